@@ -1,0 +1,128 @@
+#include "config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "message.h"
+
+#define BLANKS " \t\r\n"
+#define DIGITS "0123456789"
+
+static Config settings = {.mode = MODE_AUTO, .memory_limit = UINT64_MAX};
+
+/* A copy of the variable without the blanks around it; NULL if nothing is left. */
+static char *read_setting(const char *name)
+{
+    const char *text = secure_getenv(name);
+    if (!text)
+        return NULL;
+    text += strspn(text, BLANKS);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(BLANKS, text[length - 1]))
+        length--;
+    return length > 0 ? strndup(text, length) : NULL;
+}
+
+/* Compares with a lower-case word. strcasecmp would follow the program's locale. */
+static bool is_word(const char *text, const char *word)
+{
+    for (; *word; text++, word++)
+        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *word)
+            return false;
+    return *text == '\0';
+}
+
+static bool parse_switch(const char *text, bool *value)
+{
+    *value = is_word(text, "1") || is_word(text, "on") || is_word(text, "yes") || is_word(text, "true");
+    return *value || is_word(text, "0") || is_word(text, "off") || is_word(text, "no") ||
+           is_word(text, "false");
+}
+
+static void parse_mode(const char *text)
+{
+    if (is_word(text, "gpu"))
+        settings.mode = MODE_GPU;
+    else if (is_word(text, "cpu"))
+        settings.mode = MODE_CPU;
+    else if (!is_word(text, "auto"))
+        say("HOIST_MODE=%.80s is not auto, gpu or cpu; using auto", text);
+}
+
+static void parse_log(const char *text)
+{
+    if (parse_switch(text, &settings.log))
+        return;
+    if (text[strspn(text, DIGITS)] == '\0') {
+        say("HOIST_LOG=%.80s is not 0, 1 or the path of a file; not logging", text);
+        return;
+    }
+    const int file = open(text, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0) {
+        say("HOIST_LOG=%.300s is not 0, 1 or the path of a writable file (%s); not logging", text,
+            strerror(errno));
+        return;
+    }
+    close(file);
+    /* The program may change its directory. */
+    settings.log_path = text[0] == '/' ? strdup(text) : realpath(text, NULL);
+    settings.log = true;
+}
+
+static void parse_report(const char *text)
+{
+    if (!parse_switch(text, &settings.report))
+        say("HOIST_REPORT=%.80s is not 0 or 1; using 0", text);
+}
+
+/* log2 of the bytes in a unit such as "", "G", "GB" or "GiB"; -1 for anything else. */
+static int unit_shift(const char *unit)
+{
+    static const char *const names[][3] = {
+        {"", "b", "b"}, {"k", "kb", "kib"}, {"m", "mb", "mib"}, {"g", "gb", "gib"}};
+
+    for (int i = 0; i < 4; i++)
+        if (is_word(unit, names[i][0]) || is_word(unit, names[i][1]) || is_word(unit, names[i][2]))
+            return 10 * i;
+    return -1;
+}
+
+static void parse_memory(const char *text)
+{
+    char *unit;
+    const uint64_t count = strtoull(text, &unit, 10);
+    const int shift = unit_shift(unit + strspn(unit, BLANKS));
+
+    if (strspn(text, DIGITS) == 0 || shift < 0 || count > (uint64_t)INT64_MAX >> shift)
+        say("HOIST_MEMORY=%.80s is not a whole number with K, M or G, such as 8G; using no limit", text);
+    else
+        settings.memory_limit = count << shift;
+}
+
+static void parse_setting(const char *name, void (*parse)(const char *text))
+{
+    char *text = read_setting(name);
+    if (text)
+        parse(text);
+    free(text);
+}
+
+static void read_settings(void)
+{
+    parse_setting("HOIST_MODE", parse_mode);
+    parse_setting("HOIST_LOG", parse_log);
+    parse_setting("HOIST_REPORT", parse_report);
+    parse_setting("HOIST_MEMORY", parse_memory);
+    settings.module = read_setting("HOIST_TEST_MODULE");
+}
+
+const Config *config(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    return &settings;
+}

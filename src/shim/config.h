@@ -1,0 +1,22 @@
+/* The HOIST_* settings. They are read at the first call, so a process that makes none never sees a warning.
+ */
+#ifndef HOIST_CONFIG_H
+#define HOIST_CONFIG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { MODE_AUTO, MODE_GPU, MODE_CPU } Mode;
+
+typedef struct {
+    Mode mode;
+    bool log;
+    bool report;
+    const char *log_path; /* absolute; NULL for stderr */
+    const char *module;   /* the tests' stand-in for the GPU module, or NULL */
+    uint64_t memory_limit;
+} Config;
+
+const Config *config(void);
+
+#endif

@@ -1,0 +1,57 @@
+#include "log.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+const char *reason_name(Reason reason)
+{
+    static const char *const names[REASON_COUNT] = {
+        [REASON_FASTER] = "faster", [REASON_FORCED] = "forced",
+        [REASON_SMALL] = "small",   [REASON_STARTUP] = "startup",
+        [REASON_QUERY] = "query",   [REASON_INVALID] = "invalid",
+        [REASON_EMPTY] = "empty",   [REASON_UNKNOWN_WIDTH] = "unknown-width",
+        [REASON_NO_GPU] = "no-gpu", [REASON_NOT_FINITE] = "not-finite",
+        [REASON_MEMORY] = "memory", [REASON_DEVICE_ERROR] = "device-error",
+        [REASON_FORKED] = "forked", [REASON_EXITING] = "exiting",
+    };
+    return names[reason];
+}
+
+void append_milliseconds(Line *line, int width, int64_t nanoseconds)
+{
+    const int64_t microseconds = nanoseconds / 1000;
+    append(line, "%*" PRId64 ".%03" PRId64, (int)max(0, width - 4), microseconds / 1000, microseconds % 1000);
+}
+
+static void append_field(Line *line, Field field)
+{
+    if (field.letter)
+        append(line, " %s=%c", field.name, field.value > ' ' && field.value <= '~' ? (int)field.value : '?');
+    else
+        append(line, " %s=%" PRId64, field.name, field.value);
+}
+
+void log_call(const Record *record)
+{
+    Line line = {0};
+
+    append(&line, "%s", record->routine);
+    for (int i = 0; i < MOST_FIELDS && record->fields[i].name; i++)
+        append_field(&line, record->fields[i]);
+    append(&line, " route=%s reason=%s ms=", record->route.gpu ? "gpu" : "cpu",
+           reason_name(record->route.reason));
+    append_milliseconds(&line, 0, record->nanoseconds);
+
+    const char *path = config()->log_path;
+    if (!path) {
+        write_line(STDERR_FILENO, &line);
+        return;
+    }
+    /* A descriptor kept open could be closed by the program, and its number reused for the program's data. */
+    const int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0) {
+        write_line(file, &line);
+        close(file);
+    }
+}

@@ -1,0 +1,93 @@
+#include "module.h"
+
+#include <dlfcn.h>
+#include <fenv.h>
+#include <gnu/lib-names.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+#include "message.h"
+#include "objects.h"
+
+#define MODULE_FILE "libhoist-gpu.so"
+
+static const Backend *backend;
+static bool forked;
+
+/* From libm, which the shim opens late so that it costs other processes nothing. */
+static int (*get_environment)(fenv_t *);
+static int (*set_environment)(const fenv_t *);
+
+static void note_fork(void)
+{
+    forked = true;
+}
+
+static void prepare(void)
+{
+    void *libm = dlopen(LIBM_SO, RTLD_NOW | RTLD_LOCAL);
+    if (libm) {
+        get_environment = (int (*)(fenv_t *))as_function(dlsym(libm, "fegetenv"));
+        set_environment = (int (*)(const fenv_t *))as_function(dlsym(libm, "fesetenv"));
+    }
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+/* The module lies beside the shim's own file, wherever the two were moved. */
+static void *open_module(void)
+{
+    /* Without a driver, loading cuBLAS would only waste time and memory. */
+    if (!dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL))
+        return NULL;
+
+    char *shim = own_path(), *path = NULL;
+    void *module = NULL;
+    if (shim && asprintf(&path, "%.*s/" MODULE_FILE, (int)(strrchr(shim, '/') - shim), shim) >= 0) {
+        module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        free(path);
+    }
+    free(shim);
+    return module;
+}
+
+static void start(void)
+{
+    const Config *settings = config();
+    void *module = settings->module ? dlopen(settings->module, RTLD_NOW | RTLD_LOCAL) : open_module();
+    const Backend *table = module ? dlsym(module, BACKEND_TABLE_NAME) : NULL;
+
+    if (table && table->start(settings->memory_limit))
+        backend = table;
+    dlerror(); /* the program's next dlerror() must not see our failures */
+}
+
+Reason module_solve(const Problem *problem, Result *result)
+{
+    static pthread_once_t prepared = PTHREAD_ONCE_INIT, started = PTHREAD_ONCE_INIT;
+    fenv_t environment;
+    int cancellation;
+
+    /* CUDA does not survive a fork, and neither do the copy threads. */
+    if (forked)
+        return REASON_FORKED;
+    pthread_once(&prepared, prepare);
+    if (!get_environment || !set_environment)
+        return REASON_NO_GPU;
+
+    /* The caller's traps and rounding mode reach neither CUDA's host code nor the threads started from here.
+     */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    get_environment(&environment);
+    set_environment(FE_DFL_ENV);
+
+    pthread_once(&started, start);
+    if (backend)
+        *result = backend->solve(problem);
+
+    set_environment(&environment);
+    pthread_setcancelstate(cancellation, NULL);
+    return backend ? REASON_NONE : REASON_NO_GPU;
+}

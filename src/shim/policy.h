@@ -1,0 +1,16 @@
+/* Which route a call takes. It depends on the arguments, the settings and the earlier calls, never on a
+ * clock. */
+#ifndef HOIST_POLICY_H
+#define HOIST_POLICY_H
+
+#include "config.h"
+#include "request.h"
+
+typedef struct {
+    bool gpu;
+    Reason reason;
+} Route;
+
+Route choose_route(Mode mode, const Request *request);
+
+#endif

@@ -1,0 +1,96 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Tally *tallies; /* in the order of their first calls */
+
+/* A child reports its own calls only. */
+static void forget_parent(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    while (tallies) {
+        Tally *tally = tallies;
+        tallies = tally->next;
+        *tally = (Tally){0};
+    }
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_parent);
+}
+
+static void widen_sizes(Tally *tally, const Field *fields)
+{
+    for (int i = 0; i < MOST_FIELDS && fields[i].name; i++) {
+        if (fields[i].letter)
+            continue;
+        const bool first = !tally->sizes[i].name;
+        tally->sizes[i].name = fields[i].name;
+        tally->sizes[i].least = first ? fields[i].value : min(tally->sizes[i].least, fields[i].value);
+        tally->sizes[i].most = first ? fields[i].value : max(tally->sizes[i].most, fields[i].value);
+    }
+}
+
+void report_call(Tally *tally, const Record *record)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+
+    pthread_mutex_lock(&lock);
+    if (!tally->routine) {
+        Tally **end = &tallies;
+        while (*end)
+            end = &(*end)->next;
+        *end = tally;
+        tally->routine = record->routine;
+    }
+    if (record->route.gpu) {
+        tally->gpu_calls++;
+        tally->gpu_time += record->nanoseconds;
+    } else {
+        tally->cpu_calls++;
+        tally->cpu_time += record->nanoseconds;
+        tally->stayed[record->route.reason]++;
+    }
+    if (record->route.reason != REASON_INVALID)
+        widen_sizes(tally, record->fields);
+    pthread_mutex_unlock(&lock);
+}
+
+static void print_row(const Tally *tally)
+{
+    Line sizes = {0}, line = {0};
+
+    for (int i = 0; i < MOST_FIELDS; i++) {
+        if (!tally->sizes[i].name)
+            continue;
+        append(&sizes, " %s=%" PRId64, tally->sizes[i].name, tally->sizes[i].least);
+        if (tally->sizes[i].most != tally->sizes[i].least)
+            append(&sizes, "..%" PRId64, tally->sizes[i].most);
+    }
+    append(&line, "%-8s %9" PRId64 " ", tally->routine, tally->gpu_calls);
+    append_milliseconds(&line, 12, tally->gpu_time);
+    append(&line, " %9" PRId64 " ", tally->cpu_calls);
+    append_milliseconds(&line, 12, tally->cpu_time);
+    append(&line, " %-33s", sizes.text);
+    for (int reason = 0; reason < REASON_COUNT; reason++)
+        if (tally->stayed[reason] > 0)
+            append(&line, " %s=%" PRId64, reason_name((Reason)reason), tally->stayed[reason]);
+    write_line(STDERR_FILENO, &line);
+}
+
+/* A process that made no call prints nothing: the library is preloaded into shells too. */
+__attribute__((destructor)) static void print_report(void)
+{
+    pthread_mutex_lock(&lock);
+    if (tallies)
+        say("%-8s %9s %12s %9s %12s  %-32s %s", "routine", "gpu calls", "gpu ms", "cpu calls", "cpu ms",
+            "sizes", "why on the cpu");
+    for (const Tally *tally = tallies; tally; tally = tally->next)
+        print_row(tally);
+    pthread_mutex_unlock(&lock);
+}
