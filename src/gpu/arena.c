@@ -1,0 +1,43 @@
+#include "context.h"
+
+enum { COLUMN_ALIGNMENT = 16, MATRIX_ALIGNMENT = 256 };
+
+Matrix scratch(Call *call, Type type, int64_t m, int64_t n)
+{
+    Arena *arena = &call->context->arena;
+    Matrix a = {type, m, n, round_up(max(m, 1), COLUMN_ALIGNMENT), NULL};
+    const int64_t bytes = a.ld * n * element_size(type);
+    const uint64_t start = arena->used;
+
+    /* The gap after each matrix is where the emulator catches an overrun. */
+    arena->used += (uint64_t)round_up(bytes + 1, MATRIX_ALIGNMENT);
+    if (arena->used <= arena->capacity) {
+        a.data = arena->memory + start;
+        device_mark(a.data, (size_t)bytes, true);
+    }
+    return a;
+}
+
+void empty_arena(Arena *arena)
+{
+    device_mark(arena->memory, arena->capacity, false);
+    arena->used = 0;
+}
+
+bool arena_grew(Call *call)
+{
+    Arena *arena = &call->context->arena;
+    const uint64_t needed = arena->used;
+
+    if (needed <= arena->capacity)
+        return false;
+    if (needed <= arena->limit) {
+        device_free(arena->memory);
+        arena->memory = device_allocate(needed);
+        arena->capacity = arena->memory ? needed : 0;
+    }
+    empty_arena(arena);
+    if (needed > arena->capacity)
+        fail(call, NO_MEMORY, NULL);
+    return !failed(call);
+}

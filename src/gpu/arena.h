@@ -1,0 +1,29 @@
+/* Device memory: one allocation, kept between calls, from which a call takes all that it needs at its start.
+ * One function both sizes and carves a workspace:
+ *
+ *     do
+ *         work = carve(call, ...);
+ *     while (arena_grew(call));
+ *     if (failed(call)) ...
+ */
+#ifndef HOIST_ARENA_H
+#define HOIST_ARENA_H
+
+#include "call.h"
+
+typedef struct {
+    char *memory;
+    uint64_t capacity, used, limit;
+} Arena;
+
+/* An m by n matrix with undefined contents, whose columns begin on multiples of 16 elements. It has no memory
+ * if the arena is too small. */
+Matrix scratch(Call *call, Type type, int64_t m, int64_t n);
+
+/* True if the arena was too small and has been replaced by an empty one that is large enough. If there is no
+ * such memory, the call fails. */
+bool arena_grew(Call *call);
+
+void empty_arena(Arena *arena);
+
+#endif

@@ -1,0 +1,59 @@
+#include "blas.h"
+
+static void multiply(Call *call, const Product *product)
+{
+    if (!failed(call) && !is_empty(product->c))
+        check(call, stream_gemm(stream_of(call), product));
+}
+
+void gemm(Call *call, Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double beta, Matrix c)
+{
+    multiply(call, &(Product){op_a, op_b, alpha, beta, a, b, c, .count = 1});
+}
+
+void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts)
+{
+    multiply(call, &(Product){ADJOINT, PLAIN, 1, 0, rows(a, 0, height), rows(b, 0, height),
+                              columns(parts, 0, b.cols), .count = parts.cols / b.cols, .step_a = height,
+                              .step_b = height, .step_c = parts.ld * b.cols});
+}
+
+/* On several streams, the next strip's blocks fill the multiprocessors that a strip's last wave leaves idle.
+ */
+void update_lower(Call *call, Matrix x, Matrix y, Matrix c)
+{
+    const int64_t width = tuning(call)->update_strip, strips = divide_up(c.cols, width);
+    const int streams = (int)min(strips, STREAMS);
+
+    for (int i = FIRST_BACKGROUND; i < streams; i++)
+        follow(on_stream(call, i), call);
+    for (int64_t strip = 0; strip < strips; strip++) {
+        const int64_t j = strip * width, b = min(width, c.cols - j);
+        gemm(on_stream(call, (int)(strip % STREAMS)), PLAIN, ADJOINT, -1, corner(x, j, 0), rows(y, j, b), 1,
+             block(c, j, j, c.rows - j, b));
+    }
+    for (int i = FIRST_BACKGROUND; i < streams; i++)
+        follow(call, on_stream(call, i));
+}
+
+void solve_upper(Call *call, Op op, Matrix r, Matrix b)
+{
+    if (!failed(call))
+        check(call, stream_trsm(stream_of(call), op, r, b));
+}
+
+static void fill(Call *call, Matrix a, unsigned char byte)
+{
+    if (!failed(call) && !is_empty(a))
+        check(call, stream_fill(stream_of(call), a, byte));
+}
+
+void clear(Call *call, Matrix a)
+{
+    fill(call, a, 0);
+}
+
+void mark_unwritten(Call *call, Matrix a)
+{
+    fill(call, a, 0xff);
+}

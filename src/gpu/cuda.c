@@ -1,0 +1,214 @@
+/* platform.h on CUDA. The runtime is linked statically, so its last error is not the program's. The context
+ * is the card's primary one, which the program may be using too. */
+#include <cudaTypedefs.h>
+#include <stdlib.h>
+
+#include "cuda_stream.h"
+
+enum {
+    DEVICE = 0,
+    OLDEST_ARCHITECTURE = 8,
+    DRIVER_INTERFACE = 12000,
+    DEFAULT_SHARED_BYTES = 48 << 10,
+    /* CUDA loads each kernel at its first launch, which must not fail for want of memory. */
+    HEADROOM_BYTES = 256 << 20,
+};
+
+static PFN_cuCtxGetCurrent_v4000 get_context;
+static PFN_cuCtxSetCurrent_v4000 set_context;
+static PFN_cuCtxGetId_v12000 get_context_id;
+
+static Error text(cudaError_t status)
+{
+    return status == cudaSuccess ? NULL : cudaGetErrorString(status);
+}
+
+static bool find_in_driver(const char *name, void **function)
+{
+    return !cudaGetDriverEntryPointByVersion(name, function, DRIVER_INTERFACE, cudaEnableDefault, NULL) &&
+           *function;
+}
+
+static int attribute(enum cudaDeviceAttr which)
+{
+    int value;
+    return cudaDeviceGetAttribute(&value, which, DEVICE) == cudaSuccess ? value : -1;
+}
+
+bool platform_open(Card *card)
+{
+    /* A context on a card in exclusive mode would lock out the process that the card is meant for. */
+    if (attribute(cudaDevAttrComputeCapabilityMajor) < OLDEST_ARCHITECTURE ||
+        attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault ||
+        attribute(cudaDevAttrCooperativeLaunch) != 1)
+        return false;
+    *card = (Card){.multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
+                   .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+    return find_in_driver("cuCtxGetCurrent", (void **)&get_context) &&
+           find_in_driver("cuCtxSetCurrent", (void **)&set_context) &&
+           find_in_driver("cuCtxGetId", (void **)&get_context_id);
+}
+
+Error platform_enter(Visit *visit)
+{
+    /* In any other mode, an allocation or a wait here would spoil a graph that the program is capturing. */
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    CUcontext context = NULL;
+
+    get_context(&context);
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    *visit = (Visit){context, (int)mode};
+    return text(cudaSetDevice(DEVICE));
+}
+
+void platform_leave(const Visit *visit)
+{
+    enum cudaStreamCaptureMode mode = (enum cudaStreamCaptureMode)visit->capture_mode;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    set_context(visit->context);
+}
+
+Error platform_generation(uint64_t *generation)
+{
+    unsigned long long id;
+    if (get_context_id(NULL, &id) != CUDA_SUCCESS)
+        return "no CUDA context";
+    *generation = id + 1;
+    return NULL;
+}
+
+void *device_allocate(size_t bytes)
+{
+    size_t available, total;
+    void *memory;
+
+    if (cudaMemGetInfo(&available, &total) || available < bytes + HEADROOM_BYTES ||
+        cudaMalloc(&memory, bytes))
+        return NULL;
+    return memory;
+}
+
+void device_free(void *memory)
+{
+    cudaFree(memory);
+}
+
+void device_mark(void *memory, size_t bytes, bool usable)
+{
+    (void)memory;
+    (void)bytes;
+    (void)usable;
+}
+
+Error pinned_allocate(void **memory, size_t bytes)
+{
+    return text(cudaHostAlloc(memory, bytes, cudaHostAllocMapped));
+}
+
+Error stream_create(Stream **created, StreamKind kind)
+{
+    Stream *stream = calloc(1, sizeof *stream);
+    int ordinary, urgent;
+
+    if (!stream)
+        return "out of memory";
+    cudaError_t status = cudaDeviceGetStreamPriorityRange(&ordinary, &urgent);
+    if (!status && kind != STREAM_COPIES)
+        status = cudaMalloc(&stream->blas_workspace, BLAS_WORKSPACE_BYTES);
+    /* A blocking stream would wait for the program's default stream, and hold it up. */
+    if (!status)
+        status = cudaStreamCreateWithPriority(&stream->handle, cudaStreamNonBlocking,
+                                              kind == STREAM_URGENT ? urgent : ordinary);
+    if (status) {
+        cudaFree(stream->blas_workspace);
+        free(stream);
+        return text(status);
+    }
+    *created = stream;
+    return NULL;
+}
+
+Error stream_wait(Stream *stream, Event *event)
+{
+    return text(cudaStreamWaitEvent(stream->handle, (cudaEvent_t)event, cudaEventWaitDefault));
+}
+
+Error stream_finish(Stream *stream)
+{
+    return text(cudaStreamSynchronize(stream->handle));
+}
+
+Error event_create(Event **event)
+{
+    cudaEvent_t handle;
+    const cudaError_t status = cudaEventCreateWithFlags(&handle, cudaEventDisableTiming);
+    if (!status)
+        *event = (Event *)handle;
+    return text(status);
+}
+
+Error event_record(Event *event, Stream *stream)
+{
+    return text(cudaEventRecord((cudaEvent_t)event, stream->handle));
+}
+
+Error event_finish(Event *event)
+{
+    return text(cudaEventSynchronize((cudaEvent_t)event));
+}
+
+static size_t bytes_of(Matrix a, int64_t elements)
+{
+    return (size_t)(elements * element_size(a.type));
+}
+
+/* The pitch of a two-dimensional copy or fill is limited to 31 bits. */
+static bool goes_by_columns(Matrix a)
+{
+    return a.cols == 1 || bytes_of(a, a.ld) > INT32_MAX;
+}
+
+Error stream_copy(Stream *stream, Matrix from, Matrix to)
+{
+    const size_t width = bytes_of(from, from.rows);
+    cudaError_t status = cudaSuccess;
+
+    if (!goes_by_columns(from) && !goes_by_columns(to))
+        return text(cudaMemcpy2DAsync(to.data, bytes_of(to, to.ld), from.data, bytes_of(from, from.ld), width,
+                                      (size_t)from.cols, cudaMemcpyDefault, stream->handle));
+    for (int64_t j = 0; j < from.cols && !status; j++)
+        status = cudaMemcpyAsync(columns(to, j, 1).data, columns(from, j, 1).data, width, cudaMemcpyDefault,
+                                 stream->handle);
+    return text(status);
+}
+
+Error stream_fill(Stream *stream, Matrix a, unsigned char byte)
+{
+    const size_t width = bytes_of(a, a.rows);
+    cudaError_t status = cudaSuccess;
+
+    if (!goes_by_columns(a))
+        return text(
+            cudaMemset2DAsync(a.data, bytes_of(a, a.ld), byte, width, (size_t)a.cols, stream->handle));
+    for (int64_t j = 0; j < a.cols && !status; j++)
+        status = cudaMemsetAsync(columns(a, j, 1).data, byte, width, stream->handle);
+    return text(status);
+}
+
+Error stream_launch(Stream *stream, const void *kernel, Grid grid, void *argument)
+{
+    cudaLaunchAttribute cooperative = {.id = cudaLaunchAttributeCooperative,
+                                       .val = {.cooperative = grid.cooperative}};
+    const cudaLaunchConfig_t config = {.gridDim = {(unsigned)grid.blocks, 1, 1},
+                                       .blockDim = {(unsigned)grid.threads, 1, 1},
+                                       .dynamicSmemBytes = grid.shared_bytes,
+                                       .stream = stream->handle,
+                                       .attrs = &cooperative,
+                                       .numAttrs = 1};
+    cudaError_t status = cudaSuccess;
+
+    if (grid.shared_bytes > DEFAULT_SHARED_BYTES)
+        status =
+            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)grid.shared_bytes);
+    return text(status ? status : cudaLaunchKernelExC(&config, kernel, &argument));
+}

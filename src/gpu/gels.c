@@ -1,0 +1,109 @@
+/* Linear least squares and minimum-norm solutions. A wide A is transposed on its way to the device, so the
+ * matrix there is tall, and its QR factors are A's LQ factors. That leaves two cases:
+ *
+ *     least squares   X = R^-1 (Q^H B), with B factored along as further columns
+ *     minimum norm    X = Q (R^-H B, 0)
+ */
+#include <float.h>
+
+#include "arena.h"
+#include "blas.h"
+#include "drivers.h"
+#include "kernels/kernels.h"
+#include "qr.h"
+
+typedef struct {
+    Qr qr;
+    Matrix separate_b; /* has no columns for least squares */
+    Matrix largest;    /* element of A and of B */
+    Matrix info;
+} Workspace;
+
+static Workspace carve(Call *call, const Problem *p, bool least_squares)
+{
+    const int64_t m = max(p->m, p->n), n = min(p->m, p->n), along = least_squares ? p->nrhs : 0;
+    return (Workspace){
+        .qr = carve_qr(call, p->type, m, n + along, n, max(n + along, p->nrhs)),
+        .separate_b = carve_padded(call, p->type, m, p->nrhs - along),
+        .largest = scratch(call, p->type, 2, 1),
+        .info = scratch(call, INT64, 1, 1),
+    };
+}
+
+/* LAPACK brings the largest element of A, and that of B, into a range where the solution is safe. It returns
+ * the factors of the scaled A, and the residual of the scaled B. */
+static double factor_into_range(double largest)
+{
+    const double least = DBL_MIN / DBL_EPSILON, most = 1 / least;
+    if (largest > 0 && largest < least)
+        return least / largest;
+    return largest > most ? most / largest : 1;
+}
+
+static void rescale(Call *call, Matrix a, double factor)
+{
+    if (factor != 1)
+        scale(call, a, factor);
+}
+
+static void find_largest(Call *call, const Workspace *w, Matrix a, Matrix b, double largest[2])
+{
+    clear(call, w->largest);
+    raise_to_largest(call, a, rows(w->largest, 0, 1));
+    raise_to_largest(call, b, rows(w->largest, 1, 1));
+    fetch(call, w->largest, largest);
+}
+
+int64_t drive_gels(Call *call, const Problem *p)
+{
+    const bool wide = p->m < p->n, least_squares = wide == p->adjoint;
+    const HostMatrix stored = host_matrix(p->type, p->a, p->m, p->n, p->lda);
+    const HostMatrix host_a = wide ? transposed(stored) : stored;
+    const int64_t m = host_a.rows, n = host_a.cols, given = least_squares ? m : n;
+    const HostMatrix host_b = host_matrix(p->type, p->b, m, p->nrhs, p->ldb);
+    const HostMatrix host_given = host_block(host_b, 0, 0, given, p->nrhs);
+    Workspace w;
+    double largest[2];
+    int64_t info;
+
+    do
+        w = carve(call, p, least_squares);
+    while (arena_grew(call));
+    if (failed(call))
+        return 0;
+
+    const Matrix a = columns(w.qr.a, 0, n), r = rows(a, 0, n);
+    const Matrix b = least_squares ? columns(w.qr.a, n, p->nrhs) : w.separate_b;
+    upload(call, host_a, a, WHOLE);
+    await(call, upload(call, host_given, rows(b, 0, given), WHOLE));
+    clear(call, rows(b, given, m - given));
+    clear_padding(call, w.separate_b);
+
+    find_largest(call, &w, a, rows(b, 0, given), largest);
+    if (largest[0] == 0) {
+        clear(call, b);
+        download(call, b, host_b, WHOLE);
+        return 0;
+    }
+    const double a_factor = factor_into_range(largest[0]), b_factor = factor_into_range(largest[1]);
+    rescale(call, a, a_factor);
+    rescale(call, b, b_factor);
+
+    qr_factor(call, &w.qr, host_a, false);
+    find_zero_on_diagonal(call, r, w.info);
+    fetch(call, w.info, &info);
+    if (info > 0) {
+        download(call, rows(b, 0, given), host_given, WHOLE);
+        return info;
+    }
+
+    solve_upper(call, least_squares ? PLAIN : ADJOINT, r, rows(b, 0, n));
+    if (!least_squares)
+        qr_multiply(call, &w.qr, b);
+
+    const Matrix x = rows(b, 0, least_squares ? n : m);
+    rescale(call, x, a_factor);
+    rescale(call, x, 1 / b_factor);
+    download(call, b, host_b, WHOLE);
+    return 0;
+}

@@ -1,0 +1,113 @@
+/* The kernels' launchers. Each queues its kernel on the call's stream, unless the call has failed. */
+#ifndef HOIST_KERNELS_H
+#define HOIST_KERNELS_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "gpu/call.h"
+
+/* Blocks exchange values as 16-byte words, which a driver allocates as pairs of INT64. */
+enum { INTEGERS_PER_WORD = 2 };
+
+/* matrix_ops.cu */
+
+void scale(Call *call, Matrix a, double factor);
+
+/* Both include the diagonal. */
+void copy_upper(Call *call, Matrix from, Matrix to);
+void set_upper_to_identity(Call *call, Matrix a);
+
+/* result := max(result, max |a(i, j)|) */
+void raise_to_largest(Call *call, Matrix a, Matrix result);
+
+/* index := the number, from 1, of the first zero on the diagonal; 0 if there is none. It is an INT64. */
+void find_zero_on_diagonal(Call *call, Matrix a, Matrix index);
+
+/* sum_parts.cu. parts is several matrices of the shape of sum, side by side. */
+
+void sum_parts(Call *call, Matrix parts, Matrix sum);
+
+/* product := t^H (the sum of the parts), for upper triangular t of an order up to QR_LEAF_COLUMNS. */
+void sum_parts_and_multiply(Call *call, Matrix parts, Matrix t, Matrix product);
+
+/* qr_register_leaf.cu and qr_memory_leaf.cu */
+
+enum { QR_LEAF_COLUMNS = 32, QR_TALL_LEAF_COLUMNS = 8 };
+
+/* A few columns of a panel, from their diagonal down. They are replaced by V with its ones and zeros, also in
+ * the panel's rows above them; what R has there goes to the same places in saved. */
+typedef struct {
+    Matrix a, saved;
+    int64_t above; /* rows of the panel */
+    Matrix t, tau;
+    Matrix words;   /* cleared once for the whole factorization */
+    int64_t column; /* in the whole matrix */
+} QrLeaf;
+
+int64_t qr_leaf_words(const Call *call);
+int64_t qr_register_leaf_rows(const Call *call);
+void qr_register_leaf(Call *call, const QrLeaf *leaf);
+void qr_memory_leaf(Call *call, const QrLeaf *leaf);
+
+/* sytrd_panel.cu and sytrd_tail.cu */
+
+/* The panel reads this many rows and columns past the matrix, which must be zero. */
+enum { SYTRD_PADDING = 128 };
+
+/* A lower triangle, of which some columns are reduced to LAPACK's format. */
+typedef struct {
+    Matrix a, d, e, tau;
+} Tridiagonal;
+
+/* The widest panel that a matrix of order n can have; 0 if there is none. It is even. */
+int64_t sytrd_panel_width(const Call *call, Type type, int64_t n);
+
+/* The elements of work and the INT32s of counters that a panel needs. The counters must be zero. */
+int64_t sytrd_panel_work(const Call *call, int64_t n, int64_t width);
+int64_t sytrd_panel_counters(int64_t width);
+
+/* Reduces vwv.cols / 3 columns, leaves the rest of the matrix as it is, and sets vwv to [V W V]. */
+void sytrd_panel(Call *call, const Tridiagonal *problem, Matrix vwv, Matrix work, Matrix counters);
+
+/* The largest order that the tail can have, and the elements of its work, which must be marked unwritten. */
+int64_t sytrd_tail_order(const Call *call, Type type);
+int64_t sytrd_tail_work(int64_t n);
+
+/* Reduces all columns. */
+void sytrd_tail(Call *call, const Tridiagonal *problem, Matrix work);
+
+/* sytrf_panel.cu and sytrf_place.cu */
+
+/* A panel starts at column *start, which is on the device, and stops at the first pivot that begins at or
+ * after column stop. It sets start[1] to that column. Each matrix has all n rows, and is not used above top.
+ */
+typedef struct {
+    Matrix a, ipiv, info;
+    bool reversed; /* a is the caller's upper triangle */
+    Matrix start;
+    int64_t top, stop;
+    Matrix l, w;      /* the update that the rest of a is due, l w^H, filled up with zero columns */
+    Matrix factors;   /* the panel's columns in LAPACK's format */
+    Matrix evaluated; /* twice as many columns as l; marked unwritten */
+    Matrix words;     /* marked unwritten */
+    Matrix positions; /* where the interchanges have taken each row */
+    Matrix sources;   /* the column of evaluated behind each column of w */
+} SytrfPanel;
+
+/* The columns of l for a matrix of order n; less than 2 if the matrix is too large. */
+int64_t sytrf_panel_width(const Call *call, Type type, int64_t n);
+int64_t sytrf_panel_words(const Call *call);
+
+/* Chooses the pivots and computes the columns. Only reads a. */
+void sytrf_panel(Call *call, const SytrfPanel *panel);
+
+/* Stores the columns in a, makes the interchanges in the rest of it, and forms w. */
+void sytrf_place(Call *call, const SytrfPanel *panel);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,120 @@
+// Operations on single elements. A block takes runs of one column in turn.
+#include "common.cuh"
+
+namespace
+{
+
+constexpr int THREADS = block_size(256), RUN = 8 * THREADS, BLOCKS_PER_MULTIPROCESSOR = MINIATURE ? 1 : 16;
+
+template <class T>
+struct Operands {
+    View<T> a, other;
+    T factor;
+};
+
+template <class T, class Visit>
+DEVICE void each_element(const View<T> &a, Visit visit)
+{
+    const int64_t runs = (a.rows + RUN - 1) / RUN;
+    for (int64_t run = block_index(); run < runs * a.cols; run += block_count()) {
+        const int64_t j = run / runs, top = run % runs * RUN, end = smaller(top + RUN, a.rows);
+#pragma unroll 4
+        for (int64_t i = top + thread_index(); i < end; i += THREADS)
+            visit(i, j);
+    }
+}
+
+template <class T>
+__global__ void scale_kernel(Operands<T> p)
+{
+    each_element(p.a, [&](int64_t i, int64_t j) { p.a(i, j) *= p.factor; });
+}
+
+template <class T>
+__global__ void copy_upper_kernel(Operands<T> p)
+{
+    each_element(p.a, [&](int64_t i, int64_t j) {
+        if (i <= j)
+            p.other(i, j) = p.a(i, j);
+    });
+}
+
+template <class T>
+__global__ void identity_kernel(Operands<T> p)
+{
+    each_element(p.a, [&](int64_t i, int64_t j) {
+        if (i <= j)
+            p.a(i, j) = i == j;
+    });
+}
+
+// Magnitudes are ordered like their bits, and a maximum does not depend on the order of its terms.
+template <class T>
+__global__ void largest_kernel(Operands<T> p)
+{
+    T largest = 0;
+    each_element(p.a, [&](int64_t i, int64_t j) { largest = larger(largest, fabs(p.a(i, j))); });
+    for (int mask = WARP / 2; mask > 0; mask /= 2)
+        largest = larger(largest, shuffle_xor(largest, mask));
+    if (lane_index() == 0)
+        atomic_max(reinterpret_cast<uint64_t *>(p.other.data), bits_of(largest));
+}
+
+template <class T>
+struct Search {
+    View<T> a;
+    int64_t *index;
+};
+
+// One warp. It finds the zero that is furthest from the end.
+template <class T>
+__global__ void find_zero_kernel(Search<T> p)
+{
+    const int64_t n = smaller(p.a.rows, p.a.cols);
+    uint32_t from_end = 0;
+#pragma unroll 8
+    for (int64_t i = lane_index(); i < n; i += WARP)
+        from_end = larger(from_end, p.a(i, i) == 0 ? uint32_t(n - i) : 0);
+    from_end = warp_max(from_end);
+    if (lane_index() == 0)
+        *p.index = from_end ? n - from_end + 1 : 0;
+}
+
+template <class T>
+void launch_over(Call *call, void (*kernel)(Operands<T>), Matrix a, Matrix other, T factor = 0)
+{
+    const int64_t most = int64_t(card(call)->multiprocessors) * BLOCKS_PER_MULTIPROCESSOR;
+    if (!is_empty(a))
+        launch(call, kernel, independent_blocks(smaller(divide_up(a.rows, RUN) * a.cols, most), THREADS),
+               {view<T>(a), view<T>(other), factor});
+}
+
+} // namespace
+
+void scale(Call *call, Matrix a, double factor)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, scale_kernel<T>, a, a, T(factor)); });
+}
+
+void copy_upper(Call *call, Matrix from, Matrix to)
+{
+    with_scalar(from.type, [&]<class T>(T) { launch_over(call, copy_upper_kernel<T>, from, to); });
+}
+
+void set_upper_to_identity(Call *call, Matrix a)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, identity_kernel<T>, a, a); });
+}
+
+void raise_to_largest(Call *call, Matrix a, Matrix result)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, largest_kernel<T>, a, result); });
+}
+
+void find_zero_on_diagonal(Call *call, Matrix a, Matrix index)
+{
+    with_scalar(a.type, [&]<class T>(T) {
+        launch(call, find_zero_kernel<T>, independent_blocks(1, WARP),
+               {view<T>(a), elements<int64_t>(index)});
+    });
+}

@@ -1,0 +1,258 @@
+// The product of the strict lower triangle of a symmetric matrix, and of its mirror image, with a vector.
+// Each element is read once and used for both.
+//
+// The triangle is cut into strips of rows, and each strip into tiles that reach to the end of its diagonal
+// square. A block takes a run of tiles, and each of its warps four columns of a tile. A lane sums along its
+// rows in registers until the strip ends; a warp sums each column of a tile at once. These partial sums go to
+// a workspace, where the owner of a row adds them up after a grid barrier.
+//
+// Two tiles at a time are in registers. Successive products travel in opposite directions, so each starts
+// with the tiles that are still there, and goes on with those that are still in L2.
+#pragma once
+
+#include "common.cuh"
+
+namespace symv
+{
+
+constexpr int THREADS = block_size(512), WARPS = THREADS / WARP;
+constexpr int PAIRS = MINIATURE ? 1 : 2; // of rows, in a lane
+constexpr int STRIP = 2 * PAIRS * WARP;
+constexpr int COLUMNS = 4, TILE = COLUMNS * WARPS;
+constexpr int TILES_PER_SQUARE = STRIP / TILE;
+static_assert(STRIP <= SYTRD_PADDING && STRIP <= THREADS && TILES_PER_SQUARE % 2 == 0);
+
+struct Tiling {
+    int strips, tiles, blocks;
+
+    Tiling(int64_t order, int64_t most_blocks)
+        : strips(int(divide_up(order, STRIP))), tiles(first_in_strip(strips)),
+          blocks(int(smaller<int64_t>(most_blocks, tiles)))
+    {
+    }
+
+    // In elements.
+    int64_t workspace() const
+    {
+        return int64_t(blocks + strips + strips * strips) * STRIP;
+    }
+
+    ANYWHERE static int first_in_strip(int strip)
+    {
+        return strip * (strip + 1) * (TILES_PER_SQUARE / 2);
+    }
+
+    DEVICE int first_of_block(int block) const
+    {
+        return smaller(block, blocks) * tiles / blocks;
+    }
+
+    DEVICE int block_of(int tile) const
+    {
+        return ((tile + 1) * blocks - 1) / tiles;
+    }
+};
+
+template <class T>
+struct Workspace {
+    T *row_sums;    // STRIP for each strip of each block, at number block + strip, which no other pair has
+    T *column_sums; // a vector for each strip
+    Tiling tiling;
+
+    Workspace(T *memory, const Tiling &cut)
+        : row_sums(memory), column_sums(memory + int64_t(cut.blocks + cut.strips) * STRIP), tiling(cut)
+    {
+    }
+
+    DEVICE T *columns_of(int strip) const
+    {
+        return column_sums + int64_t(strip) * tiling.strips * STRIP;
+    }
+
+    // Of the terms of element i of the product, the sum of those numbered first, first + step and so on.
+    DEVICE T gather(int i, int first, int step) const
+    {
+        constexpr int AT_ONCE = 8;
+        const int strip = i / STRIP, first_block = tiling.block_of(Tiling::first_in_strip(strip));
+        const int blocks = tiling.block_of(Tiling::first_in_strip(strip + 1) - 1) - first_block + 1;
+        const int terms = blocks + tiling.strips - strip;
+        T sum = 0;
+
+        for (; first < terms; first += AT_ONCE * step) {
+            T values[AT_ONCE];
+#pragma unroll
+            for (int k = 0; k < AT_ONCE; k++) {
+                const int term = first + k * step;
+                const T *place = term < blocks ? row_sums + (first_block + term) * STRIP + i
+                                               : columns_of(strip + term - blocks) + i;
+                values[k] = term < terms ? *place : 0;
+            }
+            sum += fold<AT_ONCE>(values);
+        }
+        return sum;
+    }
+};
+
+// One thread's part in the products. The matrix and x are padded with zeros to whole strips.
+template <class T>
+class Sweep
+{
+public:
+    DEVICE Sweep(const View<T> &matrix, const Workspace<T> &workspace, int tiles_to_cache)
+        : a(matrix), work(workspace), cached(tiles_to_cache),
+          begin(work.tiling.first_of_block(block_index())),
+          end(work.tiling.first_of_block(block_index() + 1)), at{0, begin - begin % 2}
+    {
+        while (Tiling::first_in_strip(at.strip + 1) <= at.tile)
+            at.strip++;
+        load(held[0], at, 0);
+        load(held[1], at, 1);
+    }
+
+    // Multiplies by factor x. Returns this thread's share of the vector's product with the result. shared has
+    // WARPS * STRIP elements; its barriers separate the warps' row sums from their total.
+    DEVICE T multiply(const T *x, T factor, T *shared)
+    {
+        T form = 0;
+        if (begin == end)
+            return form;
+
+        T x_columns = load_columns(x, at);
+        for (bool more = true; more;) {
+            const int strip = at.strip;
+            Pair<T> x_rows[PAIRS], sums[PAIRS] = {};
+#pragma unroll
+            for (int k = 0; k < PAIRS; k++) {
+                const Pair<T> raw = *reinterpret_cast<const Pair<T> *>(x + strip * STRIP + row(k));
+                x_rows[k] = {raw.first * factor, raw.second * factor};
+            }
+            do {
+                const Position next = after(at);
+                const T x_now = x_columns * factor;
+                more = is_mine(next.tile) || is_mine(next.tile + 1);
+                if (more)
+                    x_columns = load_columns(x, next);
+#pragma unroll
+                for (int half = 0; half < 2; half++) {
+                    if (is_mine(at.tile + half))
+                        use(held[half], half, x_now, x_rows, sums);
+                    load(held[half], next, half);
+                }
+                if (more)
+                    at = next;
+            } while (more && at.strip == strip);
+#pragma unroll
+            for (int k = 0; k < PAIRS; k++)
+                form += sums[k].first * x_rows[k].first + sums[k].second * x_rows[k].second;
+            store_rows(strip, sums, shared);
+        }
+        direction = -direction;
+        return 2 * form;
+    }
+
+private:
+    // Two neighbouring tiles, of which the first has an even number. They are always in one strip.
+    struct Position {
+        int strip, tile;
+    };
+    using Tile = Pair<T>[COLUMNS][PAIRS];
+
+    const View<T> &a;
+    const Workspace<T> &work;
+    const int cached, begin, end;
+    Position at;
+    int direction = 1;
+    Tile held[2] = {};
+
+    DEVICE bool is_mine(int tile) const
+    {
+        return tile >= begin && tile < end;
+    }
+
+    DEVICE Position after(Position from) const
+    {
+        const int tile = from.tile + 2 * direction;
+        const bool leaves =
+            tile < Tiling::first_in_strip(from.strip) || tile >= Tiling::first_in_strip(from.strip + 1);
+        return {leaves ? from.strip + direction : from.strip, tile};
+    }
+
+    DEVICE static int row(int pair)
+    {
+        return 2 * (pair * WARP + lane_index());
+    }
+
+    DEVICE static int column(Position where, int half)
+    {
+        return (where.tile + half - Tiling::first_in_strip(where.strip)) * TILE + warp_index() * COLUMNS;
+    }
+
+    // The first lanes get x at the warp's columns of both tiles.
+    DEVICE static T load_columns(const T *x, Position where)
+    {
+        return x[column(where, lane_index() / COLUMNS % 2) + lane_index() % COLUMNS];
+    }
+
+    DEVICE void load(Tile &tile, Position where, int half) const
+    {
+        const int number = where.tile + half, to_go = direction > 0 ? end - 1 - number : number - begin;
+        if (!is_mine(number))
+            return;
+        const uint64_t policy = cache_policy(to_go >= 2 && to_go < 2 + cached);
+        const T *corner = &a(where.strip * STRIP, column(where, half));
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++)
+#pragma unroll
+            for (int k = 0; k < PAIRS; k++)
+                tile[c][k] = load_streaming(corner + c * a.ld + row(k), policy);
+    }
+
+    DEVICE static void drop_upper(Tile &tile, int first_column)
+    {
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++)
+#pragma unroll
+            for (int k = 0; k < PAIRS; k++) {
+                tile[c][k].first = row(k) > first_column + c ? tile[c][k].first : 0;
+                tile[c][k].second = row(k) >= first_column + c ? tile[c][k].second : 0;
+            }
+    }
+
+    DEVICE void use(Tile &tile, int half, T x_columns, const Pair<T> (&x_rows)[PAIRS],
+                    Pair<T> (&sums)[PAIRS]) const
+    {
+        const int first = column(at, half);
+        T down[COLUMNS] = {};
+
+        if (first >= at.strip * STRIP)
+            drop_upper(tile, first - at.strip * STRIP);
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++) {
+            const T x = shuffle(x_columns, half * COLUMNS + c);
+#pragma unroll
+            for (int k = 0; k < PAIRS; k++) {
+                sums[k].first += tile[c][k].first * x;
+                sums[k].second += tile[c][k].second * x;
+                down[c] += tile[c][k].first * x_rows[k].first;
+                down[c] += tile[c][k].second * x_rows[k].second;
+            }
+        }
+        const T total = transposed_sum<WARP>(down);
+        if (lane_index() < COLUMNS)
+            work.columns_of(at.strip)[first + lane_index()] = total;
+    }
+
+    DEVICE void store_rows(int strip, const Pair<T> (&sums)[PAIRS], T *shared) const
+    {
+        sync_block();
+#pragma unroll
+        for (int k = 0; k < PAIRS; k++)
+            *reinterpret_cast<Pair<T> *>(shared + warp_index() * STRIP + row(k)) = sums[k];
+        sync_block();
+        if (thread_index() < STRIP)
+            work.row_sums[(block_index() + strip) * STRIP + thread_index()] =
+                fold<WARPS>(shared + thread_index(), STRIP);
+    }
+};
+
+} // namespace symv

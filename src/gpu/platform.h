@@ -1,0 +1,86 @@
+/* All that the module asks of CUDA and cuBLAS. cuda.c and cublas.c implement it, and so does the emulator. */
+#ifndef HOIST_PLATFORM_H
+#define HOIST_PLATFORM_H
+
+#include <stddef.h>
+
+#include "matrix.h"
+
+/* Static text, or NULL for success. */
+typedef const char *Error;
+
+typedef struct Stream Stream;
+typedef struct Event Event;
+
+typedef struct {
+    int multiprocessors;
+    int shared_bytes; /* the most that one block can have */
+    bool miniature;   /* the emulator's card */
+} Card;
+
+/* Finds the card, and creates nothing on it. False if there is none that hoist may use. */
+bool platform_open(Card *card);
+
+/* What the program had current on a thread. */
+typedef struct {
+    void *context;
+    int capture_mode;
+} Visit;
+
+/* Every other function is called between these two. platform_leave is due even after an error. */
+Error platform_enter(Visit *visit);
+void platform_leave(const Visit *visit);
+
+/* Never 0. It changes when the program resets the device, which destroys everything created here. */
+Error platform_generation(uint64_t *generation);
+
+/* NULL if the card would be left too full. */
+void *device_allocate(size_t bytes);
+void device_free(void *memory);
+
+/* Tells the emulator which part of an allocation kernels may touch. What they gain holds no defined values.
+ */
+void device_mark(void *memory, size_t bytes, bool usable);
+
+/* Host memory that kernels and copies can reach. */
+Error pinned_allocate(void **memory, size_t bytes);
+
+/* Where kernels of both kinds are waiting, the urgent ones start first. */
+typedef enum { STREAM_URGENT, STREAM_ORDINARY, STREAM_COPIES } StreamKind;
+
+Error stream_create(Stream **stream, StreamKind kind);
+Error stream_wait(Stream *stream, Event *event);
+Error stream_finish(Stream *stream);
+
+Error event_create(Event **event);
+Error event_record(Event *event, Stream *stream);
+Error event_finish(Event *event);
+
+/* Either matrix may be in pinned memory. */
+Error stream_copy(Stream *stream, Matrix from, Matrix to);
+Error stream_fill(Stream *stream, Matrix a, unsigned char byte);
+
+/* c := alpha op(a) op(b) + beta c, count times, with the three views moving on by their steps. */
+typedef struct {
+    Op op_a, op_b;
+    double alpha, beta;
+    Matrix a, b, c;
+    int64_t count, step_a, step_b, step_c;
+} Product;
+
+Error blas_open(void);
+Error stream_gemm(Stream *stream, const Product *product);
+
+/* b := op(r)^-1 b, for upper triangular r. */
+Error stream_trsm(Stream *stream, Op op, Matrix r, Matrix b);
+
+typedef struct {
+    int blocks, threads;
+    size_t shared_bytes;
+    bool cooperative; /* the blocks wait for each other, so all must run at once */
+} Grid;
+
+/* A kernel takes one argument, a structure, by value. */
+Error stream_launch(Stream *stream, const void *kernel, Grid grid, void *argument);
+
+#endif

@@ -1,0 +1,262 @@
+/* Transfers wait in a ring and are served in order. Each is cut into pieces, and each piece is moved by one
+ * thread through its own pinned buffer and stream. The calling thread copies too while it waits. */
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "context.h"
+#include "pack.h"
+
+enum {
+    RING = 128,
+    MOST_COPIERS = 32,
+    TRANSPOSED_RUN = 256, /* the elements that a transposing piece takes from each of the caller's columns */
+};
+
+/* One thread waits for a transfer's event while the others sleep. */
+typedef enum { QUEUED, WATCHED, READY } State;
+
+typedef struct {
+    Call *call;
+    HostMatrix host;
+    Matrix device;
+    Part part;
+    bool up;
+    State state;
+    int64_t piece_elements;
+    int64_t row, col; /* of the next piece */
+    int moving;       /* pieces */
+} Transfer;
+
+typedef struct {
+    HostMatrix host;
+    Matrix device;
+    int64_t diagonal;
+} Piece;
+
+typedef struct {
+    Copiers *pool;
+    Stream *stream;
+    void *buffer;
+} Copier;
+
+struct Copiers {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    Transfer ring[RING];
+    Event *events[RING];
+    Ticket complete, cut, queued; /* the transfers before these are so */
+    Ticket after_uploads;
+    int64_t buffer_bytes;
+    int count;
+    Copier copiers[MOST_COPIERS]; /* the first is the calling thread's */
+};
+
+static Piece cut_piece(Transfer *t)
+{
+    const int64_t first = t->part == LOWER ? t->col : 0, height = t->host.rows - first;
+    const int64_t least_width = llabs(t->host.row_step) == 1 ? 1 : min(TRANSPOSED_RUN, t->piece_elements);
+    const int64_t n = min(max(t->piece_elements / height, least_width), t->host.cols - t->col);
+    const int64_t i = max(t->row, first), j = t->col;
+    const int64_t m = min(t->piece_elements / n, t->host.rows - i);
+
+    t->row = i + m;
+    if (t->row == t->host.rows) {
+        t->row = 0;
+        t->col += n;
+    }
+    return (Piece){host_block(t->host, i, j, m, n), block(t->device, i, j, m, n),
+                   t->part == LOWER ? j - i : NO_DIAGONAL};
+}
+
+static void copy_and_wait(Call *call, const Copier *copier, Matrix from, Matrix to)
+{
+    Visit visit;
+    check(call, platform_enter(&visit));
+    check(call, stream_copy(copier->stream, from, to));
+    check(call, stream_finish(copier->stream));
+    platform_leave(&visit);
+}
+
+static void move_piece(Call *call, const Copier *copier, bool up, Piece piece)
+{
+    const Matrix pinned = {piece.device.type, piece.device.rows, piece.device.cols, piece.device.rows,
+                           copier->buffer};
+    if (failed(call))
+        return;
+    if (up) {
+        if (pack(piece.host, pinned, piece.diagonal))
+            copy_and_wait(call, copier, pinned, piece.device);
+        else
+            fail(call, NOT_FINITE, NULL);
+        return;
+    }
+    copy_and_wait(call, copier, piece.device, pinned);
+    if (!failed(call)) {
+        call->context->written = true;
+        unpack(pinned, piece.host, piece.diagonal);
+    }
+}
+
+static void watch(Copiers *pool, Transfer *t, Event *event)
+{
+    Visit visit;
+
+    t->state = WATCHED;
+    pthread_mutex_unlock(&pool->lock);
+    check(t->call, platform_enter(&visit));
+    check(t->call, event_finish(event));
+    platform_leave(&visit);
+    pthread_mutex_lock(&pool->lock);
+    t->state = READY;
+    pthread_cond_broadcast(&pool->changed);
+}
+
+static void serve(Copiers *pool, const Copier *copier, Transfer *t)
+{
+    const Piece piece = cut_piece(t);
+
+    if (t->col == t->host.cols && ++pool->cut < pool->queued)
+        pthread_cond_broadcast(&pool->changed);
+    t->moving++;
+    pthread_mutex_unlock(&pool->lock);
+    move_piece(t->call, copier, t->up, piece);
+    pthread_mutex_lock(&pool->lock);
+    t->moving--;
+
+    while (pool->complete < pool->cut && pool->ring[pool->complete % RING].moving == 0) {
+        pool->complete++;
+        pthread_cond_broadcast(&pool->changed);
+    }
+}
+
+/* Does one thing for the transfers before end, or sleeps until something changes. The lock is held. */
+static void work(Copiers *pool, const Copier *copier, Ticket end)
+{
+    Transfer *t = &pool->ring[pool->cut % RING];
+
+    if (pool->cut >= end || t->state == WATCHED || (!t->up && pool->complete < pool->after_uploads))
+        pthread_cond_wait(&pool->changed, &pool->lock);
+    else if (t->state == QUEUED)
+        watch(pool, t, pool->events[pool->cut % RING]);
+    else
+        serve(pool, copier, t);
+}
+
+static void *run_copier(void *argument)
+{
+    const Copier *copier = argument;
+
+    pthread_mutex_lock(&copier->pool->lock);
+    for (;;)
+        work(copier->pool, copier, copier->pool->queued);
+    return NULL;
+}
+
+void await(Call *call, Ticket ticket)
+{
+    Copiers *pool = call->context->copiers;
+
+    pthread_mutex_lock(&pool->lock);
+    while (pool->complete <= ticket)
+        work(pool, &pool->copiers[0], ticket + 1);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void await_transfers(Call *call)
+{
+    await(call, call->context->copiers->queued - 1);
+}
+
+static Ticket enqueue(Call *call, HostMatrix host, Matrix device, Part part, bool up)
+{
+    Copiers *pool = call->context->copiers;
+    const Ticket ticket = pool->queued;
+
+    if (failed(call) || is_empty(device))
+        return ticket - 1;
+    await(call, ticket - RING);
+    check(call, event_record(pool->events[ticket % RING], stream_of(call)));
+
+    /* Two pieces a thread even out their loads. */
+    const int64_t size = element_size(device.type),
+                  share = device.rows * device.cols * size / pool->count / 2;
+    const int64_t piece_bytes = min(max(share, tuning(call)->least_piece_bytes), pool->buffer_bytes);
+
+    pthread_mutex_lock(&pool->lock);
+    pool->ring[ticket % RING] =
+        (Transfer){call, host, device, part, up, .piece_elements = piece_bytes / size};
+    pool->queued++;
+    if (up)
+        pool->after_uploads = pool->queued;
+    pthread_cond_signal(&pool->changed);
+    pthread_mutex_unlock(&pool->lock);
+    return ticket;
+}
+
+Ticket upload(Call *call, HostMatrix from, Matrix to, Part part)
+{
+    return enqueue(call, from, to, part, true);
+}
+
+void download(Call *call, Matrix from, HostMatrix to, Part part)
+{
+    enqueue(call, to, from, part, false);
+}
+
+Copiers *start_copiers(const Tuning *tuning)
+{
+    Copiers *pool = malloc(sizeof *pool);
+    int64_t wanted = min(tuning->copy_threads, MOST_COPIERS);
+    cpu_set_t allowed;
+    sigset_t all, callers;
+
+    if (!pool)
+        return NULL;
+    *pool = (Copiers){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                      .buffer_bytes = tuning->piece_bytes, .count = 1};
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        wanted = min(wanted, CPU_COUNT(&allowed));
+
+    /* The program's signals must go to its own threads. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &callers);
+    for (; pool->count < wanted; pool->count++) {
+        pthread_t thread;
+        pool->copiers[pool->count].pool = pool;
+        if (pthread_create(&thread, NULL, run_copier, &pool->copiers[pool->count]) != 0)
+            break;
+        pthread_setname_np(thread, "hoist-copy");
+        pthread_detach(thread);
+    }
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    return pool;
+}
+
+Error create_copy_resources(Copiers *pool)
+{
+    Error error = NULL;
+
+    for (int i = 0; i < pool->count && !error; i++) {
+        Copier *copier = &pool->copiers[i];
+        if (!copier->buffer)
+            error = pinned_allocate(&copier->buffer, (size_t)pool->buffer_bytes);
+        if (!error && !copier->stream)
+            error = stream_create(&copier->stream, STREAM_COPIES);
+    }
+    for (int i = 0; i < RING && !error; i++)
+        if (!pool->events[i])
+            error = event_create(&pool->events[i]);
+    return error;
+}
+
+void forget_copy_resources(Copiers *pool)
+{
+    for (int i = 0; i < pool->count; i++) {
+        pool->copiers[i].buffer = NULL;
+        pool->copiers[i].stream = NULL;
+    }
+    for (int i = 0; i < RING; i++)
+        pool->events[i] = NULL;
+}

@@ -1,0 +1,34 @@
+/* Transfers between the caller's arrays and the device. They run on a pool of threads while the driver goes
+ * on queueing work, and each starts when the call's stream gets to where it was queued. */
+#ifndef HOIST_TRANSFER_H
+#define HOIST_TRANSFER_H
+
+#include "call.h"
+#include "host_matrix.h"
+
+/* LOWER leaves out what is above the diagonal. An upload may put zeros there on the device. */
+typedef enum { WHOLE, LOWER } Part;
+
+/* Transfers are numbered in the order of queueing. */
+typedef int64_t Ticket;
+
+/* The call fails if the matrix holds a NaN or an infinity. */
+Ticket upload(Call *call, HostMatrix from, Matrix to, Part part);
+
+/* A call queues all its uploads before its first download, which then waits for them. Nothing is written once
+ * the call has failed. */
+void download(Call *call, Matrix from, HostMatrix to, Part part);
+
+/* Returns when this transfer and all earlier ones are complete. */
+void await(Call *call, Ticket ticket);
+void await_transfers(Call *call);
+
+typedef struct Copiers Copiers;
+
+Copiers *start_copiers(const Tuning *tuning);
+
+/* Their buffers, streams and events. */
+Error create_copy_resources(Copiers *copiers);
+void forget_copy_resources(Copiers *copiers);
+
+#endif
