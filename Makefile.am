@@ -1,0 +1,110 @@
+ACLOCAL_AMFLAGS = -I m4
+
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion
+NVCC_WARNINGS = -Wall -Wextra
+if WERROR
+WARNINGS += -Werror
+NVCC_WARNINGS += -Werror all-warnings
+endif
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src
+AM_CFLAGS = -std=c11 -Wpedantic -Wmissing-prototypes $(WARNINGS)
+LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+
+EXTRA_DIST = .clang-format .clang-tidy LICENSE README.md docs examples quickstart
+CLEANFILES =
+
+# The shim. It stays loaded after a dlclose, because its threads and exit handlers do.
+
+lib_LTLIBRARIES = libhoist.la
+libhoist_la_SOURCES = \
+	src/backend.h \
+	src/shim/config.c src/shim/config.h \
+	src/shim/cost.c src/shim/cost.h \
+	src/shim/forward.c src/shim/forward.h \
+	src/shim/intercept.c src/shim/intercept.h \
+	src/shim/log.c src/shim/log.h \
+	src/shim/message.c src/shim/message.h \
+	src/shim/module.c src/shim/module.h \
+	src/shim/objects.c src/shim/objects.h \
+	src/shim/policy.c src/shim/policy.h \
+	src/shim/qr.c \
+	src/shim/report.c src/shim/report.h \
+	src/shim/request.h \
+	src/shim/routines.def \
+	src/shim/symbols.c \
+	src/shim/symmetric.c
+libhoist_la_CFLAGS = $(LIBRARY_CFLAGS)
+libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
+
+# The drivers and the kernels, which the GPU module and the emulator share.
+
+noinst_LTLIBRARIES = libdrivers.la
+libdrivers_la_SOURCES = \
+	src/gpu/arena.c src/gpu/arena.h \
+	src/gpu/backend.c \
+	src/gpu/blas.c src/gpu/blas.h \
+	src/gpu/call.h \
+	src/gpu/context.c src/gpu/context.h \
+	src/gpu/drivers.h \
+	src/gpu/gels.c \
+	src/gpu/geqrf.c \
+	src/gpu/host_matrix.h \
+	src/gpu/matrix.h \
+	src/gpu/pack.c src/gpu/pack.h \
+	src/gpu/platform.h \
+	src/gpu/qr.c src/gpu/qr.h \
+	src/gpu/reflectors.c src/gpu/reflectors.h \
+	src/gpu/sytrd.c \
+	src/gpu/sytrf.c \
+	src/gpu/transfer.c src/gpu/transfer.h \
+	src/gpu/tuning.c src/gpu/tuning.def src/gpu/tuning.h
+# The loops of pack.c must be vectorized, which -O2 alone does not do.
+libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
+
+KERNELS = \
+	src/gpu/kernels/matrix_ops.cu \
+	src/gpu/kernels/qr_memory_leaf.cu \
+	src/gpu/kernels/qr_register_leaf.cu \
+	src/gpu/kernels/sum_parts.cu \
+	src/gpu/kernels/sytrd_panel.cu \
+	src/gpu/kernels/sytrd_tail.cu \
+	src/gpu/kernels/sytrf_panel.cu \
+	src/gpu/kernels/sytrf_place.cu
+KERNEL_HEADERS_LIST = \
+	src/gpu/kernels/common.cuh \
+	src/gpu/kernels/householder.cuh \
+	src/gpu/kernels/kernels.h \
+	src/gpu/kernels/primitives.cuh \
+	src/gpu/kernels/qr_leaf.cuh \
+	src/gpu/kernels/symv.cuh \
+	src/gpu/kernels/waiting.cuh
+
+# The GPU module. Its C++ support code and CUDA runtime are static and hidden, so it meets none of the program's.
+
+SUFFIXES = .cu .emulated.cpp
+
+if HAVE_CUDA
+lib_LTLIBRARIES += libhoist-gpu.la
+endif
+libhoist_gpu_la_SOURCES = src/gpu/cublas.c src/gpu/cuda.c src/gpu/cuda_stream.h $(KERNELS) $(KERNEL_HEADERS_LIST)
+libhoist_gpu_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+libhoist_gpu_la_CFLAGS = $(LIBRARY_CFLAGS)
+libhoist_gpu_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--exclude-libs,libcudart_static.a:libsupc++.a \
+	-R $(CUDA_LIBDIR)
+libhoist_gpu_la_LIBADD = libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static -lsupc++
+
+.cu.lo:
+	$(AM_V_GEN)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(NVCC) -forward-unknown-to-host-compiler \
+		-std=c++20 -O2 -fvisibility=hidden -fno-exceptions $(NVCC_WARNINGS) $(CUDA_ARCH_FLAGS) \
+		-I$(srcdir)/src $(NVCCFLAGS) -c -o $@ $<
+
+$(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) src/backend.h src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
+	src/gpu/tuning.def src/gpu/tuning.h
+
+noinst_PROGRAMS =
+check_PROGRAMS =
+check_LTLIBRARIES =
+
+include $(srcdir)/test/local.mk
+include $(srcdir)/bench/local.mk

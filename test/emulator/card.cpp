@@ -1,0 +1,88 @@
+// platform.h's card and memory. Memory that a call has not written holds NaNs.
+#include <cstdlib>
+#include <cstring>
+
+#include "sanitizers.h"
+#include "streams.h"
+
+namespace
+{
+
+constexpr Card CARD = {.multiprocessors = 4, .shared_bytes = 99 << 10, .miniature = true};
+constexpr size_t ALIGNMENT = 256;
+
+// Not the NaN that means "unwritten", so that a buffer that nobody marked is noticed.
+constexpr uint64_t GARBAGE = 0x7ff8dead0000beef;
+
+size_t bytes_of(Matrix a)
+{
+    return size_t(a.rows * element_size(a.type));
+}
+
+} // namespace
+
+bool platform_open(Card *card)
+{
+    *card = CARD;
+    return true;
+}
+
+Error platform_enter(Visit *)
+{
+    return nullptr;
+}
+
+void platform_leave(const Visit *) {}
+
+Error platform_generation(uint64_t *generation)
+{
+    *generation = 1;
+    return nullptr;
+}
+
+void *device_allocate(size_t bytes)
+{
+    return aligned_alloc(ALIGNMENT, bytes);
+}
+
+void device_free(void *memory)
+{
+    free(memory);
+}
+
+void device_mark(void *memory, size_t bytes, bool usable)
+{
+    emulator::set_addressable(memory, bytes, usable);
+    for (size_t i = 0; usable && i < bytes / sizeof GARBAGE; i++)
+        static_cast<uint64_t *>(memory)[i] = GARBAGE;
+}
+
+Error pinned_allocate(void **memory, size_t bytes)
+{
+    *memory = malloc(bytes);
+    return *memory ? nullptr : "out of memory";
+}
+
+Error stream_copy(Stream *stream, Matrix from, Matrix to)
+{
+    return emulator::queue(stream, [=] {
+        for (int64_t j = 0; j < from.cols; j++)
+            memcpy(columns(to, j, 1).data, columns(from, j, 1).data, bytes_of(from));
+    });
+}
+
+Error stream_fill(Stream *stream, Matrix a, unsigned char byte)
+{
+    return emulator::queue(stream, [=] {
+        for (int64_t j = 0; j < a.cols; j++)
+            memset(columns(a, j, 1).data, byte, bytes_of(a));
+    });
+}
+
+Error emulator::queue_grid(Stream *stream, Grid grid, std::function<void()> kernel)
+{
+    if (grid.blocks < 1 || grid.shared_bytes > size_t(CARD.shared_bytes) ||
+        (grid.cooperative && grid.blocks > CARD.multiprocessors))
+        reject("the card cannot run this grid");
+    return queue(stream, [grid, kernel = std::move(kernel)] { run_grid(grid, kernel); });
+}

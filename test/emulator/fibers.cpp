@@ -1,0 +1,293 @@
+// A fiber runs until it has to wait, and then switches straight to the next that is ready. A warp that a
+// shuffle wakes goes first, so warps drift as far apart as their barriers allow. Successive grids start their
+// blocks and threads in opposite orders. The blocks of a cooperative grid all exist at once; other blocks run
+// one by one.
+#include "fibers.h"
+
+#include <algorithm>
+#include <boost/context/fiber.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <vector>
+
+#include "sanitizers.h"
+
+namespace emulator
+{
+namespace
+{
+
+constexpr int WARP = 32;
+constexpr size_t STACK_BYTES = 128 << 10, MOST_SHUFFLED_BYTES = 256;
+
+struct Block;
+
+struct Fiber {
+    boost::context::fiber context; // while it is suspended
+    Block *block = nullptr;
+    int thread = 0, shuffles = 0, barriers = 0;
+    void *sanitizer_state = nullptr;
+    const void *stack = nullptr;
+    size_t stack_bytes = 0;
+};
+
+struct Warp {
+    int arrived = 0;
+    // Two sets take turns, so a lane can offer its next value while others still read the last.
+    alignas(8) char offers[2][WARP][MOST_SHUFFLED_BYTES];
+};
+
+struct Block {
+    int index = 0, arrived = 0;
+    char barriers[2] = {}; // only their addresses are used
+    std::vector<Fiber *> threads;
+    std::vector<Warp> warps;
+    std::vector<char> shared;
+};
+
+struct Scheduler {
+    std::deque<Fiber> pool;
+    std::deque<Fiber *> ready;
+    Fiber host, *current = &host, *previous = nullptr;
+    const std::function<void()> *kernel = nullptr;
+    int blocks = 0, unfinished = 0;
+    bool backwards = false;
+    char started = 0, finished = 0; // only their addresses are used
+};
+
+// Never destroyed: its fibers never end, and a call may come from an exit handler.
+Scheduler &scheduler = *new Scheduler; // NOLINT(*-throwing-static-initialization)
+
+struct Unwatched {
+    Unwatched()
+    {
+        stop_watching();
+    }
+    ~Unwatched()
+    {
+        resume_watching();
+    }
+};
+
+void arrive(boost::context::fiber &&from, [[maybe_unused]] void *fake_stack)
+{
+    Fiber *previous = scheduler.previous;
+    WITH_ASAN(__sanitizer_finish_switch_fiber(fake_stack, &previous->stack, &previous->stack_bytes));
+    previous->context = std::move(from);
+}
+
+void switch_to_next()
+{
+    Fiber *next = &scheduler.host;
+    if (!scheduler.ready.empty()) {
+        next = scheduler.ready.front();
+        scheduler.ready.pop_front();
+    }
+    if (next == scheduler.current)
+        return;
+
+    void *fake_stack = nullptr;
+    scheduler.previous = scheduler.current;
+    scheduler.current = next;
+    WITH_ASAN(__sanitizer_start_switch_fiber(&fake_stack, next->stack, next->stack_bytes));
+    WITH_TSAN(__tsan_switch_to_fiber(next->sanitizer_state, __tsan_switch_to_fiber_no_sync));
+    arrive(std::move(next->context).resume(), fake_stack);
+}
+
+boost::context::fiber run_threads(boost::context::fiber &&from)
+{
+    arrive(std::move(from), nullptr);
+    for (;;) {
+        const std::function<void()> &kernel = *scheduler.kernel;
+        acquire(&scheduler.started);
+        resume_watching();
+        kernel();
+        stop_watching();
+        release(&scheduler.finished);
+        scheduler.unfinished--;
+        switch_to_next();
+    }
+}
+
+// Remembers the stack, which AddressSanitizer needs before the first switch to it.
+struct NotedStack : boost::context::protected_fixedsize_stack {
+    Fiber *fiber;
+
+    boost::context::stack_context allocate()
+    {
+        const boost::context::stack_context stack = boost::context::protected_fixedsize_stack::allocate();
+        fiber->stack = static_cast<char *>(stack.sp) - stack.size;
+        fiber->stack_bytes = stack.size;
+        return stack;
+    }
+};
+
+Fiber *fiber_number(size_t number)
+{
+    if (number == scheduler.pool.size()) {
+        Fiber &fiber = scheduler.pool.emplace_back();
+        // Creating a fiber runs a few instructions on its stack, which ThreadSanitizer must count as its own.
+        WITH_TSAN(fiber.sanitizer_state = __tsan_create_fiber(0));
+        WITH_TSAN(__tsan_switch_to_fiber(fiber.sanitizer_state, __tsan_switch_to_fiber_no_sync));
+        stop_watching();
+        fiber.context =
+            boost::context::fiber(std::allocator_arg, NotedStack{{STACK_BYTES}, &fiber}, run_threads);
+        WITH_TSAN(__tsan_switch_to_fiber(scheduler.host.sanitizer_state, __tsan_switch_to_fiber_no_sync));
+    }
+    return &scheduler.pool[number];
+}
+
+void wake(const Block &block, int first, int count)
+{
+    for (int i = 0; i < count; i++)
+        scheduler.ready.push_front(block.threads[size_t(first + (scheduler.backwards ? i : count - 1 - i))]);
+}
+
+void start(Block &block, int index, Grid grid, size_t first_fiber)
+{
+    block.index = index;
+    block.warps.resize(size_t(grid.threads / WARP));
+    block.shared.assign(grid.shared_bytes, char(0xff));
+    block.threads.clear();
+    for (int thread = 0; thread < grid.threads; thread++) {
+        Fiber *fiber = fiber_number(first_fiber + size_t(thread));
+        fiber->block = &block;
+        fiber->thread = thread;
+        fiber->shuffles = fiber->barriers = 0;
+        block.threads.push_back(fiber);
+    }
+    scheduler.unfinished += grid.threads;
+    wake(block, 0, grid.threads);
+}
+
+// Waits for the whole warp, and returns what its lanes offered.
+const char (*gather(const void *value, size_t bytes)) [MOST_SHUFFLED_BYTES] {
+    Fiber &me = *scheduler.current;
+    Warp &warp = me.block->warps[size_t(me.thread / WARP)];
+    auto *offers = warp.offers[me.shuffles++ % 2];
+
+    if (bytes > MOST_SHUFFLED_BYTES)
+        reject("too many values in one shuffle");
+    memcpy(offers[me.thread % WARP], value, bytes);
+    if (++warp.arrived == WARP) {
+        warp.arrived = 0;
+        wake(*me.block, me.thread / WARP * WARP, WARP);
+    }
+    switch_to_next();
+    return offers;
+}
+
+template <class T, class Combine>
+T reduce(T value, Combine combine)
+{
+    const Unwatched unwatched;
+    const auto *offers = gather(&value, sizeof value);
+    T total = 0;
+    for (int lane = 0; lane < WARP; lane++) {
+        memcpy(&value, offers[lane], sizeof value);
+        total = combine(total, value);
+    }
+    return total;
+}
+
+} // namespace
+
+void reject(const char *message)
+{
+    fprintf(stderr, "hoist's emulator: %s\n", message);
+    abort();
+}
+
+void run_grid(Grid grid, const std::function<void()> &kernel)
+{
+    const Unwatched unwatched;
+    std::vector<Block> resident(size_t(grid.cooperative ? grid.blocks : 1));
+
+    scheduler.kernel = &kernel;
+    scheduler.blocks = grid.blocks;
+    scheduler.backwards = !scheduler.backwards;
+    WITH_TSAN(scheduler.host.sanitizer_state = __tsan_get_current_fiber());
+    for (int started = 0; started < grid.blocks;) {
+        for (size_t i = 0; i < resident.size(); i++, started++)
+            start(resident[i], scheduler.backwards ? grid.blocks - 1 - started : started, grid,
+                  i * size_t(grid.threads));
+        release(&scheduler.started);
+        switch_to_next();
+        acquire(&scheduler.finished);
+        if (scheduler.unfinished > 0)
+            reject("some threads wait at a barrier or a shuffle that the others never reach");
+    }
+}
+
+int thread_index()
+{
+    const Unwatched unwatched;
+    return scheduler.current->thread;
+}
+
+int block_index()
+{
+    const Unwatched unwatched;
+    return scheduler.current->block->index;
+}
+
+int block_count()
+{
+    const Unwatched unwatched;
+    return scheduler.blocks;
+}
+
+char *shared_memory()
+{
+    const Unwatched unwatched;
+    return scheduler.current->block->shared.data();
+}
+
+void sync_block()
+{
+    const Unwatched unwatched;
+    Fiber &me = *scheduler.current;
+    Block &block = *me.block;
+    char *barrier = &block.barriers[me.barriers++ % 2];
+
+    release(barrier);
+    if (++block.arrived == int(block.threads.size())) {
+        wake(block, 0, block.arrived);
+        block.arrived = 0;
+    }
+    switch_to_next();
+    acquire(barrier);
+}
+
+void let_others_run()
+{
+    const Unwatched unwatched;
+    scheduler.ready.push_back(scheduler.current);
+    switch_to_next();
+}
+
+void shuffle(void *value, size_t bytes, int lane)
+{
+    const Unwatched unwatched;
+    memcpy(value, gather(value, bytes)[lane % WARP], bytes);
+}
+
+double warp_sum(double value)
+{
+    return reduce(value, std::plus<>());
+}
+
+uint32_t warp_max(uint32_t value)
+{
+    return reduce(value, [](uint32_t a, uint32_t b) { return std::max(a, b); });
+}
+
+uint32_t warp_vote(bool vote)
+{
+    return reduce(uint32_t(vote) << thread_index() % WARP, std::bit_or<>());
+}
+
+} // namespace emulator

@@ -1,0 +1,139 @@
+// The emulated twins of the functions in src/gpu/kernels/primitives.cuh, which includes this file.
+#pragma once
+
+#include <atomic>
+#include <bit>
+
+#include "fibers.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier): CUDA's keywords
+#define __global__
+#define __host__
+#define __grid_constant__
+#define __launch_bounds__(...)
+// NOLINTEND(bugprone-reserved-identifier)
+#define DEVICE inline
+
+// Blocks of 64 threads run many times faster here. FULL_SIZE_BLOCKS gives the kernels their real ones.
+#ifdef FULL_SIZE_BLOCKS
+constexpr bool MINIATURE = false;
+#else
+constexpr bool MINIATURE = true;
+#endif
+
+using emulator::block_count;
+using emulator::block_index;
+using emulator::let_others_run;
+using emulator::shared_memory;
+using emulator::sync_block;
+using emulator::thread_index;
+using emulator::warp_max;
+using emulator::warp_sum;
+using emulator::warp_vote;
+
+template <class T>
+T shuffle(T value, int lane)
+{
+    emulator::shuffle(&value, sizeof value, lane);
+    return value;
+}
+
+template <class T, int N>
+void shuffle_all(T (&values)[N], int lane)
+{
+    emulator::shuffle(values, sizeof values, lane);
+}
+
+template <class T>
+T shuffle_xor(T value, int mask)
+{
+    return shuffle(value, thread_index() ^ mask);
+}
+
+inline int lowest_lane(uint32_t lanes)
+{
+    return std::countr_zero(lanes);
+}
+
+inline uint64_t bits_of(double value)
+{
+    return std::bit_cast<uint64_t>(value);
+}
+
+inline void set_bits(double &value, uint64_t bits)
+{
+    value = std::bit_cast<double>(bits);
+}
+
+// Fibers switch only where they wait, so two accesses in a row are as good as one atomic access.
+
+template <class T>
+void store_relaxed(T *place, T value)
+{
+    __atomic_store_n(place, value, __ATOMIC_RELAXED);
+}
+
+template <class T>
+T load_relaxed(const T *place)
+{
+    return __atomic_load_n(place, __ATOMIC_RELAXED);
+}
+
+template <class T>
+void atomic_max(T *place, T value)
+{
+    if (value > load_relaxed(place))
+        store_relaxed(place, value);
+}
+
+// Kernels overwrite their input once every block has sent a word that depends on it, so a word orders memory.
+
+inline void store_relaxed(Pair<uint64_t> *place, Pair<uint64_t> value)
+{
+    __atomic_store_n(&place->first, value.first, __ATOMIC_RELEASE);
+    store_relaxed(&place->second, value.second);
+}
+
+inline Pair<uint64_t> load_relaxed(const Pair<uint64_t> *place)
+{
+    return {__atomic_load_n(&place->first, __ATOMIC_ACQUIRE), load_relaxed(&place->second)};
+}
+
+inline void increment_release(uint32_t *counter) // NOLINT(readability-non-const-parameter)
+{
+    __atomic_fetch_add(counter, 1, __ATOMIC_RELEASE);
+}
+
+inline uint32_t load_acquire(const uint32_t *counter)
+{
+    return __atomic_load_n(counter, __ATOMIC_ACQUIRE);
+}
+
+inline void raise_flag(int *flag)
+{
+    store_relaxed(flag, 1);
+}
+
+inline bool is_raised(const int *flag)
+{
+    return load_relaxed(flag) != 0;
+}
+
+inline void prefetch(const void *) {}
+
+inline uint64_t cache_policy(bool)
+{
+    return 0;
+}
+
+// UBSan checks the alignment.
+inline Pair<double> load_streaming(const double *place, uint64_t)
+{
+    return *reinterpret_cast<const Pair<double> *>(place);
+}
+
+template <class Arguments>
+Error start_kernel(Stream *stream, void (*kernel)(Arguments), Grid grid, Arguments arguments)
+{
+    return emulator::queue_grid(stream, grid, [=] { kernel(arguments); });
+}

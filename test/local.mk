@@ -1,0 +1,47 @@
+# make check gathers all that the tests need in test-tree/, and runs them there.
+
+TEST_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/test
+SUPPORT = \
+	test/support/dense.c test/support/dense.h \
+	test/support/lapack.h \
+	test/support/residual.c test/support/residual.h \
+	test/support/routes.c test/support/routes.h
+
+# The emulator: the GPU module's own drivers and kernels, compiled for the host. -rpath makes it a shared object.
+
+if HAVE_EMULATOR
+check_LTLIBRARIES += libhoist-emulator.la
+endif
+libhoist_emulator_la_SOURCES = \
+	test/emulator/blas.cpp \
+	test/emulator/card.cpp \
+	test/emulator/fibers.cpp test/emulator/fibers.h \
+	test/emulator/primitives.h \
+	test/emulator/sanitizers.h \
+	test/emulator/streams.cpp test/emulator/streams.h
+nodist_libhoist_emulator_la_SOURCES = $(KERNELS:.cu=.emulated.cpp)
+libhoist_emulator_la_CPPFLAGS = $(TEST_CPPFLAGS)
+libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden $(WARNINGS) -Wno-unknown-pragmas
+libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
+CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
+
+.cu.emulated.cpp:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "gpu/kernels/$(<F)"' > $@
+
+if HAVE_LAPACK
+check_PROGRAMS += numeric
+endif
+numeric_SOURCES = $(SUPPORT) \
+	test/numeric/arguments.c \
+	test/numeric/calls.c test/numeric/calls.h \
+	test/numeric/gels.c \
+	test/numeric/geqrf.c \
+	test/numeric/harness.c test/numeric/harness.h \
+	test/numeric/process.c \
+	test/numeric/reflectors.c \
+	test/numeric/sytrd.c \
+	test/numeric/sytrf.c \
+	test/numeric/verify.c
+numeric_CPPFLAGS = $(TEST_CPPFLAGS)
+numeric_LDADD = $(LAPACK_LIBS) -lm
