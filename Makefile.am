@@ -11,7 +11,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src
 AM_CFLAGS = -std=c11 -Wpedantic -Wmissing-prototypes $(WARNINGS)
 LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 
-EXTRA_DIST = .clang-format .clang-tidy LICENSE README.md docs examples quickstart
+EXTRA_DIST = .clang-format .clang-tidy LICENSE README.md docs examples/compare quickstart
 CLEANFILES =
 
 # The shim. It stays loaded after a dlclose, because its threads and exit handlers do.
@@ -105,6 +105,15 @@ $(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) src/backend.h src/gpu/call.h src/gpu/
 noinst_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
+
+if HAVE_FORTRAN
+if HAVE_LAPACK
+noinst_PROGRAMS += demo
+endif
+endif
+demo_SOURCES = examples/demo.f90
+demo_FCFLAGS = -std=f2008 $(WARNINGS)
+demo_LDADD = $(LAPACK_LIBS)
 
 include $(srcdir)/test/local.mk
 include $(srcdir)/bench/local.mk

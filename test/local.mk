@@ -22,7 +22,7 @@ libhoist_emulator_la_SOURCES = \
 nodist_libhoist_emulator_la_SOURCES = $(KERNELS:.cu=.emulated.cpp)
 libhoist_emulator_la_CPPFLAGS = $(TEST_CPPFLAGS)
 libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden $(WARNINGS) -Wno-unknown-pragmas
-libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir) -Wl,-rpath,'$$ORIGIN'
 libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
 CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
 
@@ -45,3 +45,25 @@ numeric_SOURCES = $(SUPPORT) \
 	test/numeric/verify.c
 numeric_CPPFLAGS = $(TEST_CPPFLAGS)
 numeric_LDADD = $(LAPACK_LIBS) -lm
+
+if HAVE_CUDA
+if HAVE_LAPACK
+check_PROGRAMS += cuda-client
+endif
+endif
+cuda_client_SOURCES = $(SUPPORT) test/clients/cuda_client.c
+cuda_client_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
+cuda_client_LDADD = $(LAPACK_LIBS) -L$(CUDA_LIBDIR) -lcudart_static -lm
+
+EXTRA_DIST += test/abi test/clients/clients.sh test/clients/scipy_client.py test/gather test/netlib \
+	test/numeric/numeric.sh test/run test/sanitizer
+
+.PHONY: test-tree
+test-tree: all-am $(check_PROGRAMS) $(check_LTLIBRARIES)
+	$(AM_V_GEN)$(srcdir)/test/gather "$(REFERENCE_LAPACK)" $(CC) $(CFLAGS) $(LDFLAGS)
+
+check-local: test-tree
+	@test-tree/run $(SUITES)
+
+clean-local:
+	rm -rf test-tree

@@ -48,7 +48,7 @@ Error pinned_allocate(void **memory, size_t bytes);
 /* Where kernels of both kinds are waiting, the urgent ones start first. */
 typedef enum { STREAM_URGENT, STREAM_ORDINARY, STREAM_COPIES } StreamKind;
 
-Error stream_create(Stream **stream, StreamKind kind);
+Error stream_create(Stream **created, StreamKind kind);
 Error stream_wait(Stream *stream, Event *event);
 Error stream_finish(Stream *stream);
 

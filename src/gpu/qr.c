@@ -3,6 +3,8 @@
  * it. */
 #include "qr.h"
 
+#include <assert.h>
+
 #include "arena.h"
 #include "blas.h"
 #include "kernels/kernels.h"
@@ -68,6 +70,7 @@ static Matrix vectors(const Qr *qr, Span span)
 /* The span's square of qr->t or qr->saved. */
 static Matrix square(Matrix of_panels, Span span)
 {
+    assert(of_panels.rows > 0);
     return block(of_panels, span.first % of_panels.rows, span.first, span.count, span.count);
 }
 

@@ -28,7 +28,7 @@ typedef struct Copiers Copiers;
 Copiers *start_copiers(const Tuning *tuning);
 
 /* Their buffers, streams and events. */
-Error create_copy_resources(Copiers *copiers);
-void forget_copy_resources(Copiers *copiers);
+Error create_copy_resources(Copiers *pool);
+void forget_copy_resources(Copiers *pool);
 
 #endif

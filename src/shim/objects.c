@@ -128,8 +128,8 @@ static const void *dynamic_table(const struct link_map *map, int64_t tag)
             continue;
         /* The loader relocates the entry only where the section is writable. */
         const uintptr_t address = entry->d_un.d_ptr;
-        return (const void *)(address < map->l_addr ? map->l_addr + address
-                                                    : address); // NOLINT(*-int-to-ptr)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        return (const void *)(address < map->l_addr ? map->l_addr + address : address);
     }
     return NULL;
 }

@@ -113,12 +113,18 @@ boost::context::fiber run_threads(boost::context::fiber &&from)
 }
 
 // Remembers the stack, which AddressSanitizer needs before the first switch to it.
-struct NotedStack : boost::context::protected_fixedsize_stack {
+struct NotedStack {
     Fiber *fiber;
+    boost::context::protected_fixedsize_stack stacks{STACK_BYTES};
+
+    void deallocate(boost::context::stack_context &stack)
+    {
+        stacks.deallocate(stack);
+    }
 
     boost::context::stack_context allocate()
     {
-        const boost::context::stack_context stack = boost::context::protected_fixedsize_stack::allocate();
+        const boost::context::stack_context stack = stacks.allocate();
         fiber->stack = static_cast<char *>(stack.sp) - stack.size;
         fiber->stack_bytes = stack.size;
         return stack;
@@ -133,8 +139,7 @@ Fiber *fiber_number(size_t number)
         WITH_TSAN(fiber.sanitizer_state = __tsan_create_fiber(0));
         WITH_TSAN(__tsan_switch_to_fiber(fiber.sanitizer_state, __tsan_switch_to_fiber_no_sync));
         stop_watching();
-        fiber.context =
-            boost::context::fiber(std::allocator_arg, NotedStack{{STACK_BYTES}, &fiber}, run_threads);
+        fiber.context = boost::context::fiber(std::allocator_arg, NotedStack{&fiber}, run_threads);
         WITH_TSAN(__tsan_switch_to_fiber(scheduler.host.sanitizer_state, __tsan_switch_to_fiber_no_sync));
     }
     return &scheduler.pool[number];
@@ -142,8 +147,9 @@ Fiber *fiber_number(size_t number)
 
 void wake(const Block &block, int first, int count)
 {
+    const auto threads = block.threads.begin() + first;
     for (int i = 0; i < count; i++)
-        scheduler.ready.push_front(block.threads[size_t(first + (scheduler.backwards ? i : count - 1 - i))]);
+        scheduler.ready.push_front(threads[scheduler.backwards ? i : count - 1 - i]);
 }
 
 void start(Block &block, int index, Grid grid, size_t first_fiber)

@@ -43,9 +43,9 @@ Error emulator::queue(Stream *stream, std::function<void()> operation)
     return nullptr;
 }
 
-Error stream_create(Stream **stream, StreamKind)
+Error stream_create(Stream **created, StreamKind)
 {
-    *stream = new Stream;
+    *created = new Stream;
     return nullptr;
 }
 

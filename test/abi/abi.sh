@@ -1,0 +1,120 @@
+# shellcheck shell=bash
+# The shim among mock LAPACKs: which one each caller reaches, and what the settings do.
+: "${tree:?}" "${hoist:?}" "${scratch:?}" "${on_emulator:?}" # from test/run
+
+# prints NAME EXPECTED [SETTING=VALUE]... PROGRAM STEP...: stdout and stderr together, without times, on one line.
+prints() {
+    local found
+    found=$(cd "$tree/mocks" && env LD_PRELOAD="$hoist" "${on_emulator[@]}" HOIST_MODE= "${@:3}" 2>&1 |
+        sed 's/ ms=[0-9]*\.[0-9]*$//' | paste -sd ' ')
+    # shellcheck disable=SC2053 # EXPECTED is a pattern
+    [[ $found == $2 ]]
+    verdict "$1" $? "expected: $2"$'\n'"found:    $found"
+}
+
+# reaches NAME IDS PROGRAM STEP...: the calls get to these mocks, both when forwarded and around an offload.
+reaches() {
+    prints "$1 (forwarded)" "${2//#/forwarded:}" "${@:3}"
+    if has_emulator "$1 (offloaded)"; then
+        prints "$1 (offloaded)" "${2//#/offloaded:}" HOIST_MODE=gpu "${@:3}"
+    fi
+}
+
+test_next_lapack() {
+    local plugin id=3
+    cp "$hoist" "$scratch/copy.so"
+
+    reaches linked_lp64 '#1' ./linked-lp64 open= call
+    reaches linked_ilp64 '#3' ./linked-ilp64 open= call
+    reaches hoist_linked_in '#1' LD_PRELOAD= ./linked-hoist open= call
+    reaches local_lp64 '#1' ./loader open=./lp64.so call
+    for plugin in ilp64 suffixed scipy scipy64; do
+        reaches "local_$plugin" "#$id" ./loader open="./$plugin.so" call
+        reaches "tail_call_to_$plugin" "#$id" ./loader open="./$plugin.so" tail-call
+        id=$((id + 1))
+    done
+    reaches tail_call_prefers_an_imported_lapack '#1' ./loader open=./libother.so open=./lp64.so tail-call
+    reaches each_caller_keeps_its_lapack '#1 #3 #2 #1 #3' ./loader open=./lp64.so call open=./ilp64.so call \
+        open=./other.so call use=0 call use=1 call
+    reaches a_later_global_lapack_takes_no_caller '#1' ./loader open=./lp64.so global=./libilp64.so use=0 call
+    reaches an_earlier_global_lapack_comes_first '#2' ./loader global=./libother.so open=./lp64.so call
+    reaches underlinked_plugin '#1' ./loader open=./liblp64.so open=./underlinked.so call
+    reaches closed_and_replaced '#1 #3 #1' ./loader open=./lp64.so call close open=./ilp64.so call close \
+        open=./lp64.so call
+    reaches two_copies_of_hoist '#1' LD_PRELOAD="$hoist $scratch/copy.so" ./loader open=./lp64.so call
+    reaches two_copies_before_a_linked_lapack '#1' LD_PRELOAD="$hoist $scratch/copy.so" ./linked-lp64 open= call
+    prints a_lapack_of_unknown_width_gets_every_call 'forwarded:7' HOIST_MODE=gpu ./loader open=./no-ilaver.so call
+    prints a_missing_lapack_is_named 'hoist: dgeqrf_ was called, but no LAPACK*' ./loader open=./underlinked.so call
+}
+
+test_settings() {
+    local call=(./loader open=./lp64.so call) small=(./loader open=./lp64.so pretend=8)
+    local line='hoist: dgeqrf m=8 n=8 route=cpu reason=small'
+
+    prints the_log_has_a_line_for_each_call "hoist: dgeqrf m=2 n=1 route=cpu reason=forced \
+hoist: dgels m=2 n=1 nrhs=1 trans=N route=cpu reason=forced hoist: dsytrd n=2 uplo=L route=cpu reason=forced \
+hoist: dsytrf n=2 uplo=L route=cpu reason=forced forwarded:1" HOIST_MODE=cpu HOIST_LOG=1 "${call[@]}"
+    prints the_log_can_be_off '' HOIST_LOG=0 "${small[@]}"
+    prints a_log_file_leaves_stderr_alone '' HOIST_LOG="$scratch/a %s \$log" "${small[@]}"
+    prints a_log_file_has_the_lines "$line" LD_PRELOAD= cat "$scratch/a %s \$log"
+    prints the_report_sums_up 'hoist: routine *gpu calls* hoist: dgeqrf * 0 * 2 * m=8..9 n=8..9 * small=2' \
+        HOIST_REPORT=1 "${small[@]}" pretend=9
+    prints a_process_without_calls_says_nothing '' HOIST_REPORT=1 HOIST_MODE=wrong ./loader
+    prints case_and_blanks_do_not_matter "${line/small/forced}" HOIST_MODE=$' CPU\r' HOIST_LOG=$'On \r' "${small[@]}"
+    prints a_bad_mode_is_named "hoist: HOIST_MODE=%n is not auto, gpu or cpu; using auto $line" \
+        HOIST_MODE=%n HOIST_LOG=1 "${small[@]}"
+    prints a_bad_log_is_named 'hoist: HOIST_LOG=/no/such/file is not 0, 1 or the path of a writable file*' \
+        HOIST_LOG=/no/such/file "${small[@]}"
+    prints a_bad_report_is_named 'hoist: HOIST_REPORT=2 is not 0 or 1; using 0' HOIST_REPORT=2 "${small[@]}"
+    prints a_bad_memory_is_named 'hoist: HOIST_MEMORY=-1G is not a whole number with K, M or G*' \
+        HOIST_MEMORY=-1G "${small[@]}"
+}
+
+test_routes() {
+    local open=(./loader open=./lp64.so) big='hoist: dgeqrf m=3000 n=3000 route=cpu reason'
+
+    prints without_a_gpu_calls_are_forwarded_in_silence forwarded:1 HOIST_TEST_MODULE= CUDA_VISIBLE_DEVICES= \
+        HOIST_MODE=gpu "${open[@]}" call
+    prints small_calls_load_nothing 'module=0 threads=1' "${open[@]}" pretend=8 pretend=64 pretend=200 footprint
+    prints small_calls_never_load_cuda 'module=0 threads=1' HOIST_TEST_MODULE= "${open[@]}" pretend=200 footprint
+    has_emulator routes || return 0
+    prints an_offload_loads_the_module 'offloaded:1 module=1 *' HOIST_MODE=gpu "${open[@]}" call footprint
+    # The limit turns each offload away before it reads the matrix, which is not there.
+    prints offloads_begin_when_they_pay_for_the_start "$big=startup $big=memory" HOIST_LOG=1 HOIST_MEMORY=1k \
+        "${open[@]}" pretend=3000 pretend=3000
+    prints calls_after_hoists_exit_handler_are_forwarded 'offloaded:1 offloaded:1 forwarded:1' HOIST_MODE=gpu \
+        "${open[@]}" at-exit call at-exit
+}
+
+test_exports() {
+    local routine expected=(hoist_version)
+    for routine in dgels dgeqrf dsytrd dsytrf; do
+        expected+=({,scipy_}"$routine"{_,_64_})
+    done
+    diff <(printf '%s\n' "${expected[@]}" | sort) <(nm -D --defined-only "$hoist" | awk '{print $3}' | sort)
+    verdict only_the_four_spellings_are_exported $?
+    ! readelf -d "$hoist" | grep NEEDED | grep -v -e '\[libc\.' -e '\[ld-' -e 'san\.so'
+    verdict the_shim_needs_libc_only $?
+}
+
+test_overhead() {
+    local steps plain preloaded
+    if readelf -d "$hoist" | grep -q 'san\.so'; then
+        skip overhead 'a sanitizer is built in'
+        return
+    fi
+    for steps in 'linked-lp64 open=' 'loader open=./lp64.so'; do
+        # shellcheck disable=SC2086 # a program and its argument
+        plain=$(cd "$tree/mocks" && ./$steps time) preloaded=$(cd "$tree/mocks" && LD_PRELOAD=$hoist ./$steps time)
+        ((preloaded > 0 && preloaded - plain < 100))
+        verdict "a_forwarded_call_costs_under_100_ns (${steps% *}: $((preloaded - plain)) ns)" $?
+    done
+}
+
+suite_abi() {
+    test_next_lapack
+    test_settings
+    test_routes
+    test_exports
+    test_overhead
+}

@@ -1,0 +1,111 @@
+/* A host program that does what its arguments say, in order. */
+#include <dlfcn.h>
+#include <glob.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "mock.h"
+
+static void *handles[16];
+static int opened;
+static const Plugin *current;
+
+static void open_object(const char *path, int scope)
+{
+    void *handle = dlopen(*path ? path : NULL, RTLD_NOW | scope);
+    if (!handle) {
+        fprintf(stderr, "%s\n", dlerror());
+        exit(EXIT_FAILURE);
+    }
+    handles[opened++] = handle;
+    current = dlsym(handle, "plugin");
+}
+
+static void trampoline(Geqrf *function, void **a)
+{
+    function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    fflush(stdout); /* so that this is no tail call */
+}
+
+static void exercise(void)
+{
+    current->exercise(NULL);
+}
+
+/* The least of many batches, since other processes can only add to it. */
+static void print_nanoseconds_per_call(void)
+{
+    enum { BATCHES = 50, CALLS = 10000 };
+    long best = -1;
+
+    for (int i = 0; i < BATCHES; i++) {
+        struct timespec start, end;
+        clock_gettime(CLOCK_MONOTONIC, &start);
+        current->pretend(8, CALLS);
+        clock_gettime(CLOCK_MONOTONIC, &end);
+        const long time = ((end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec) / CALLS;
+        best = best < 0 || time < best ? time : best;
+    }
+    printf("%ld\n", best);
+}
+
+static int is_gpu_code(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    return strstr(object->dlpi_name, "libhoist-") || strstr(object->dlpi_name, "/libcu");
+}
+
+static void print_footprint(void)
+{
+    glob_t threads;
+    glob("/proc/self/task/*", 0, NULL, &threads);
+    printf("module=%d threads=%zu\n", dl_iterate_phdr(is_gpu_code, NULL), threads.gl_pathc);
+    globfree(&threads);
+}
+
+static bool is_step(const char *argument, const char *name)
+{
+    return strncmp(argument, name, strlen(name)) == 0;
+}
+
+static bool take_step(const char *step, const char *value)
+{
+    if (is_step(step, "open=") || is_step(step, "global="))
+        open_object(value, is_step(step, "open=") ? RTLD_LOCAL : RTLD_GLOBAL);
+    else if (is_step(step, "use="))
+        current = dlsym(handles[strtol(value, NULL, 10)], "plugin");
+    else if (is_step(step, "close"))
+        dlclose(handles[--opened]);
+    else if (is_step(step, "footprint"))
+        print_footprint();
+    else if (current && is_step(step, "call"))
+        exercise();
+    else if (current && is_step(step, "tail-call"))
+        current->exercise(trampoline);
+    else if (current && is_step(step, "at-exit"))
+        atexit(exercise);
+    else if (current && is_step(step, "pretend="))
+        current->pretend((int)strtol(value, NULL, 10), 1);
+    else if (current && is_step(step, "time"))
+        print_nanoseconds_per_call();
+    else
+        return false;
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        const char *equals = strchr(argv[i], '=');
+        if (!take_step(argv[i], equals ? equals + 1 : "")) {
+            fprintf(stderr, "cannot take the step %s\n", argv[i]);
+            return EXIT_FAILURE;
+        }
+    }
+    return EXIT_SUCCESS;
+}

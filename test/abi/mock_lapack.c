@@ -1,0 +1,49 @@
+/* A LAPACK that computes nothing. It puts its number in WORK(1), and in INFO unless the call is a query. */
+#include <stddef.h>
+
+#include "mock.h"
+
+#ifndef ID
+#define ID 1
+#endif
+
+static void answer(double *work, const INTEGER *lwork, INTEGER *info, size_t length)
+{
+    work[0] = length == 1 ? ID : -1;
+    *info = *lwork == -1 ? 0 : ID;
+}
+
+#define UNUSED(name) __attribute__((unused)) void *name
+
+void SPELLED(dgeqrf)(UNUSED(m), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(tau), double *work, INTEGER *lwork,
+                     INTEGER *info)
+{
+    answer(work, lwork, info, 1);
+}
+
+void SPELLED(dgels)(UNUSED(trans), UNUSED(m), UNUSED(n), UNUSED(nrhs), UNUSED(a), UNUSED(lda), UNUSED(b),
+                    UNUSED(ldb), double *work, INTEGER *lwork, INTEGER *info, size_t length)
+{
+    answer(work, lwork, info, length);
+}
+
+void SPELLED(dsytrd)(UNUSED(uplo), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(d), UNUSED(e), UNUSED(tau),
+                     double *work, INTEGER *lwork, INTEGER *info, size_t length)
+{
+    answer(work, lwork, info, length);
+}
+
+void SPELLED(dsytrf)(UNUSED(uplo), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(ipiv), double *work,
+                     INTEGER *lwork, INTEGER *info, size_t length)
+{
+    answer(work, lwork, info, length);
+}
+
+#ifndef NO_ILAVER
+void SPELLED(ilaver)(INTEGER *major, INTEGER *minor, INTEGER *patch)
+{
+    *major = 3;
+    *minor = 12;
+    *patch = 0;
+}
+#endif

@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# NVIDIA's compute-sanitizer, on every routine with small blocks.
+: "${tree:?}" "${scratch:?}" # from test/run
+
+suite_sanitizer() {
+    local tool output=$scratch/output
+    has_gpu sanitizer || return 0
+    if ! command -v compute-sanitizer >/dev/null; then
+        skip sanitizer 'compute-sanitizer is not on the PATH'
+        return
+    fi
+    for tool in memcheck racecheck synccheck initcheck; do
+        offloading HOIST_TEST_TUNING=small compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 3 \
+            "$tree/bin/numeric" option_letters columns_of_any_scale ties >"$output" 2>&1
+        verdict "gpu: compute-sanitizer's $tool" $? "$(head -n 40 "$output")"
+    done
+}
