@@ -102,19 +102,22 @@ static Next bind_caller(Symbol *symbol, Object caller)
     return next;
 }
 
+static bool serves(const Binding *binding, const char *return_address)
+{
+    const Object *caller = &binding->caller;
+
+    if (binding->universal)
+        return true;
+    if (caller->start &&
+        (return_address < (const char *)caller->start || return_address >= (const char *)caller->end))
+        return false;
+    return is_object_at(caller, return_address) && is_object_at(&binding->provider, binding->address);
+}
+
 Next next_lapack(Symbol *symbol, const void *return_address)
 {
     const Binding *binding = atomic_load_explicit(&symbol->bindings, memory_order_acquire);
-    if (binding && binding->universal)
-        return binding->next;
-
-    const Object caller = object_at(return_address);
-    for (; binding; binding = binding->older) {
-        if (!same_object(&binding->caller, &caller))
-            continue;
-        const Object provider = object_at(binding->address);
-        if (same_object(&binding->provider, &provider))
-            return binding->next;
-    }
-    return bind_caller(symbol, caller);
+    while (binding && !serves(binding, return_address))
+        binding = binding->older;
+    return binding ? binding->next : bind_caller(symbol, object_at(return_address));
 }

@@ -29,10 +29,14 @@ Object object_at(const void *address)
                     found.dlfo_link_map->l_name};
 }
 
-bool same_object(const Object *a, const Object *b)
+bool is_object_at(const Object *object, const void *address)
 {
-    return a->start == b->start && a->end == b->end && a->unwind_table == b->unwind_table &&
-           strcmp(a->name, b->name) == 0;
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return !object->start;
+    return found.dlfo_map_start == object->start && found.dlfo_map_end == object->end &&
+           found.dlfo_eh_frame == object->unwind_table &&
+           strcmp(found.dlfo_link_map->l_name, object->name) == 0;
 }
 
 static int count_object(struct dl_phdr_info *object, size_t size, void *count)

@@ -21,9 +21,9 @@ typedef struct {
     size_t count;
 } ObjectList;
 
-/* Takes no lock. */
+/* These two take no lock. */
 Object object_at(const void *address);
-bool same_object(const Object *a, const Object *b);
+bool is_object_at(const Object *object, const void *address);
 
 ObjectList list_objects(void);
 void free_objects(ObjectList list);
