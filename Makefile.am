@@ -19,21 +19,24 @@ CLEANFILES =
 lib_LTLIBRARIES = libhoist.la
 libhoist_la_SOURCES = \
 	src/backend.h \
+	src/routines.def \
 	src/shim/config.c src/shim/config.h \
-	src/shim/cost.c src/shim/cost.h \
+	src/shim/cost.h \
 	src/shim/forward.c src/shim/forward.h \
+	src/shim/indefinite.c \
 	src/shim/intercept.c src/shim/intercept.h \
 	src/shim/log.c src/shim/log.h \
 	src/shim/message.c src/shim/message.h \
 	src/shim/module.c src/shim/module.h \
 	src/shim/objects.c src/shim/objects.h \
+	src/shim/orthogonal.c \
+	src/shim/pentagonal.c \
 	src/shim/policy.c src/shim/policy.h \
 	src/shim/qr.c \
 	src/shim/report.c src/shim/report.h \
 	src/shim/request.h \
-	src/shim/routines.def \
 	src/shim/symbols.c \
-	src/shim/symmetric.c
+	src/shim/tridiagonal.c
 libhoist_la_CFLAGS = $(LIBRARY_CFLAGS)
 libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
 
@@ -51,12 +54,15 @@ libdrivers_la_SOURCES = \
 	src/gpu/geqrf.c \
 	src/gpu/host_matrix.h \
 	src/gpu/matrix.h \
+	src/gpu/orthogonal.c \
 	src/gpu/pack.c src/gpu/pack.h \
+	src/gpu/pentagonal.c \
 	src/gpu/platform.h \
 	src/gpu/qr.c src/gpu/qr.h \
 	src/gpu/reflectors.c src/gpu/reflectors.h \
 	src/gpu/sytrd.c \
-	src/gpu/sytrf.c \
+	src/gpu/sytrf.c src/gpu/sytrf.h \
+	src/gpu/sytrs.c \
 	src/gpu/transfer.c src/gpu/transfer.h \
 	src/gpu/tuning.c src/gpu/tuning.def src/gpu/tuning.h
 # The loops of pack.c must be vectorized, which -O2 alone does not do.
@@ -64,20 +70,24 @@ libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
 
 KERNELS = \
 	src/gpu/kernels/matrix_ops.cu \
+	src/gpu/kernels/merge_factors.cu \
 	src/gpu/kernels/qr_memory_leaf.cu \
 	src/gpu/kernels/qr_register_leaf.cu \
 	src/gpu/kernels/sum_parts.cu \
 	src/gpu/kernels/sytrd_panel.cu \
 	src/gpu/kernels/sytrd_tail.cu \
 	src/gpu/kernels/sytrf_panel.cu \
-	src/gpu/kernels/sytrf_place.cu
+	src/gpu/kernels/sytrf_place.cu \
+	src/gpu/kernels/sytrs_steps.cu
 KERNEL_HEADERS_LIST = \
 	src/gpu/kernels/common.cuh \
 	src/gpu/kernels/householder.cuh \
 	src/gpu/kernels/kernels.h \
 	src/gpu/kernels/primitives.cuh \
 	src/gpu/kernels/qr_leaf.cuh \
+	src/gpu/kernels/scalar.cuh \
 	src/gpu/kernels/symv.cuh \
+	src/gpu/kernels/two_by_two.cuh \
 	src/gpu/kernels/waiting.cuh
 
 # The GPU module. Its C++ support code and CUDA runtime are static and hidden, so it meets none of the program's.
@@ -99,7 +109,7 @@ libhoist_gpu_la_LIBADD = libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static
 		-std=c++20 -O2 -fvisibility=hidden -fno-exceptions $(NVCC_WARNINGS) $(CUDA_ARCH_FLAGS) \
 		-I$(srcdir)/src $(NVCCFLAGS) -c -o $@ $<
 
-$(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) src/backend.h src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
+$(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) src/backend.h src/routines.def src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
 	src/gpu/tuning.def src/gpu/tuning.h
 
 noinst_PROGRAMS =

@@ -1,9 +1,12 @@
-/* What a program rewritten for cuSOLVER does. Its allocations and workspace queries are not timed. */
+/* What a program rewritten for cuSOLVER does. Its allocations and workspace queries are not timed. Functions
+ * are found by name, since the precisions differ only in the types that their pointers have. */
+#include <ctype.h>
 #include <cusolverDn.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "case.h"
+#include "bench.h"
 
 #define CHECK(call) check((int)(call), #call)
 
@@ -11,7 +14,8 @@ static cusolverDnHandle_t solver;
 static cublasHandle_t blas;
 
 typedef struct {
-    double *a, *b, *d, *e, *tau, *work;
+    const Call *call;
+    void *at[SLOTS];
     int *ipiv, *info;
     int lwork;
 } Device;
@@ -38,104 +42,131 @@ void print_cuda_versions(void)
            minor, patch);
 }
 
+bool cusolver_has(Shape s)
+{
+    return s.routine == SYTRD || s.routine == GEQRF || s.routine == ORGQR || s.routine == ORMQR ||
+           (s.routine == SYTRF && (s.symmetric || !is_complex(s.precision))) ||
+           (s.routine == GELS && s.m >= s.n && s.trans == 'N');
+}
+
+typedef int Function(void);
+
+static Function *find(const char *prefix, Precision precision, const char *name, const char *suffix)
+{
+    char symbol[64];
+    Function *function;
+
+    snprintf(symbol, sizeof symbol, "%s%c%s%s", prefix, toupper(PRECISION_LETTERS[precision]), name, suffix);
+    *(void **)&function = dlsym(RTLD_DEFAULT, symbol);
+    check(!function, symbol);
+    return function;
+}
+
+/* The function, with the prototype of its double-precision twin. */
+#define LIKE(twin, function) ((__typeof__(&(twin)))(void (*)(void))(function))
+#define SOLVER(twin, suffix)                                                                                 \
+    LIKE(cusolverDnD##twin##suffix, find("cusolverDn", s.precision, name_of(s).text + 1, #suffix))
+
+/* Runs one routine, or raises lwork to what it needs. */
+static void step(Device *on, Shape s, bool query)
+{
+    const cublasFillMode_t uplo = s.uplo == 'U' ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+    const cublasSideMode_t side = s.side == 'R' ? CUBLAS_SIDE_RIGHT : CUBLAS_SIDE_LEFT;
+    const cublasOperation_t op = s.trans == 'N'            ? CUBLAS_OP_N
+                                 : is_complex(s.precision) ? CUBLAS_OP_C
+                                                           : CUBLAS_OP_T;
+    const int lda = on->call->arrays[A].ld, ldb = on->call->arrays[B].ld, lwork = on->lwork;
+    void *a = on->at[A], *b = on->at[B], *tau = on->at[TAU], *work = on->at[WORK];
+    int needed = 0;
+
+    if (s.routine == SYTRD)
+        CHECK(query
+                  ? SOLVER(sytrd, _bufferSize)(solver, uplo, s.n, a, lda, on->at[D], on->at[E], tau, &needed)
+                  : SOLVER(sytrd, )(solver, uplo, s.n, a, lda, on->at[D], on->at[E], tau, work, lwork,
+                                    on->info));
+    if (s.routine == SYTRF)
+        CHECK(query ? SOLVER(sytrf, _bufferSize)(solver, s.n, a, lda, &needed)
+                    : SOLVER(sytrf, )(solver, uplo, s.n, a, lda, on->ipiv, work, lwork, on->info));
+    if (s.routine == GEQRF)
+        CHECK(query ? SOLVER(geqrf, _bufferSize)(solver, s.m, s.n, a, lda, &needed)
+                    : SOLVER(geqrf, )(solver, s.m, s.n, a, lda, tau, work, lwork, on->info));
+    if (s.routine == ORGQR)
+        CHECK(query ? SOLVER(orgqr, _bufferSize)(solver, s.m, s.n, s.k, a, lda, tau, &needed)
+                    : SOLVER(orgqr, )(solver, s.m, s.n, s.k, a, lda, tau, work, lwork, on->info));
+    if (s.routine == ORMQR)
+        CHECK(query
+                  ? SOLVER(ormqr, _bufferSize)(solver, side, op, s.m, s.n, s.k, a, lda, tau, b, ldb, &needed)
+                  : SOLVER(ormqr, )(solver, side, op, s.m, s.n, s.k, a, lda, tau, b, ldb, work, lwork,
+                                    on->info));
+    on->lwork = most(on->lwork, needed);
+}
+
+static void compute(Device *on, bool query)
+{
+    const Shape s = on->call->shape;
+    const Number wide = 1;
+    const float complex narrow = 1;
+    const void *one = real_precision(s.precision) == SINGLE ? (const void *)&narrow : &wide;
+
+    if (s.routine != GELS) {
+        step(on, s, query);
+        return;
+    }
+    step(on, (Shape){GEQRF, s.precision, .m = s.m, .n = s.n}, query);
+    step(on, (Shape){ORMQR, s.precision, .trans = 'C', .m = s.m, .n = s.nrhs, .k = s.n}, query);
+    if (!query)
+        CHECK(LIKE(cublasDtrsm, find("cublas", s.precision, "trsm", "_v2"))(
+            blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, s.n, s.nrhs,
+            one, on->at[A], s.m, on->at[B], s.m));
+}
+
 static void *on_device(size_t bytes)
 {
     void *memory;
-    CHECK(cudaMalloc(&memory, bytes + 1));
+    CHECK(cudaMalloc(&memory, bytes));
     return memory;
 }
 
-static cublasFillMode_t triangle(const Case *c)
+/* Whole arrays: those that are read go up, and those that are written come down. */
+static double transfer(const Device *on, bool up)
 {
-    return c->upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
-}
-
-static int workspace_size(const Case *c, const Device *on)
-{
-    const int m = c->row.m, n = c->row.n;
-    int factor = 0, multiply = 0;
-
-    if (c->row.routine == SYTRD)
-        CHECK(cusolverDnDsytrd_bufferSize(solver, triangle(c), n, on->a, m, on->d, on->e, on->tau, &factor));
-    else if (c->row.routine == SYTRF)
-        CHECK(cusolverDnDsytrf_bufferSize(solver, n, on->a, m, &factor));
-    else
-        CHECK(cusolverDnDgeqrf_bufferSize(solver, m, n, on->a, m, &factor));
-    if (c->row.routine == GELS)
-        CHECK(cusolverDnDormqr_bufferSize(solver, CUBLAS_SIDE_LEFT, CUBLAS_OP_T, m, 1, n, on->a, m, on->tau,
-                                          on->b, m, &multiply));
-    return most(factor, multiply);
-}
-
-static void compute(const Case *c, const Device *on)
-{
-    const int m = c->row.m, n = c->row.n;
-    const double one = 1;
-
-    if (c->row.routine == SYTRD)
-        CHECK(cusolverDnDsytrd(solver, triangle(c), n, on->a, m, on->d, on->e, on->tau, on->work, on->lwork,
-                               on->info));
-    else if (c->row.routine == SYTRF)
-        CHECK(cusolverDnDsytrf(solver, triangle(c), n, on->a, m, on->ipiv, on->work, on->lwork, on->info));
-    else
-        CHECK(cusolverDnDgeqrf(solver, m, n, on->a, m, on->tau, on->work, on->lwork, on->info));
-    if (c->row.routine == GELS) {
-        CHECK(cusolverDnDormqr(solver, CUBLAS_SIDE_LEFT, CUBLAS_OP_T, m, 1, n, on->a, m, on->tau, on->b, m,
-                               on->work, on->lwork, on->info));
-        CHECK(cublasDtrsm(blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT,
-                          n, 1, &one, on->a, m, on->b, m));
+    for (Slot slot = 0; slot < WORK; slot++) {
+        const Array *array = &on->call->arrays[slot];
+        if ((up ? array->read : array->written).n > 0)
+            CHECK(cudaMemcpy(up ? on->at[slot] : array->stored.data, up ? array->stored.data : on->at[slot],
+                             stored_bytes(array), cudaMemcpyDefault));
     }
-}
-
-static void copy(void *to, const void *from, size_t bytes)
-{
-    CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
-}
-
-static double when_idle(void)
-{
+    if (!up && takes(on->call->shape, 'P'))
+        CHECK(cudaMemcpy(on->call->ipiv, on->ipiv, pivot_bytes(on->call) - sizeof(int), cudaMemcpyDefault));
     CHECK(cudaDeviceSynchronize());
     return milliseconds();
 }
 
-Times run_cusolver(Case *c)
+Times run_cusolver(Call *call)
 {
-    const size_t pivot_bytes = sizeof(int) * (size_t)c->row.n;
-    Device on = {.a = on_device(stored_bytes(c->a)),
-                 .b = on_device(stored_bytes(c->b)),
-                 .d = on_device(stored_bytes(c->d)),
-                 .e = on_device(stored_bytes(c->e)),
-                 .tau = on_device(stored_bytes(c->tau)),
-                 .ipiv = on_device(pivot_bytes),
-                 .info = on_device(sizeof(int))};
+    const size_t size = element_bytes(call->shape.precision);
+    Device on = {call, .ipiv = on_device(pivot_bytes(call)), .info = on_device(sizeof(int))};
 
     if (!solver) {
         CHECK(cusolverDnCreate(&solver));
         CHECK(cublasCreate(&blas));
     }
-    on.lwork = workspace_size(c, &on);
-    on.work = on_device(sizeof(double) * (size_t)on.lwork);
+    /* gels needs a TAU that LAPACK's does not have. */
+    for (Slot slot = 0; slot < WORK; slot++)
+        on.at[slot] = on_device(stored_bytes(&call->arrays[slot]) + size * (size_t)call->shape.n);
+    compute(&on, true);
+    on.at[WORK] = on_device(size * (size_t)on.lwork + 1);
+    CHECK(cudaDeviceSynchronize());
 
-    const double start = when_idle();
-    copy(on.a, c->a.data, stored_bytes(c->a));
-    copy(on.b, c->b.data, stored_bytes(c->b));
-    const double uploaded = when_idle();
-    compute(c, &on);
-    const double computed = when_idle();
-    copy(c->a.data, on.a, stored_bytes(c->a));
-    copy(c->b.data, on.b, stored_bytes(c->b));
-    if (c->row.routine == SYTRD) {
-        copy(c->d.data, on.d, stored_bytes(c->d));
-        copy(c->e.data, on.e, stored_bytes(c->e));
-    }
-    if (c->row.routine == SYTRF)
-        copy(c->ipiv, on.ipiv, pivot_bytes);
-    else
-        copy(c->tau.data, on.tau, stored_bytes(c->tau));
-    const Times times = {.host = when_idle() - start, .resident = computed - uploaded};
+    const double start = milliseconds(), uploaded = transfer(&on, true);
+    compute(&on, false);
+    CHECK(cudaDeviceSynchronize());
+    const double computed = milliseconds(), end = transfer(&on, false);
 
-    void *const all[] = {on.a, on.b, on.d, on.e, on.tau, on.work, on.ipiv, on.info};
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
-        CHECK(cudaFree(all[i]));
-    return times;
+    for (Slot slot = 0; slot <= WORK; slot++)
+        CHECK(cudaFree(on.at[slot]));
+    CHECK(cudaFree(on.ipiv));
+    CHECK(cudaFree(on.info));
+    call->info = 0;
+    return (Times){.host = end - start, .resident = computed - uploaded};
 }

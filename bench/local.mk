@@ -3,7 +3,7 @@ if HAVE_LAPACK
 noinst_PROGRAMS += hoist-bench
 endif
 endif
-hoist_bench_SOURCES = $(SUPPORT) bench/case.c bench/case.h bench/cusolver.c bench/main.c
+hoist_bench_SOURCES = $(SUPPORT) bench/bench.h bench/cusolver.c bench/main.c bench/options.c
 hoist_bench_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
 hoist_bench_LDFLAGS = -R $(CUDA_LIBDIR)
 hoist_bench_LDADD = $(LAPACK_LIBS) -L$(CUDA_LIBDIR) -lcusolver -lcublas -lcudart -lm

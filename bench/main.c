@@ -1,118 +1,27 @@
 /* hoist-bench: hoist's time from host memory to host memory, beside cuSOLVER's and the CPU LAPACK's. */
-#include <getopt.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "case.h"
+#include "bench.h"
 #include "support/residual.h"
 #include "support/routes.h"
 
-enum { MOST_ROWS = 256, MOST_REPEATS = 99, USAGE_ERROR = 2 };
-
-static const char usage[] =
-    "Usage: hoist-bench [OPTION]... [ROW]...\n"
-    "Run it with libhoist.so preloaded. Times are medians, in milliseconds.\n\n"
-    "A ROW is a routine, for its standard sizes, or ROUTINE:N, or ROUTINE:MxN for dgeqrf and a tall dgels.\n"
-    "The routines are dsytrd, dgeqrf, dsytrf and dgels. Without a ROW, all standard rows run.\n\n"
-    "  --cpu          also time the CPU's LAPACK, with one run\n"
-    "  --no-cusolver  leave cuSOLVER out\n"
-    "  --repeat N     timed runs, after one that is not timed (5)\n"
-    "  --upper        factor the upper triangle\n";
-
-static const char *const names[ROUTINES] = {"dsytrd", "dgeqrf", "dsytrf", "dgels"};
-
-static const Row standard_rows[] = {
-    {SYTRD, 1024, 1024},   {SYTRD, 2048, 2048}, {SYTRD, 4096, 4096}, {SYTRD, 8192, 8192},
-    {SYTRD, 16384, 16384}, {GEQRF, 2048, 2048}, {GEQRF, 4096, 4096}, {GEQRF, 8192, 8192},
-    {GEQRF, 16384, 16384}, {SYTRF, 2048, 2048}, {SYTRF, 4096, 4096}, {SYTRF, 8192, 8192},
-    {SYTRF, 16384, 16384}, {GELS, 1048576, 64}, {GELS, 262144, 256}, {GELS, 65536, 1024},
-};
-
-typedef struct {
-    int cpu, no_cusolver, upper, repeats;
-    int count;
-    Row rows[MOST_ROWS];
-} Options;
+enum { SEED = 2 };
 
 typedef struct {
     Times times;
     double residual;
 } Measurement;
 
-static _Noreturn void refuse(const char *problem, const char *text)
+double milliseconds(void)
 {
-    fprintf(stderr, "hoist-bench: %s: %s\nTry hoist-bench --help.\n", text, problem);
-    exit(USAGE_ERROR);
-}
-
-static void add_row(Options *options, Row row)
-{
-    if (options->count == MOST_ROWS)
-        refuse("at most 256 rows fit in one run", names[row.routine]);
-    options->rows[options->count++] = row;
-}
-
-static void add_standard_rows(Options *options, Routine routine)
-{
-    for (size_t i = 0; i < sizeof standard_rows / sizeof *standard_rows; i++)
-        if (standard_rows[i].routine == routine)
-            add_row(options, standard_rows[i]);
-}
-
-static void parse_row(Options *options, const char *text)
-{
-    const size_t length = strcspn(text, ":");
-    Routine routine = 0;
-
-    while (routine < ROUTINES &&
-           (length != strlen(names[routine]) || strncasecmp(text, names[routine], length) != 0))
-        routine++;
-    if (routine == ROUTINES)
-        refuse("the routines are dsytrd, dgeqrf, dsytrf and dgels", text);
-    if (!text[length]) {
-        add_standard_rows(options, routine);
-        return;
-    }
-    char *end;
-    const long m = strtol(text + length + 1, &end, 10),
-               n = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : m;
-    if (*end || m < 2 || n < 2 || m > INT_MAX || n > INT_MAX)
-        refuse("a size is N or MxN, from 2 up", text);
-    if (routine == GELS ? m < n : routine != GEQRF && m != n)
-        refuse("the benchmark has no such shape for this routine", text);
-    add_row(options, (Row){routine, (int)m, (int)n});
-}
-
-static void parse_options(Options *options, int argc, char **argv)
-{
-    const struct option known[] = {
-        {"cpu", no_argument, &options->cpu, 1},     {"no-cusolver", no_argument, &options->no_cusolver, 1},
-        {"upper", no_argument, &options->upper, 1}, {"repeat", required_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},           {0}};
-
-    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
-        if (option == 'h' || option == '?') {
-            fputs(usage, option == 'h' ? stdout : stderr);
-            exit(option == 'h' ? EXIT_SUCCESS : USAGE_ERROR);
-        }
-        if (option == 'r') {
-            char *end;
-            const long repeats = strtol(optarg, &end, 10);
-            if (*end || repeats < 1 || repeats > MOST_REPEATS)
-                refuse("--repeat takes a number from 1 to 99", optarg);
-            options->repeats = (int)repeats;
-        }
-    }
-    for (int i = optind; i < argc; i++)
-        parse_row(options, argv[i]);
-    for (Routine routine = 0; optind == argc && routine < ROUTINES; routine++)
-        add_standard_rows(options, routine);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
 static int ascending(const void *a, const void *b)
@@ -126,25 +35,58 @@ static double median(double *values, int count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static Measurement measure(Case *c, Runner *run, int warm_ups, int repeats)
+/* A row's input, and the copy that each library computes in. */
+typedef struct {
+    Call input, call;
+} Case;
+
+static Case new_case(Shape row)
+{
+    Case c = {.input = new_call(row, TIGHT, SEED)};
+    c.call = copy_call(&c.input);
+    use_optimal_work(&c.call);
+    return c;
+}
+
+static void release_case(Case *c)
+{
+    release_call(&c->input);
+    release_call(&c->call);
+}
+
+static Measurement measure(Case *c, Times (*runner)(Call *), int warm_ups, int repeats)
 {
     double host[MOST_REPEATS], resident[MOST_REPEATS];
 
     for (int i = -warm_ups; i < repeats; i++) {
-        reset_case(c);
-        const Times times = run(c);
+        copy_arrays(&c->input, &c->call);
+        const Times times = runner(&c->call);
         host[most(i, 0)] = times.host;
         resident[most(i, 0)] = times.resident;
     }
-    return (Measurement){{median(host, repeats), median(resident, repeats)}, residual_of(c)};
+    return (Measurement){{median(host, repeats), median(resident, repeats)},
+                         residual_of(&c->input, &c->call)};
 }
 
-static Times run_hoist(Case *c)
+static Times run_lapack(Call *call)
 {
-    const Times times = run_lapack(c);
+    const double start = milliseconds();
+    run(call);
+    const Times times = {.host = milliseconds() - start};
+
+    if (takes(call->shape, 'i') && call->info != 0) {
+        fprintf(stderr, "hoist-bench: %s returned INFO = %d\n", name_of(call->shape).text, call->info);
+        exit(EXIT_FAILURE);
+    }
+    return times;
+}
+
+static Times run_hoist(Call *call)
+{
+    const Times times = run_lapack(call);
     if (!last_call_logged("route=gpu")) {
         fprintf(stderr, "hoist-bench: %s was not offloaded. Is libhoist.so preloaded, and is the GPU free?\n",
-                names[c->row.routine]);
+                name_of(call->shape).text);
         exit(EXIT_FAILURE);
     }
     return times;
@@ -159,9 +101,10 @@ static const Measurement *measure_cpu(const Options *options)
 
     if (results != MAP_FAILED && fork() == 0) {
         setenv("HOIST_MODE", "cpu", 1);
-        for (int i = 0; i < options->count; i++) {
-            Case c = new_case(options->rows[i], options->upper);
-            results[i] = measure(&c, run_lapack, i == 0, 1);
+        /* The first row is small, and only starts the library's threads. */
+        for (int i = -1; i < options->count; i++) {
+            Case c = new_case(i < 0 ? sized(plain_shape(GEQRF, DOUBLE), 1000, 1000) : options->rows[i]);
+            results[most(i, 0)] = measure(&c, run_lapack, 0, 1);
             release_case(&c);
         }
         _exit(EXIT_SUCCESS);
@@ -174,26 +117,28 @@ static const Measurement *measure_cpu(const Options *options)
 }
 
 /* Returns whether the residual passes. */
-static bool print_time(Row row, Measurement result)
+static bool print_time(Shape row, Measurement result)
 {
-    const bool passes = result.residual <= tolerance(row.m, row.n);
+    const bool passes = result.residual <= tolerance(row);
     printf(" %9.2f %8.1e%s", result.times.host, result.residual, passes ? "" : " FAILS");
     return passes;
 }
 
-static bool print_row(const Options *options, Row row, const Measurement *cpu)
+static bool print_row(const Options *options, Shape row, const Measurement *cpu)
 {
-    Case c = new_case(row, options->upper);
+    Case c = new_case(row);
     const Measurement hoist = measure(&c, run_hoist, 1, options->repeats);
 
-    printf("%-7s %8d %6d |", names[row.routine], row.m, row.n);
+    printf("%-7s %8d %6d |", name_of(row).text, row.m, row.n);
     bool passes = print_time(row, hoist);
-    if (!options->no_cusolver) {
+    if (!options->no_cusolver && cusolver_has(row)) {
         const Measurement vendor = measure(&c, run_cusolver, 1, options->repeats);
         printf(" | %9.2f", vendor.times.resident);
         passes &= print_time(row, vendor);
         printf(" %8.2fx %6.2fx", vendor.times.resident / hoist.times.host,
                vendor.times.host / hoist.times.host);
+    } else if (!options->no_cusolver) {
+        printf(" | %9s %9s %8s %9s %7s", "-", "-", "-", "-", "-");
     }
     if (cpu) {
         printf(" |");
@@ -207,7 +152,7 @@ static bool print_row(const Options *options, Row row, const Measurement *cpu)
 
 int main(int argc, char **argv)
 {
-    static Options options = {.repeats = 5};
+    static Options options;
     bool passes = true;
 
     parse_options(&options, argc, argv);

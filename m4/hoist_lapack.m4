@@ -3,8 +3,8 @@
 AC_DEFUN([HOIST_LAPACK], [
 AC_ARG_VAR([LAPACK_LIBS], [how the tests link to an LP64 LAPACK and BLAS @<:@-llapack -lblas@:>@])
 AC_ARG_WITH([reference-lapack],
-  [AS_HELP_STRING([--with-reference-lapack=DIR], [where liblapack.so.3, xlintstd, xeigtstd, dtest.in and sep.in
-    from netlib are; by default Debian's directory])],
+  [AS_HELP_STRING([--with-reference-lapack=DIR], [where netlib has its liblapack.so.3, its testers and
+    their inputs; by default Debian's directory])],
   [], [with_reference_lapack=/usr/lib/$($CC -print-multiarch)/lapack])
 
 saved_LIBS=$LIBS

@@ -7,24 +7,35 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-/* The element type of an array. */
-typedef enum { REAL64, INT32, INT64 } Type;
+/* The element type of an array. The number is its size in bits. */
+typedef enum { REAL32, REAL64, COMPLEX64, COMPLEX128, INT32, INT64 } Type;
 
-typedef enum { GELS, GEQRF, SYTRD, SYTRF } Operation;
+typedef enum {
+#define ROUTINE(name, ...) OPERATION_##name,
+#include "routines.def"
+#undef ROUTINE
+} Operation;
+
+typedef struct {
+    void *data;
+    int64_t ld;
+} Array;
 
 /* A valid, non-empty call, with LAPACK's argument names. An operation reads only the fields that it has. */
 typedef struct {
     Operation operation;
     Type type;
-    Type integer; /* of ipiv */
-    bool upper;
-    bool adjoint;
-    int64_t m, n, nrhs, lda, ldb;
-    void *a, *b, *d, *e, *tau, *ipiv;
+    Type integer;   /* of ipiv */
+    bool hermitian; /* false for the complex symmetric routines only */
+    bool upper, right, adjoint;
+    int64_t m, n, nrhs, l, nb;
+    int64_t k;        /* the number of reflectors, also where it follows from the other sizes */
+    Array a, b, v, t; /* b is also C and W */
+    void *d, *e, *tau, *ipiv;
 } Problem;
 
 /* Except after SOLVED and HALF_WRITTEN, the caller's arrays are as they were. */
-typedef enum { SOLVED, NOT_FINITE, NO_MEMORY, DEVICE_ERROR, EXITING, HALF_WRITTEN } Outcome;
+typedef enum { SOLVED, MALFORMED, NOT_FINITE, NO_MEMORY, DEVICE_ERROR, EXITING, HALF_WRITTEN } Outcome;
 
 typedef struct {
     Outcome outcome;
@@ -39,9 +50,24 @@ typedef struct {
     Result (*solve)(const Problem *problem);
 } Backend;
 
-/* The module's one exported symbol. Its number changes with any change to this file. */
-#define BACKEND_TABLE hoist_backend_1
-#define BACKEND_TABLE_NAME "hoist_backend_1"
+/* The module's one exported symbol. Its number changes with any change to this file or to routines.def. */
+#define BACKEND_TABLE hoist_backend_2
+#define BACKEND_TABLE_NAME "hoist_backend_2"
+
+static inline bool is_complex(Type type)
+{
+    return type == COMPLEX64 || type == COMPLEX128;
+}
+
+static inline Type real_type(Type type)
+{
+    return type == COMPLEX64 ? REAL32 : type == COMPLEX128 ? REAL64 : type;
+}
+
+static inline int64_t element_size(Type type)
+{
+    return type == COMPLEX128 ? 16 : type == REAL32 || type == INT32 ? 4 : 8;
+}
 
 #ifndef __cplusplus
 static inline int64_t min(int64_t a, int64_t b)

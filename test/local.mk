@@ -2,8 +2,10 @@
 
 TEST_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/test
 SUPPORT = \
+	test/support/call.c test/support/call.h \
 	test/support/dense.c test/support/dense.h \
-	test/support/lapack.h \
+	test/support/input.c \
+	test/support/products.c test/support/products.h \
 	test/support/residual.c test/support/residual.h \
 	test/support/routes.c test/support/routes.h
 
@@ -30,21 +32,23 @@ CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "gpu/kernels/$(<F)"' > $@
 
 if HAVE_LAPACK
-check_PROGRAMS += numeric
+check_PROGRAMS += numeric-tests
 endif
-numeric_SOURCES = $(SUPPORT) \
+numeric_tests_SOURCES = $(SUPPORT) \
 	test/numeric/arguments.c \
-	test/numeric/calls.c test/numeric/calls.h \
+	test/numeric/checks.c test/numeric/checks.h \
 	test/numeric/gels.c \
 	test/numeric/geqrf.c \
 	test/numeric/harness.c test/numeric/harness.h \
+	test/numeric/orthogonal.c \
+	test/numeric/pentagonal.c \
 	test/numeric/process.c \
 	test/numeric/reflectors.c \
+	test/numeric/routines.c \
 	test/numeric/sytrd.c \
-	test/numeric/sytrf.c \
-	test/numeric/verify.c
-numeric_CPPFLAGS = $(TEST_CPPFLAGS)
-numeric_LDADD = $(LAPACK_LIBS) -lm
+	test/numeric/sytrf.c
+numeric_tests_CPPFLAGS = $(TEST_CPPFLAGS)
+numeric_tests_LDADD = $(LAPACK_LIBS) -lm
 
 if HAVE_CUDA
 if HAVE_LAPACK

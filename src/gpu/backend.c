@@ -36,7 +36,10 @@ static bool start(uint64_t memory_limit)
 static int64_t drive(Call *call, const Problem *problem)
 {
     static Driver *const drivers[] = {
-        [GELS] = drive_gels, [GEQRF] = drive_geqrf, [SYTRD] = drive_sytrd, [SYTRF] = drive_sytrf};
+#define ROUTINE(name, ...) drive_##name,
+#include "routines.def"
+#undef ROUTINE
+    };
     return failed(call) ? 0 : drivers[problem->operation](call, problem);
 }
 

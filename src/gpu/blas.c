@@ -20,7 +20,7 @@ void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts)
 
 /* On several streams, the next strip's blocks fill the multiprocessors that a strip's last wave leaves idle.
  */
-void update_lower(Call *call, Matrix x, Matrix y, Matrix c)
+void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c)
 {
     const int64_t width = tuning(call)->update_strip, strips = divide_up(c.cols, width);
     const int streams = (int)min(strips, STREAMS);
@@ -29,17 +29,23 @@ void update_lower(Call *call, Matrix x, Matrix y, Matrix c)
         follow(on_stream(call, i), call);
     for (int64_t strip = 0; strip < strips; strip++) {
         const int64_t j = strip * width, b = min(width, c.cols - j);
-        gemm(on_stream(call, (int)(strip % STREAMS)), PLAIN, ADJOINT, -1, corner(x, j, 0), rows(y, j, b), 1,
+        gemm(on_stream(call, (int)(strip % STREAMS)), PLAIN, op, -1, corner(x, j, 0), rows(y, j, b), 1,
              block(c, j, j, c.rows - j, b));
     }
     for (int i = FIRST_BACKGROUND; i < streams; i++)
         follow(call, on_stream(call, i));
 }
 
-void solve_upper(Call *call, Op op, Matrix r, Matrix b)
+void solve_triangle(Call *call, Triangle triangle, Op op, Matrix a, Matrix b)
 {
     if (!failed(call))
-        check(call, stream_trsm(stream_of(call), op, r, b));
+        check(call, stream_trsm(stream_of(call), triangle, op, a, b));
+}
+
+void copy(Call *call, Matrix from, Matrix to)
+{
+    if (!failed(call))
+        check(call, stream_copy(stream_of(call), from, to));
 }
 
 static void fill(Call *call, Matrix a, unsigned char byte)

@@ -10,12 +10,13 @@ void gemm(Call *call, Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double
 /* Cuts a and b into runs of height rows, and sets the i-th block of b.cols columns of parts to a_i^H b_i. */
 void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts);
 
-/* c := c - x y^H in the lower triangle. What is above the diagonal may change too. Uses all the streams. */
-void update_lower(Call *call, Matrix x, Matrix y, Matrix c);
+/* c := c - x op(y) in the lower triangle. What is above the diagonal may change too. Uses all the streams. */
+void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c);
 
-/* b := op(r)^-1 b, for upper triangular r. */
-void solve_upper(Call *call, Op op, Matrix r, Matrix b);
+/* b := op(a)^-1 b */
+void solve_triangle(Call *call, Triangle triangle, Op op, Matrix a, Matrix b);
 
+void copy(Call *call, Matrix from, Matrix to);
 void clear(Call *call, Matrix a);
 
 /* Sets every bit. Kernels that poll a value take this NaN to mean that it has not been written yet. */

@@ -24,34 +24,57 @@ static cublasStatus_t select_stream(Stream *stream)
 
 static cublasOperation_t operation(Op op)
 {
-    return op == PLAIN ? CUBLAS_OP_N : CUBLAS_OP_C;
+    return op == PLAIN ? CUBLAS_OP_N : op == TRANSPOSE ? CUBLAS_OP_T : CUBLAS_OP_C;
 }
 
+/* A real number. The start of a complex one serves as its real type too. */
+typedef union {
+    cuComplex narrow;
+    cuDoubleComplex wide;
+} Scalar;
+
+static Scalar scalar(Type type, double value)
+{
+    return real_type(type) == REAL32 ? (Scalar){.narrow = {(float)value, 0}} : (Scalar){.wide = {value, 0}};
+}
+
+/* CUBLAS_COMPUTE_32F rounds as IEEE single precision does. TF32 would have to be asked for. */
 Error stream_gemm(Stream *stream, const Product *p)
 {
+    static const cudaDataType types[] = {
+        [REAL32] = CUDA_R_32F, [REAL64] = CUDA_R_64F, [COMPLEX64] = CUDA_C_32F, [COMPLEX128] = CUDA_C_64F};
+    const cudaDataType type = types[p->c.type];
+    const cublasComputeType_t compute =
+        real_type(p->c.type) == REAL32 ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F;
+    const Scalar alpha = scalar(p->c.type, p->alpha), beta = scalar(p->c.type, p->beta);
     const int64_t depth = p->op_a == PLAIN ? p->a.cols : p->a.rows;
-    const double *a = (const double *)p->a.data, *b = (const double *)p->b.data;
-    double *c = (double *)p->c.data;
     const cublasStatus_t status = select_stream(stream);
 
     if (status)
         return text(status);
     if (p->count == 1)
-        return text(cublasDgemm_64(handle, operation(p->op_a), operation(p->op_b), p->c.rows, p->c.cols,
-                                   depth, &p->alpha, a, p->a.ld, b, p->b.ld, &p->beta, c, p->c.ld));
-    return text(cublasDgemmStridedBatched_64(handle, operation(p->op_a), operation(p->op_b), p->c.rows,
-                                             p->c.cols, depth, &p->alpha, a, p->a.ld, p->step_a, b, p->b.ld,
-                                             p->step_b, &p->beta, c, p->c.ld, p->step_c, p->count));
+        return text(cublasGemmEx_64(handle, operation(p->op_a), operation(p->op_b), p->c.rows, p->c.cols,
+                                    depth, &alpha, p->a.data, type, p->a.ld, p->b.data, type, p->b.ld, &beta,
+                                    p->c.data, type, p->c.ld, compute, CUBLAS_GEMM_DEFAULT));
+    return text(cublasGemmStridedBatchedEx_64(handle, operation(p->op_a), operation(p->op_b), p->c.rows,
+                                              p->c.cols, depth, &alpha, p->a.data, type, p->a.ld, p->step_a,
+                                              p->b.data, type, p->b.ld, p->step_b, &beta, p->c.data, type,
+                                              p->c.ld, p->step_c, p->count, compute, CUBLAS_GEMM_DEFAULT));
 }
 
-Error stream_trsm(Stream *stream, Op op, Matrix r, Matrix b)
+Error stream_trsm(Stream *stream, Triangle triangle, Op op, Matrix a, Matrix b)
 {
-    const double one = 1;
+    const cublasFillMode_t uplo = triangle == UNIT_LOWER ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+    const cublasDiagType_t diag = triangle == UNIT_LOWER ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+    const Scalar one = scalar(b.type, 1);
     const cublasStatus_t status = select_stream(stream);
 
     if (status)
         return text(status);
-    return text(cublasDtrsm_64(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, operation(op),
-                               CUBLAS_DIAG_NON_UNIT, b.rows, b.cols, &one, (const double *)r.data, r.ld,
-                               (double *)b.data, b.ld));
+#define TRSM(function)                                                                                       \
+    text(function(handle, CUBLAS_SIDE_LEFT, uplo, operation(op), diag, b.rows, b.cols, (const void *)&one,   \
+                  (const void *)a.data, a.ld, (void *)b.data, b.ld))
+    if (is_complex(b.type))
+        return b.type == COMPLEX64 ? TRSM(cublasCtrsm_64) : TRSM(cublasZtrsm_64);
+    return b.type == REAL32 ? TRSM(cublasStrsm_64) : TRSM(cublasDtrsm_64);
 }

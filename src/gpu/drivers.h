@@ -6,6 +6,8 @@
 
 typedef int64_t Driver(Call *call, const Problem *problem);
 
-Driver drive_gels, drive_geqrf, drive_sytrd, drive_sytrf;
+#define ROUTINE(name, ...) Driver drive_##name;
+#include "routines.def"
+#undef ROUTINE
 
 #endif

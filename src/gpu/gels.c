@@ -1,5 +1,5 @@
-/* Linear least squares and minimum-norm solutions. A wide A is transposed on its way to the device, so the
- * matrix there is tall, and its QR factors are A's LQ factors. That leaves two cases:
+/* Linear least squares and minimum-norm solutions. A wide A becomes its adjoint on its way to the device, so
+ * the matrix there is tall, and its QR factors are A's LQ factors. That leaves two cases:
  *
  *     least squares   X = R^-1 (Q^H B), with B factored along as further columns
  *     minimum norm    X = Q (R^-H B, 0)
@@ -23,18 +23,20 @@ static Workspace carve(Call *call, const Problem *p, bool least_squares)
 {
     const int64_t m = max(p->m, p->n), n = min(p->m, p->n), along = least_squares ? p->nrhs : 0;
     return (Workspace){
-        .qr = carve_qr(call, p->type, m, n + along, n, max(n + along, p->nrhs)),
+        .qr = carve_qr(
+            call, (QrShape){p->type, m, n + along, n, qr_panel_width(call, m, n), max(n + along, p->nrhs)}),
         .separate_b = carve_padded(call, p->type, m, p->nrhs - along),
-        .largest = scratch(call, p->type, 2, 1),
+        .largest = scratch(call, REAL64, 2, 1),
         .info = scratch(call, INT64, 1, 1),
     };
 }
 
 /* LAPACK brings the largest element of A, and that of B, into a range where the solution is safe. It returns
  * the factors of the scaled A, and the residual of the scaled B. */
-static double factor_into_range(double largest)
+static double factor_into_range(Type type, double largest)
 {
-    const double least = DBL_MIN / DBL_EPSILON, most = 1 / least;
+    const double least = real_type(type) == REAL32 ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON;
+    const double most = 1 / least;
     if (largest > 0 && largest < least)
         return least / largest;
     return largest > most ? most / largest : 1;
@@ -57,10 +59,9 @@ static void find_largest(Call *call, const Workspace *w, Matrix a, Matrix b, dou
 int64_t drive_gels(Call *call, const Problem *p)
 {
     const bool wide = p->m < p->n, least_squares = wide == p->adjoint;
-    const HostMatrix stored = host_matrix(p->type, p->a, p->m, p->n, p->lda);
-    const HostMatrix host_a = wide ? transposed(stored) : stored;
+    const HostMatrix host_a = adjoint_if(wide, host_matrix(p->type, p->a, p->m, p->n));
     const int64_t m = host_a.rows, n = host_a.cols, given = least_squares ? m : n;
-    const HostMatrix host_b = host_matrix(p->type, p->b, m, p->nrhs, p->ldb);
+    const HostMatrix host_b = host_matrix(p->type, p->b, m, p->nrhs);
     const HostMatrix host_given = host_block(host_b, 0, 0, given, p->nrhs);
     Workspace w;
     double largest[2];
@@ -85,7 +86,8 @@ int64_t drive_gels(Call *call, const Problem *p)
         download(call, b, host_b, WHOLE);
         return 0;
     }
-    const double a_factor = factor_into_range(largest[0]), b_factor = factor_into_range(largest[1]);
+    const double a_factor = factor_into_range(p->type, largest[0]),
+                 b_factor = factor_into_range(p->type, largest[1]);
     rescale(call, a, a_factor);
     rescale(call, b, b_factor);
 
@@ -97,7 +99,7 @@ int64_t drive_gels(Call *call, const Problem *p)
         return info;
     }
 
-    solve_upper(call, least_squares ? PLAIN : ADJOINT, r, rows(b, 0, n));
+    solve_triangle(call, NON_UNIT_UPPER, least_squares ? PLAIN : ADJOINT, r, rows(b, 0, n));
     if (!least_squares)
         qr_multiply(call, &w.qr, b);
 

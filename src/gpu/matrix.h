@@ -10,12 +10,7 @@ typedef struct {
     char *data;
 } Matrix;
 
-typedef enum { PLAIN, ADJOINT } Op;
-
-static inline int64_t element_size(Type type)
-{
-    return type == INT32 ? 4 : 8;
-}
+typedef enum { PLAIN, TRANSPOSE, ADJOINT } Op;
 
 static inline int64_t divide_up(int64_t a, int64_t b)
 {
@@ -60,8 +55,14 @@ static inline Matrix corner(Matrix a, int64_t i, int64_t j)
 /* The start of a's memory as an m by n matrix. */
 static inline Matrix reshaped(Matrix a, int64_t m, int64_t n)
 {
-    a.ld = round_up(m, 2); /* columns stay aligned for 16-byte loads */
+    a.ld = round_up(m, 4); /* columns stay aligned for 16-byte loads */
     return block(a, 0, 0, m, n);
+}
+
+static inline Matrix as_row(Matrix vector)
+{
+    vector.ld = 1;
+    return block(vector, 0, 0, 1, vector.rows);
 }
 
 #endif

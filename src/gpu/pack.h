@@ -4,13 +4,18 @@
 
 #include "host_matrix.h"
 
-/* Element (i, j) belongs to a piece if i - j >= diagonal. The others are neither read nor written on the
- * host. */
-#define NO_DIAGONAL (INT64_MIN / 2)
+/* A block of a transfer. On the host, what is outside the transfer's part is neither read nor written. */
+typedef struct {
+    HostMatrix host;
+    Matrix pinned;
+    Part part;
+    int64_t row, col; /* where the block begins */
+} Piece;
 
-/* Puts zeros in place of the other elements. False if there is a NaN or an infinity. */
-bool pack(HostMatrix from, Matrix to, int64_t diagonal);
+/* Puts zeros outside the part. False if there is a NaN or an infinity. */
+bool pack(const Piece *piece);
 
-void unpack(Matrix from, HostMatrix to, int64_t diagonal);
+/* May change the pinned buffer. */
+void unpack(const Piece *piece);
 
 #endif

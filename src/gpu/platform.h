@@ -71,8 +71,10 @@ typedef struct {
 Error blas_open(void);
 Error stream_gemm(Stream *stream, const Product *product);
 
-/* b := op(r)^-1 b, for upper triangular r. */
-Error stream_trsm(Stream *stream, Op op, Matrix r, Matrix b);
+typedef enum { NON_UNIT_UPPER, UNIT_LOWER } Triangle;
+
+/* b := op(a)^-1 b */
+Error stream_trsm(Stream *stream, Triangle triangle, Op op, Matrix a, Matrix b);
 
 typedef struct {
     int blocks, threads;

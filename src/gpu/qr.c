@@ -14,36 +14,25 @@ enum {
     TALL = 8, /* from this many rows for each column on, the panels are most of the work */
 };
 
-static int64_t panel_width(const Tuning *sizes, int64_t m, int64_t reflectors)
+int64_t qr_panel_width(const Call *call, int64_t m, int64_t reflectors)
 {
+    const Tuning *sizes = tuning(call);
+
     if (m >= TALL * reflectors)
         return min(sizes->qr_inner_block, reflectors);
     return min(reflectors >= sizes->qr_wide_from ? sizes->qr_wide_block : sizes->qr_block, reflectors);
 }
 
-Matrix carve_padded(Call *call, Type type, int64_t m, int64_t n)
+Qr carve_qr(Call *call, QrShape s)
 {
-    Matrix a = scratch(call, type, m + reflector_padding(m), n);
-    a.rows = m;
-    return a;
-}
-
-void clear_padding(Call *call, Matrix a)
-{
-    clear(call, rows(a, a.rows, reflector_padding(a.rows)));
-}
-
-Qr carve_qr(Call *call, Type type, int64_t m, int64_t n, int64_t reflectors, int64_t widest)
-{
-    const int64_t width = panel_width(tuning(call), m, reflectors);
     return (Qr){
-        .a = carve_padded(call, type, m, n),
-        .tau = scratch(call, type, reflectors, 1),
-        .t = scratch(call, type, width, reflectors),
-        .saved = scratch(call, type, width, reflectors),
-        .words = scratch(call, INT64, INTEGERS_PER_WORD * qr_leaf_words(call), 1),
-        .foreground = carve_reflector_work(call, type, width, m, width),
-        .background = carve_reflector_work(call, type, width, m, widest),
+        .a = carve_padded(call, s.type, s.m, s.n),
+        .tau = scratch(call, s.type, s.reflectors, 1),
+        .t = scratch(call, s.type, s.width, s.reflectors),
+        .saved = scratch(call, s.type, s.width, s.reflectors),
+        .messages = scratch(call, INT64, INTEGERS_PER_MESSAGE * qr_leaf_messages(call), 1),
+        .foreground = carve_reflector_work(call, s.type, s.width, s.m, s.width),
+        .background = carve_reflector_work(call, s.type, s.width, s.m, s.widest),
     };
 }
 
@@ -81,7 +70,7 @@ static Matrix diagonal_block(const Qr *qr, Span span)
 
 static bool fits_registers(Call *call, const Qr *qr, Span span)
 {
-    return qr->a.rows - span.first <= qr_register_leaf_rows(call);
+    return qr->a.rows - span.first <= qr_register_leaf_rows(call, qr->a.type);
 }
 
 /* The width of the parts that a span is factored in; at least its own if it is a leaf. */
@@ -104,7 +93,7 @@ static void factor_leaf(Call *call, const Qr *qr, Span span)
                          .above = span.first % qr->t.rows,
                          .t = square(qr->t, span),
                          .tau = rows(qr->tau, span.first, span.count),
-                         .words = qr->words,
+                         .messages = qr->messages,
                          .column = span.first};
     if (fits_registers(call, qr, span))
         qr_register_leaf(call, &leaf);
@@ -150,6 +139,20 @@ static void update(Call *call, const Qr *qr, Span panel, int64_t first, int64_t 
     const Matrix v = vectors(qr, panel);
     apply_reflectors(call, ADJOINT, v, square(qr->t, panel),
                      block(qr->a, panel.first, first, v.rows, end - first), work);
+}
+
+void qr_factor_panel(Call *call, const Qr *qr, Matrix a, Matrix tau)
+{
+    const Span panel = {0, tau.rows};
+    Qr part = *qr;
+
+    part.a = a;
+    part.tau = tau;
+    clear(call, square(qr->t, panel));
+    clear(call, qr->messages);
+    factor_span(call, &part, panel);
+    update(call, &part, panel, panel.count, a.cols, &qr->background);
+    copy_upper(call, square(qr->saved, panel), diagonal_block(&part, panel));
 }
 
 /* The columns come in runs. Which run is awaited before which panel is fixed, so the bits are too. */
@@ -203,7 +206,7 @@ void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload)
 
     clear_padding(call, qr->a);
     clear(call, qr->t);
-    clear(call, qr->words);
+    clear(call, qr->messages);
     follow(background, call);
 
     int64_t present = receive(call, qr, &uploads, false), sent = 0;

@@ -1,4 +1,4 @@
-/* Blocked Householder QR on the device, for geqrf and gels. */
+/* Blocked Householder QR on the device. */
 #ifndef HOIST_QR_H
 #define HOIST_QR_H
 
@@ -10,20 +10,27 @@ typedef struct {
     Matrix tau;
     Matrix t;     /* each panel's triangular factor, in its columns */
     Matrix saved; /* each panel's triangle of R, while V's ones and zeros take its place */
-    Matrix words;
+    Matrix messages;
     ReflectorWork foreground, background;
 } Qr;
 
-/* For an m by n matrix with the given reflectors, which are applied to at most widest columns at once. */
-Qr carve_qr(Call *call, Type type, int64_t m, int64_t n, int64_t reflectors, int64_t widest);
+typedef struct {
+    Type type;
+    int64_t m, n, reflectors;
+    int64_t width;  /* of a panel */
+    int64_t widest; /* of the matrices that the reflectors are applied to */
+} QrShape;
 
-/* A padded matrix, such as reflectors can be applied to, with undefined contents. */
-Matrix carve_padded(Call *call, Type type, int64_t m, int64_t n);
-void clear_padding(Call *call, Matrix a);
+int64_t qr_panel_width(const Call *call, int64_t m, int64_t reflectors);
+Qr carve_qr(Call *call, QrShape shape);
 
 /* Factors qr->a, and downloads its first host.cols columns to host in LAPACK's format. With must_upload,
  * these columns come from host too, while the first ones are already being factored. */
 void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload);
+
+/* Factors the first tau.rows columns of a, a block of qr->a, as one panel, and applies their Q^H to the rest.
+ */
+void qr_factor_panel(Call *call, const Qr *qr, Matrix a, Matrix tau);
 
 /* c := Q c, for a padded c. It overwrites R on the device. */
 void qr_multiply(Call *call, const Qr *qr, Matrix c);

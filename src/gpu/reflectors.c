@@ -6,10 +6,14 @@
 #include "blas.h"
 #include "kernels/kernels.h"
 
-enum { TILE = 64, PART_ALIGNMENT = 16 };
+enum {
+    TILE = 64,
+    PART_ALIGNMENT = 16,
+    MOST_FUSED_COLUMNS = 1024, /* beyond this, a launch less is worth less than gemm's speed */
+};
 
 /* With s parts, the excess is below both m / s + PART_ALIGNMENT and s PART_ALIGNMENT. */
-int64_t reflector_padding(int64_t m)
+static int64_t reflector_padding(int64_t m)
 {
     int64_t parts = 1;
     while (parts * parts * PART_ALIGNMENT < m)
@@ -17,17 +21,29 @@ int64_t reflector_padding(int64_t m)
     return (parts + 1) * PART_ALIGNMENT;
 }
 
+Matrix carve_padded(Call *call, Type type, int64_t m, int64_t n)
+{
+    Matrix a = scratch(call, type, m + reflector_padding(m), n);
+    a.rows = m;
+    return a;
+}
+
+void clear_padding(Call *call, Matrix a)
+{
+    clear(call, rows(a, a.rows, reflector_padding(a.rows)));
+}
+
 ReflectorWork carve_reflector_work(Call *call, Type type, int64_t width, int64_t m, int64_t n)
 {
     const Tuning *sizes = tuning(call);
-    const int64_t elements = round_up(width, 2) * n;
+    const int64_t elements = round_up(width, 4) * n;
     const int64_t in_parts = min(elements * (m / sizes->qr_split_rows), sizes->qr_split_tiles * TILE * TILE);
     return (ReflectorWork){scratch(call, type, in_parts, 1), scratch(call, type, elements, 1),
                            scratch(call, type, elements, 1)};
 }
 
-/* Matrices side by side whose sum is V^H C. */
-static Matrix project(Call *call, Matrix v, Matrix c, const ReflectorWork *work)
+/* Returns matrices side by side whose sum is V^H C. If one is enough, it is sum. */
+static Matrix project(Call *call, Matrix v, Matrix c, Matrix sum, const ReflectorWork *work)
 {
     const Tuning *sizes = tuning(call);
     const int64_t tiles = divide_up(v.cols, TILE) * divide_up(c.cols, TILE);
@@ -40,7 +56,6 @@ static Matrix project(Call *call, Matrix v, Matrix c, const ReflectorWork *work)
         return parts;
     }
 
-    const Matrix sum = reshaped(work->sum, v.cols, c.cols);
     for (int64_t i = 0; i < v.rows; i += sizes->qr_update_depth) {
         const int64_t depth = min(sizes->qr_update_depth, v.rows - i);
         gemm(call, ADJOINT, PLAIN, 1, rows(v, i, depth), rows(c, i, depth), i > 0, sum);
@@ -48,21 +63,22 @@ static Matrix project(Call *call, Matrix v, Matrix c, const ReflectorWork *work)
     return sum;
 }
 
+void inner_products(Call *call, Matrix v, Matrix c, Matrix products, const ReflectorWork *work)
+{
+    const Matrix parts = project(call, v, c, products, work);
+    if (parts.data != products.data)
+        sum_parts(call, parts, products);
+}
+
 Matrix reflector_weights(Call *call, Op op, Matrix v, Matrix t, Matrix c, const ReflectorWork *work)
 {
-    const Matrix weights = reshaped(work->weights, v.cols, c.cols);
-    Matrix sum = project(call, v, c, work);
-    const bool in_parts = sum.cols > c.cols;
+    const Matrix sum = reshaped(work->sum, v.cols, c.cols), weights = reshaped(work->weights, v.cols, c.cols);
 
-    if (in_parts && op == ADJOINT && v.cols <= QR_LEAF_COLUMNS) {
-        sum_parts_and_multiply(call, sum, t, weights);
+    if (op == ADJOINT && v.cols <= QR_LEAF_COLUMNS && c.cols <= MOST_FUSED_COLUMNS) {
+        sum_parts_and_multiply(call, project(call, v, c, sum, work), t, weights);
         return weights;
     }
-    if (in_parts) {
-        const Matrix parts = sum;
-        sum = reshaped(work->sum, v.cols, c.cols);
-        sum_parts(call, parts, sum);
-    }
+    inner_products(call, v, c, sum, work);
     gemm(call, op, PLAIN, 1, t, sum, 0, weights);
     return weights;
 }

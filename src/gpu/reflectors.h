@@ -9,11 +9,15 @@ typedef struct {
     Matrix parts, sum, weights;
 } ReflectorWork;
 
-/* The rows of zeros that V and C must have below them, if they have up to m rows. */
-int64_t reflector_padding(int64_t m);
+/* V and C need rows of zeros below them. This matrix has room for those; its contents are undefined. */
+Matrix carve_padded(Call *call, Type type, int64_t m, int64_t n);
+void clear_padding(Call *call, Matrix a);
 
 /* For up to width reflectors and an m by n matrix C. */
 ReflectorWork carve_reflector_work(Call *call, Type type, int64_t width, int64_t m, int64_t n);
+
+/* products := V^H C */
+void inner_products(Call *call, Matrix v, Matrix c, Matrix products, const ReflectorWork *work);
 
 /* op(T) V^H C, which stays in work until its next use. */
 Matrix reflector_weights(Call *call, Op op, Matrix v, Matrix t, Matrix c, const ReflectorWork *work);

@@ -1,10 +1,11 @@
-/* Bunch-Kaufman factorization, A = L D L^H. The upper case is the lower one with rows and columns reversed.
+/* Bunch-Kaufman factorization, A = L D L^H, or L D L^T for a complex symmetric A. The upper case is the lower
+ * one with rows and columns reversed.
  */
+#include "sytrf.h"
+
 #include "arena.h"
 #include "blas.h"
 #include "drivers.h"
-#include "kernels/kernels.h"
-#include "transfer.h"
 
 /* Updates begin on a multiple of this, where gemm is fastest. The finished columns that they reach get zero.
  */
@@ -15,19 +16,24 @@ static int64_t aligned(int64_t column)
     return max(column, 0) / ALIGNMENT * ALIGNMENT;
 }
 
-static SytrfPanel carve(Call *call, const Problem *p, int64_t width)
+SytrfPanel carve_sytrf(Call *call, const Problem *p)
 {
+    const int64_t width = sytrf_panel_width(call, p->type, p->n);
+
+    if (width < 2)
+        fail(call, NO_MEMORY, NULL);
     return (SytrfPanel){
         .a = scratch(call, p->type, p->n, p->n),
         .ipiv = scratch(call, p->integer, p->n, 1),
         .info = scratch(call, INT64, 1, 1),
         .reversed = p->upper,
+        .hermitian = p->hermitian,
         .start = scratch(call, INT32, p->n + 1, 1),
         .l = scratch(call, p->type, p->n, width),
         .w = scratch(call, p->type, p->n, width),
         .factors = scratch(call, p->type, p->n, width),
         .evaluated = scratch(call, p->type, p->n, 2 * width),
-        .words = scratch(call, INT64, INTEGERS_PER_WORD * sytrf_panel_words(call), 1),
+        .messages = scratch(call, INT64, INTEGERS_PER_MESSAGE * sytrf_panel_messages(call), 1),
         .positions = scratch(call, INT32, p->n, 1),
         .sources = scratch(call, INT32, width, 1),
     };
@@ -35,7 +41,7 @@ static SytrfPanel carve(Call *call, const Problem *p, int64_t width)
 
 /* A panel stops at a column that the host knows, or one later after a pivot of order 2. With zeros in place
  * of a missing column the update has one shape, so the host never waits for a pivot. */
-static void factor(Call *call, SytrfPanel panel, HostMatrix result)
+static void factor(Call *call, SytrfPanel panel, HostMatrix result, Part part)
 {
     const int64_t n = panel.a.rows, step = panel.l.cols - 1;
     int64_t sent = 0;
@@ -44,7 +50,7 @@ static void factor(Call *call, SytrfPanel panel, HostMatrix result)
         panel.top = aligned(j);
         panel.stop = min(j + step, n);
         mark_unwritten(call, corner(panel.evaluated, panel.top, 0));
-        mark_unwritten(call, panel.words);
+        mark_unwritten(call, panel.messages);
         sytrf_panel(call, &panel);
         sytrf_place(call, &panel);
         panel.start = corner(panel.start, 1, 0);
@@ -52,38 +58,41 @@ static void factor(Call *call, SytrfPanel panel, HostMatrix result)
         /* Later interchanges leave finished columns alone, so these can go. */
         const int64_t rest = panel.stop == n ? n : aligned(panel.stop);
         download(call, block(panel.a, sent, sent, n - sent, rest - sent),
-                 host_block(result, sent, sent, n - sent, rest - sent), LOWER);
+                 host_block(result, sent, sent, n - sent, rest - sent), part);
         sent = rest;
 
         /* A := A - L W^H */
-        update_lower(call, corner(panel.l, rest, 0), corner(panel.w, rest, 0), corner(panel.a, rest, rest));
+        update_lower(call, corner(panel.l, rest, 0), panel.hermitian ? ADJOINT : TRANSPOSE,
+                     corner(panel.w, rest, 0), corner(panel.a, rest, rest));
     }
 }
 
-int64_t drive_sytrf(Call *call, const Problem *p)
+int64_t sytrf_factor(Call *call, const Problem *p, SytrfPanel panel)
 {
-    const HostMatrix a = reversed_if(p->upper, host_matrix(p->type, p->a, p->n, p->n, p->lda));
-    const int64_t width = sytrf_panel_width(call, p->type, p->n);
-    SytrfPanel panel;
+    const Ticket arrival = upload(call, host_triangle(p), panel.a, triangle_part(p));
     int64_t info;
 
-    do
-        panel = carve(call, p, width);
-    while (arena_grew(call));
-    if (width < 2)
-        fail(call, NO_MEMORY, NULL);
-    if (failed(call))
-        return 0;
-
-    /* The updates read above the diagonal too. */
-    clear(call, panel.a);
     clear(call, panel.info);
     clear(call, panel.start);
-    await(call, upload(call, a, panel.a, LOWER));
-
-    factor(call, panel, a);
+    await(call, arrival);
+    factor(call, panel, host_triangle(p), triangle_part(p));
     download(call, panel.ipiv, reversed_if(p->upper, host_vector(p->integer, p->ipiv, p->n)), WHOLE);
     await_transfers(call);
     fetch(call, panel.info, &info);
     return info;
+}
+
+int64_t drive_sytrf(Call *call, const Problem *p)
+{
+    SytrfPanel panel;
+
+    do
+        panel = carve_sytrf(call, p);
+    while (arena_grew(call));
+    return failed(call) ? 0 : sytrf_factor(call, p, panel);
+}
+
+int64_t drive_sytf2(Call *call, const Problem *p)
+{
+    return drive_sytrf(call, p);
 }

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "blas.h"
 #include "context.h"
 #include "pack.h"
 
@@ -30,12 +31,6 @@ typedef struct {
 } Transfer;
 
 typedef struct {
-    HostMatrix host;
-    Matrix device;
-    int64_t diagonal;
-} Piece;
-
-typedef struct {
     Copiers *pool;
     Stream *stream;
     void *buffer;
@@ -53,21 +48,31 @@ struct Copiers {
     Copier copiers[MOST_COPIERS]; /* the first is the calling thread's */
 };
 
-static Piece cut_piece(Transfer *t)
+/* The rows that the part has in n columns from j on. */
+static Range rows_of(const Transfer *t, int64_t j, int64_t n)
 {
-    const int64_t first = t->part == LOWER ? t->col : 0, height = t->host.rows - first;
+    if (t->part.period)
+        return (Range){0, t->host.rows};
+    return (Range){part_rows(t->part, j, t->host.rows).first,
+                   part_rows(t->part, j + n - 1, t->host.rows).end};
+}
+
+/* A piece takes as many whole columns as fit, or else some rows of a few. */
+static Piece cut_piece(Transfer *t, void *buffer)
+{
+    const int64_t j = t->col, left = t->host.cols - j;
+    const Range rest = rows_of(t, j, left);
     const int64_t least_width = llabs(t->host.row_step) == 1 ? 1 : min(TRANSPOSED_RUN, t->piece_elements);
-    const int64_t n = min(max(t->piece_elements / height, least_width), t->host.cols - t->col);
-    const int64_t i = max(t->row, first), j = t->col;
-    const int64_t m = min(t->piece_elements / n, t->host.rows - i);
+    const int64_t n = min(max(t->piece_elements / max(rest.end - rest.first, 1), least_width), left);
+    const Range wanted = rows_of(t, j, n);
+    const int64_t i = max(t->row, wanted.first), m = min(t->piece_elements / n, wanted.end - i);
 
     t->row = i + m;
-    if (t->row == t->host.rows) {
+    if (t->row == wanted.end) {
         t->row = 0;
         t->col += n;
     }
-    return (Piece){host_block(t->host, i, j, m, n), block(t->device, i, j, m, n),
-                   t->part == LOWER ? j - i : NO_DIAGONAL};
+    return (Piece){host_block(t->host, i, j, m, n), {t->device.type, m, n, m, buffer}, t->part, i, j};
 }
 
 static void copy_and_wait(Call *call, const Copier *copier, Matrix from, Matrix to)
@@ -79,23 +84,23 @@ static void copy_and_wait(Call *call, const Copier *copier, Matrix from, Matrix 
     platform_leave(&visit);
 }
 
-static void move_piece(Call *call, const Copier *copier, bool up, Piece piece)
+static void move_piece(const Transfer *t, const Copier *copier, const Piece *piece)
 {
-    const Matrix pinned = {piece.device.type, piece.device.rows, piece.device.cols, piece.device.rows,
-                           copier->buffer};
-    if (failed(call))
+    const Matrix device = block(t->device, piece->row, piece->col, piece->pinned.rows, piece->pinned.cols);
+
+    if (failed(t->call) || is_empty(device))
         return;
-    if (up) {
-        if (pack(piece.host, pinned, piece.diagonal))
-            copy_and_wait(call, copier, pinned, piece.device);
+    if (t->up) {
+        if (pack(piece))
+            copy_and_wait(t->call, copier, piece->pinned, device);
         else
-            fail(call, NOT_FINITE, NULL);
+            fail(t->call, NOT_FINITE, NULL);
         return;
     }
-    copy_and_wait(call, copier, piece.device, pinned);
-    if (!failed(call)) {
-        call->context->written = true;
-        unpack(pinned, piece.host, piece.diagonal);
+    copy_and_wait(t->call, copier, device, piece->pinned);
+    if (!failed(t->call)) {
+        t->call->context->written = true;
+        unpack(piece);
     }
 }
 
@@ -115,13 +120,13 @@ static void watch(Copiers *pool, Transfer *t, Event *event)
 
 static void serve(Copiers *pool, const Copier *copier, Transfer *t)
 {
-    const Piece piece = cut_piece(t);
+    const Piece piece = cut_piece(t, copier->buffer);
 
     if (t->col == t->host.cols && ++pool->cut < pool->queued)
         pthread_cond_broadcast(&pool->changed);
     t->moving++;
     pthread_mutex_unlock(&pool->lock);
-    move_piece(t->call, copier, t->up, piece);
+    move_piece(t, copier, &piece);
     pthread_mutex_lock(&pool->lock);
     t->moving--;
 
@@ -164,9 +169,14 @@ void await(Call *call, Ticket ticket)
     pthread_mutex_unlock(&pool->lock);
 }
 
+Ticket last_transfer(const Call *call)
+{
+    return call->context->copiers->queued - 1;
+}
+
 void await_transfers(Call *call)
 {
-    await(call, call->context->copiers->queued - 1);
+    await(call, last_transfer(call));
 }
 
 static Ticket enqueue(Call *call, HostMatrix host, Matrix device, Part part, bool up)
@@ -197,6 +207,8 @@ static Ticket enqueue(Call *call, HostMatrix host, Matrix device, Part part, boo
 
 Ticket upload(Call *call, HostMatrix from, Matrix to, Part part)
 {
+    if (part.lowest > -UNBOUNDED || part.highest < UNBOUNDED)
+        clear(call, to);
     return enqueue(call, from, to, part, true);
 }
 

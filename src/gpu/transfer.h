@@ -6,13 +6,10 @@
 #include "call.h"
 #include "host_matrix.h"
 
-/* LOWER leaves out what is above the diagonal. An upload may put zeros there on the device. */
-typedef enum { WHOLE, LOWER } Part;
-
 /* Transfers are numbered in the order of queueing. */
 typedef int64_t Ticket;
 
-/* The call fails if the matrix holds a NaN or an infinity. */
+/* The rest of the device's matrix becomes zero. The call fails if the part holds a NaN or an infinity. */
 Ticket upload(Call *call, HostMatrix from, Matrix to, Part part);
 
 /* A call queues all its uploads before its first download, which then waits for them. Nothing is written once
@@ -22,6 +19,7 @@ void download(Call *call, Matrix from, HostMatrix to, Part part);
 /* Returns when this transfer and all earlier ones are complete. */
 void await(Call *call, Ticket ticket);
 void await_transfers(Call *call);
+Ticket last_transfer(const Call *call);
 
 typedef struct Copiers Copiers;
 

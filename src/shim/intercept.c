@@ -12,8 +12,6 @@
 #include "module.h"
 #include "policy.h"
 
-enum { LWORK_FROM_END = 2, INFO_FROM_END = 1 };
-
 static int64_t now(void)
 {
     struct timespec time;
@@ -21,23 +19,42 @@ static int64_t now(void)
     return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
-/* Sets WORK(1) and INFO after an offload. The optimal LWORK is the next LAPACK's, because a later call that
- * relies on it may be forwarded. */
-static void finish(const Routine *routine, Next next, void *const *arguments, int64_t info)
+/* From 2^24 on, a float may have been rounded down from the size that it stands for. Its bits are ordered as
+ * its value is. */
+static void round_up_float(void *work)
 {
-    const int count = routine->arguments;
+    const uint32_t least_inexact = (127 + 24) << 23;
+    uint32_t bits;
+
+    memcpy(&bits, work, sizeof bits);
+    bits += bits >= least_inexact;
+    memcpy(work, &bits, sizeof bits);
+}
+
+/* The optimal LWORK is the next LAPACK's, because a later call that relies on it may be forwarded. */
+static void set_optimal_work(const Routine *routine, const Signature *signature, Next next,
+                             void *const *arguments)
+{
     int64_t query = -1, ignored = 0; /* -1 has the same bytes in either width */
     void *asked[MOST_ARGUMENTS];
 
-    memcpy((void *)asked, (const void *)arguments, (size_t)count * sizeof *asked);
-    asked[count - LWORK_FROM_END] = &query;
-    asked[count - INFO_FROM_END] = &ignored;
+    memcpy((void *)asked, (const void *)arguments, (size_t)routine->arguments * sizeof *asked);
+    asked[signature->lwork] = &query;
+    asked[signature->info] = &ignored;
     routine->call(next.function, asked);
+    if (real_type(routine->type) == REAL32)
+        round_up_float(arguments[signature->lwork - 1]);
+}
 
-    if (next.width == ILP64)
-        *(int64_t *)arguments[count - INFO_FROM_END] = info;
-    else
-        *(int32_t *)arguments[count - INFO_FROM_END] = (int32_t)info;
+static void finish(const Routine *routine, const Signature *signature, Next next, void *const *arguments,
+                   int64_t info)
+{
+    if (signature->lwork)
+        set_optimal_work(routine, signature, next, arguments);
+    if (signature->info && next.width == ILP64)
+        *(int64_t *)arguments[signature->info] = info;
+    else if (signature->info)
+        *(int32_t *)arguments[signature->info] = (int32_t)info;
 }
 
 /* Runs the problem on the GPU. If it cannot, returns false and changes *reason to why. */
@@ -54,6 +71,9 @@ static bool offload(const Routine *routine, const Problem *problem, Reason *reas
     case SOLVED:
         *info = result.info;
         return true;
+    case MALFORMED:
+        *reason = REASON_INVALID;
+        break;
     case NOT_FINITE:
         *reason = REASON_NOT_FINITE;
         break;
@@ -82,12 +102,16 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     const bool timed = settings->log || settings->report;
     const int64_t start = timed ? now() : 0;
 
-    Request request = {.problem = {.type = routine->type, .integer = next.width == ILP64 ? INT64 : INT32}};
+    static const Signature unknown;
+    const Arguments given = {arguments, next.width};
+    Request request = {{routine->operation, routine->type, next.width == ILP64 ? INT64 : INT32,
+                        .hermitian = routine->hermitian},
+                       &unknown};
     Route route = {.gpu = false, .reason = REASON_UNKNOWN_WIDTH};
     int64_t info = 0;
 
     if (next.width != WIDTH_UNKNOWN)
-        route.reason = routine->describe((Arguments){arguments, next.width}, &request);
+        route.reason = routine->describe(given, &request);
     if (route.reason == REASON_NONE)
         route = choose_route(settings->mode, &request);
     if (route.gpu)
@@ -96,13 +120,13 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     /* No lock is held here: the next LAPACK may call hoist again, or leave through XERBLA. */
     errno = caller_errno;
     if (route.gpu)
-        finish(routine, next, arguments, info);
+        finish(routine, request.signature, next, arguments, info);
     else
         routine->call(next.function, arguments);
 
     if (timed) {
         const int lapack_errno = errno;
-        const Record record = {routine->name, request.fields, route, now() - start};
+        const Record record = {routine->name, request.signature->fields, given, route, now() - start};
         if (settings->log)
             log_call(&record);
         if (settings->report)

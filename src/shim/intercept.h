@@ -8,7 +8,9 @@
 
 typedef struct {
     const char *name;
+    Operation operation;
     Type type;
+    bool hermitian;
     int arguments;
     Handler *describe;
     void (*call)(Function function, void *const *arguments);

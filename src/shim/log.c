@@ -24,12 +24,14 @@ void append_milliseconds(Line *line, int width, int64_t nanoseconds)
     append(line, "%*" PRId64 ".%03" PRId64, (int)max(0, width - 4), microseconds / 1000, microseconds % 1000);
 }
 
-static void append_field(Line *line, Field field)
+static void append_field(Line *line, Field field, Arguments arguments)
 {
-    if (field.letter)
-        append(line, " %s=%c", field.name, field.value > ' ' && field.value <= '~' ? (int)field.value : '?');
-    else
-        append(line, " %s=%" PRId64, field.name, field.value);
+    if (field.kind == NUMBER) {
+        append(line, " %s=%" PRId64, field.name, integer(arguments, field.index));
+        return;
+    }
+    const int option = letter(arguments, field.index);
+    append(line, " %s=%c", field.name, option > ' ' && option <= '~' ? option : '?');
 }
 
 void log_call(const Record *record)
@@ -38,7 +40,7 @@ void log_call(const Record *record)
 
     append(&line, "%s", record->routine);
     for (int i = 0; i < MOST_FIELDS && record->fields[i].name; i++)
-        append_field(&line, record->fields[i]);
+        append_field(&line, record->fields[i], record->arguments);
     append(&line, " route=%s reason=%s ms=", record->route.gpu ? "gpu" : "cpu",
            reason_name(record->route.reason));
     append_milliseconds(&line, 0, record->nanoseconds);

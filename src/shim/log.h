@@ -9,6 +9,7 @@
 typedef struct {
     const char *routine;
     const Field *fields; /* MOST_FIELDS of them; the unused ones have no name */
+    Arguments arguments;
     Route route;
     int64_t nanoseconds;
 } Record;

@@ -21,7 +21,7 @@ Route choose_route(Mode mode, const Request *request)
         return (Route){mode == MODE_GPU, REASON_FORCED};
 
     /* The model is rough, so the GPU must win by half. */
-    const Cost cost = request->cost(&request->problem);
+    const Cost cost = request->signature->cost(&request->problem);
     if (cost.cpu < plus(cost.gpu, cost.gpu / 2))
         return (Route){false, REASON_SMALL};
     if (!pays_for_startup(cost.cpu - cost.gpu))

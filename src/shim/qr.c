@@ -1,53 +1,53 @@
-/* Handlers of the QR family. */
+/* Handlers of QR, LQ and least squares. */
 #include "cost.h"
-#include "request.h"
+
+static Cost factor_cost(const Problem *p)
+{
+    const Rates rates = {.cpu_rate = 150, .cpu_per_element = 3, .gpu_rate = 35000, .gpu_per_step = 2500};
+    const int64_t k = min(p->m, p->n), l = max(p->m, p->n), elements = times(l, plus(k, p->nrhs));
+    /* 2 k^2 (l - k/3) to factor, and 4 k (l - k/4) for each right-hand side */
+    const int64_t flops = plus(volume(2, k, k, l - k / 3), volume(4, k, p->nrhs, l - k / 4));
+    return predict(p->type, rates, (Work){flops, elements, times(2, elements), k});
+}
+
+static Reason describe_factorization(Arguments arguments, Request *request, bool lq)
+{
+    enum { M, N, A, LDA, TAU, WORK, LWORK, INFO };
+    static const Signature signature = {{{"m", M, NUMBER}, {"n", N, NUMBER}}, LWORK, INFO, factor_cost};
+    Problem *p = &request->problem;
+
+    p->tau = arguments.at[TAU];
+    const bool valid = read_size(arguments, M, &p->m) && read_size(arguments, N, &p->n) &&
+                       read_array(arguments, A, p->m, &p->a);
+    return verdict(arguments, request, &signature,
+                   (Findings){valid, p->m == 0 || p->n == 0, lq ? p->m : p->n});
+}
 
 Reason describe_geqrf(Arguments arguments, Request *request)
 {
-    enum { M, N, A, LDA, TAU, WORK, LWORK };
-    Problem *p = &request->problem;
+    return describe_factorization(arguments, request, false);
+}
 
-    p->operation = GEQRF;
-    p->m = integer(arguments, M);
-    p->n = integer(arguments, N);
-    p->a = arguments.at[A];
-    p->lda = integer(arguments, LDA);
-    p->tau = arguments.at[TAU];
-
-    request->fields[0] = (Field){"m", p->m, false};
-    request->fields[1] = (Field){"n", p->n, false};
-    request->least_work = max(1, p->n);
-    request->cost = qr_cost;
-
-    const bool valid = p->m >= 0 && p->n >= 0 && p->lda >= max(1, p->m);
-    return verdict(request, valid, integer(arguments, LWORK), p->m == 0 || p->n == 0);
+Reason describe_gelqf(Arguments arguments, Request *request)
+{
+    return describe_factorization(arguments, request, true);
 }
 
 Reason describe_gels(Arguments arguments, Request *request)
 {
-    enum { TRANS, M, N, NRHS, A, LDA, B, LDB, WORK, LWORK };
-    const int trans = letter(arguments, TRANS);
+    enum { TRANS, M, N, NRHS, A, LDA, B, LDB, WORK, LWORK, INFO };
+    static const Signature signature = {
+        {{"m", M, NUMBER}, {"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"trans", TRANS, LETTER}},
+        LWORK,
+        INFO,
+        factor_cost};
     Problem *p = &request->problem;
 
-    p->operation = GELS;
-    p->adjoint = trans == 'T';
-    p->m = integer(arguments, M);
-    p->n = integer(arguments, N);
-    p->nrhs = integer(arguments, NRHS);
-    p->a = arguments.at[A];
-    p->lda = integer(arguments, LDA);
-    p->b = arguments.at[B];
-    p->ldb = integer(arguments, LDB);
-
-    const int64_t mn = max(0, min(p->m, p->n));
-    request->fields[0] = (Field){"m", p->m, false};
-    request->fields[1] = (Field){"n", p->n, false};
-    request->fields[2] = (Field){"nrhs", p->nrhs, false};
-    request->fields[3] = (Field){"trans", trans, true};
-    request->least_work = max(1, plus(mn, max(mn, p->nrhs)));
-    request->cost = qr_cost;
-
-    const bool valid = (trans == 'N' || trans == 'T') && p->m >= 0 && p->n >= 0 && p->nrhs >= 0 &&
-                       p->lda >= max(1, p->m) && p->ldb >= max(1, max(p->m, p->n));
-    return verdict(request, valid, integer(arguments, LWORK), mn == 0 || p->nrhs == 0);
+    const bool valid = read_trans(arguments, TRANS, p) && read_size(arguments, M, &p->m) &&
+                       read_size(arguments, N, &p->n) && read_size(arguments, NRHS, &p->nrhs) &&
+                       read_array(arguments, A, p->m, &p->a) &&
+                       read_array(arguments, B, max(p->m, p->n), &p->b);
+    const int64_t mn = min(p->m, p->n);
+    return verdict(arguments, request, &signature,
+                   (Findings){valid, mn == 0 || p->nrhs == 0, plus(mn, max(mn, p->nrhs))});
 }

@@ -23,15 +23,16 @@ static void watch_forks(void)
     pthread_atfork(NULL, NULL, forget_parent);
 }
 
-static void widen_sizes(Tally *tally, const Field *fields)
+static void widen_sizes(Tally *tally, const Field *fields, Arguments arguments)
 {
     for (int i = 0; i < MOST_FIELDS && fields[i].name; i++) {
-        if (fields[i].letter)
+        if (fields[i].kind == LETTER)
             continue;
+        const int64_t value = integer(arguments, fields[i].index);
         const bool first = !tally->sizes[i].name;
         tally->sizes[i].name = fields[i].name;
-        tally->sizes[i].least = first ? fields[i].value : min(tally->sizes[i].least, fields[i].value);
-        tally->sizes[i].most = first ? fields[i].value : max(tally->sizes[i].most, fields[i].value);
+        tally->sizes[i].least = first ? value : min(tally->sizes[i].least, value);
+        tally->sizes[i].most = first ? value : max(tally->sizes[i].most, value);
     }
 }
 
@@ -57,7 +58,7 @@ void report_call(Tally *tally, const Record *record)
         tally->stayed[record->route.reason]++;
     }
     if (record->route.reason != REASON_INVALID)
-        widen_sizes(tally, record->fields);
+        widen_sizes(tally, record->fields, record->arguments);
     pthread_mutex_unlock(&lock);
 }
 

@@ -4,7 +4,7 @@
 
 #include "backend.h"
 
-enum { MOST_ARGUMENTS = 11, MOST_FIELDS = 4 };
+enum { MOST_ARGUMENTS = 17, MOST_FIELDS = 7 };
 
 /* Why a call took its route. reason_name() spells them for the log. */
 typedef enum {
@@ -34,11 +34,11 @@ typedef struct {
     Width width;
 } Arguments;
 
-/* One name=value of the log line. */
+/* An argument that the log shows. */
 typedef struct {
     const char *name;
-    int64_t value;
-    bool letter;
+    int index;
+    enum { NUMBER, LETTER } kind;
 } Field;
 
 /* Predicted times in nanoseconds. The GPU's includes the transfers. */
@@ -46,18 +46,25 @@ typedef struct {
     int64_t cpu, gpu;
 } Cost;
 
+/* What all calls of a routine have in common. */
 typedef struct {
-    Problem problem;
-    Field fields[MOST_FIELDS];
-    int64_t least_work; /* the documented minimum of LWORK */
+    Field fields[MOST_FIELDS]; /* the unused ones have no name */
+    int lwork, info; /* their indices, or 0 if there is no such argument; WORK comes just before LWORK */
     Cost (*cost)(const Problem *problem);
+} Signature;
+
+typedef struct {
+    Problem problem; /* the handler gets it with the types and the operation set, and zeros in the rest */
+    const Signature *signature;
 } Request;
 
 /* A handler fills in the request. It returns REASON_NONE for a call that the GPU could take, and otherwise
- * why it cannot. Every routine's arguments end with WORK, LWORK and INFO. */
+ * why it cannot. */
 typedef Reason Handler(Arguments arguments, Request *request);
 
-Handler describe_gels, describe_geqrf, describe_sytrd, describe_sytrf;
+#define ROUTINE(name, ...) Handler describe_##name;
+#include "routines.def"
+#undef ROUTINE
 
 static inline int64_t integer(Arguments arguments, int index)
 {
@@ -72,16 +79,59 @@ static inline int letter(Arguments arguments, int index)
     return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
 }
 
-/* A handler's verdict, given whether the arguments other than LWORK are valid. */
-static inline Reason verdict(const Request *request, bool valid, int64_t lwork, bool empty)
+/* Each of these reads an argument into the problem, and returns whether it is valid. */
+
+static inline bool read_size(Arguments arguments, int index, int64_t *size)
 {
-    if (!valid)
+    *size = integer(arguments, index);
+    return *size >= 0;
+}
+
+/* Its leading dimension is the next argument. */
+static inline bool read_array(Arguments arguments, int index, int64_t rows, Array *array)
+{
+    *array = (Array){arguments.at[index], integer(arguments, index + 1)};
+    return array->ld >= max(1, rows);
+}
+
+static inline bool read_uplo(Arguments arguments, int index, Problem *p)
+{
+    p->upper = letter(arguments, index) == 'U';
+    return p->upper || letter(arguments, index) == 'L';
+}
+
+static inline bool read_side(Arguments arguments, int index, Problem *p)
+{
+    p->right = letter(arguments, index) == 'R';
+    return p->right || letter(arguments, index) == 'L';
+}
+
+static inline bool read_trans(Arguments arguments, int index, Problem *p)
+{
+    p->adjoint = letter(arguments, index) == (is_complex(p->type) ? 'C' : 'T');
+    return p->adjoint || letter(arguments, index) == 'N';
+}
+
+/* What a handler has found out. */
+typedef struct {
+    bool valid; /* but for LWORK */
+    bool empty;
+    int64_t least_work; /* the documented minimum of LWORK, if that is above 1 */
+} Findings;
+
+static inline Reason verdict(Arguments arguments, Request *request, const Signature *signature,
+                             Findings found)
+{
+    const int64_t lwork = signature->lwork ? integer(arguments, signature->lwork) : INT64_MAX;
+
+    request->signature = signature;
+    if (!found.valid)
         return REASON_INVALID;
     if (lwork == -1)
         return REASON_QUERY;
-    if (lwork < request->least_work)
+    if (lwork < max(1, found.least_work))
         return REASON_INVALID;
-    return empty ? REASON_EMPTY : REASON_NONE;
+    return found.empty ? REASON_EMPTY : REASON_NONE;
 }
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/lapack.h"
 #include "support/residual.h"
 #include "support/routes.h"
 
@@ -19,17 +18,13 @@ static void require(bool holds, const char *condition)
 
 static void offload(void)
 {
-    const Dense a = random_matrix(700, 600, 1), factors = copy_of(a), tau = zeros(a.n, 1),
-                work = zeros(a.n, 1);
-    int info;
+    Call call = new_call(sized(plain_shape(GEQRF, DOUBLE), 700, 600), TIGHT, 1), before = copy_call(&call);
 
-    dgeqrf_(&a.m, &a.n, factors.data, &a.ld, tau.data, work.data, &work.m, &info);
+    run(&call);
     REQUIRE(last_call_logged("route=gpu"));
-    REQUIRE(qr_residual(a, factors, tau.data) <= tolerance(a.m, a.n));
-    release(a);
-    release(factors);
-    release(tau);
-    release(work);
+    REQUIRE(residual_of(&before, &call) <= tolerance(call.shape));
+    release_call(&call);
+    release_call(&before);
 }
 
 static void offload_while_capturing(void)

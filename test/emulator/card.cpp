@@ -11,8 +11,9 @@ namespace
 constexpr Card CARD = {.multiprocessors = 4, .shared_bytes = 99 << 10, .miniature = true};
 constexpr size_t ALIGNMENT = 256;
 
-// Not the NaN that means "unwritten", so that a buffer that nobody marked is noticed.
-constexpr uint64_t GARBAGE = 0x7ff8dead0000beef;
+// A NaN in both precisions. It is not the one that means "unwritten", so that a buffer that nobody marked is
+// noticed.
+constexpr uint64_t GARBAGE = 0x7ff8dead7ff8beef;
 
 size_t bytes_of(Matrix a)
 {

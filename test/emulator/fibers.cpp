@@ -4,7 +4,6 @@
 // one by one.
 #include "fibers.h"
 
-#include <algorithm>
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstdio>
@@ -37,7 +36,7 @@ struct Fiber {
 struct Warp {
     int arrived = 0;
     // Two sets take turns, so a lane can offer its next value while others still read the last.
-    alignas(8) char offers[2][WARP][MOST_SHUFFLED_BYTES];
+    char offers[2][WARP * MOST_SHUFFLED_BYTES];
 };
 
 struct Block {
@@ -170,33 +169,21 @@ void start(Block &block, int index, Grid grid, size_t first_fiber)
 }
 
 // Waits for the whole warp, and returns what its lanes offered.
-const char (*gather(const void *value, size_t bytes)) [MOST_SHUFFLED_BYTES] {
+const char *offer(const void *value, size_t bytes)
+{
     Fiber &me = *scheduler.current;
     Warp &warp = me.block->warps[size_t(me.thread / WARP)];
-    auto *offers = warp.offers[me.shuffles++ % 2];
+    char *offers = warp.offers[me.shuffles++ % 2];
 
     if (bytes > MOST_SHUFFLED_BYTES)
         reject("too many values in one shuffle");
-    memcpy(offers[me.thread % WARP], value, bytes);
+    memcpy(offers + size_t(me.thread % WARP) * bytes, value, bytes);
     if (++warp.arrived == WARP) {
         warp.arrived = 0;
         wake(*me.block, me.thread / WARP * WARP, WARP);
     }
     switch_to_next();
     return offers;
-}
-
-template <class T, class Combine>
-T reduce(T value, Combine combine)
-{
-    const Unwatched unwatched;
-    const auto *offers = gather(&value, sizeof value);
-    T total = 0;
-    for (int lane = 0; lane < WARP; lane++) {
-        memcpy(&value, offers[lane], sizeof value);
-        total = combine(total, value);
-    }
-    return total;
 }
 
 } // namespace
@@ -278,22 +265,13 @@ void let_others_run()
 void shuffle(void *value, size_t bytes, int lane)
 {
     const Unwatched unwatched;
-    memcpy(value, gather(value, bytes)[lane % WARP], bytes);
+    memcpy(value, offer(value, bytes) + size_t(lane % WARP) * bytes, bytes);
 }
 
-double warp_sum(double value)
+void gather(const void *value, size_t bytes, void *of_all_lanes)
 {
-    return reduce(value, std::plus<>());
-}
-
-uint32_t warp_max(uint32_t value)
-{
-    return reduce(value, [](uint32_t a, uint32_t b) { return std::max(a, b); });
-}
-
-uint32_t warp_vote(bool vote)
-{
-    return reduce(uint32_t(vote) << thread_index() % WARP, std::bit_or<>());
+    const Unwatched unwatched;
+    memcpy(of_all_lanes, offer(value, bytes), WARP * bytes);
 }
 
 } // namespace emulator

@@ -30,8 +30,6 @@ void let_others_run();
 
 // Warp operations order no memory, and ThreadSanitizer is not told otherwise.
 void shuffle(void *value, size_t bytes, int lane);
-double warp_sum(double value);
-uint32_t warp_max(uint32_t value);
-uint32_t warp_vote(bool vote);
+void gather(const void *value, size_t bytes, void *of_all_lanes);
 
 } // namespace emulator

@@ -1,8 +1,8 @@
 // The emulated twins of the functions in src/gpu/kernels/primitives.cuh, which includes this file.
 #pragma once
 
-#include <atomic>
 #include <bit>
+#include <numeric>
 
 #include "fibers.h"
 
@@ -12,7 +12,6 @@
 #define __grid_constant__
 #define __launch_bounds__(...)
 // NOLINTEND(bugprone-reserved-identifier)
-#define DEVICE inline
 
 // Blocks of 64 threads run many times faster here. FULL_SIZE_BLOCKS gives the kernels their real ones.
 #ifdef FULL_SIZE_BLOCKS
@@ -27,9 +26,6 @@ using emulator::let_others_run;
 using emulator::shared_memory;
 using emulator::sync_block;
 using emulator::thread_index;
-using emulator::warp_max;
-using emulator::warp_sum;
-using emulator::warp_vote;
 
 template <class T>
 T shuffle(T value, int lane)
@@ -50,53 +46,67 @@ T shuffle_xor(T value, int mask)
     return shuffle(value, thread_index() ^ mask);
 }
 
+template <class T, class Combine>
+T warp_fold(T value, Combine combine)
+{
+    T values[WARP];
+    emulator::gather(&value, sizeof value, values);
+    return std::accumulate(values, values + WARP, T(0), combine);
+}
+
+template <class T>
+T warp_sum(T value)
+{
+    return warp_fold(value, std::plus<>());
+}
+
+inline uint32_t warp_max(uint32_t value)
+{
+    return warp_fold(value, [](uint32_t a, uint32_t b) { return a > b ? a : b; });
+}
+
+inline uint32_t warp_vote(bool vote)
+{
+    return warp_fold(uint32_t(vote) << thread_index() % WARP, std::bit_or<>());
+}
+
 inline int lowest_lane(uint32_t lanes)
 {
     return std::countr_zero(lanes);
 }
 
-inline uint64_t bits_of(double value)
-{
-    return std::bit_cast<uint64_t>(value);
-}
-
-inline void set_bits(double &value, uint64_t bits)
-{
-    value = std::bit_cast<double>(bits);
-}
-
 // Fibers switch only where they wait, so two accesses in a row are as good as one atomic access.
+
+template <class T>
+void atomic_max(T *place, T value)
+{
+    if (value > __atomic_load_n(place, __ATOMIC_RELAXED))
+        __atomic_store_n(place, value, __ATOMIC_RELAXED);
+}
+
+// Kernels overwrite their input once every block has sent a value that depends on it, so these order memory.
 
 template <class T>
 void store_relaxed(T *place, T value)
 {
-    __atomic_store_n(place, value, __ATOMIC_RELAXED);
+    __atomic_store_n(place, value, __ATOMIC_RELEASE);
 }
 
 template <class T>
 T load_relaxed(const T *place)
 {
-    return __atomic_load_n(place, __ATOMIC_RELAXED);
+    return __atomic_load_n(place, __ATOMIC_ACQUIRE);
 }
-
-template <class T>
-void atomic_max(T *place, T value)
-{
-    if (value > load_relaxed(place))
-        store_relaxed(place, value);
-}
-
-// Kernels overwrite their input once every block has sent a word that depends on it, so a word orders memory.
 
 inline void store_relaxed(Pair<uint64_t> *place, Pair<uint64_t> value)
 {
-    __atomic_store_n(&place->first, value.first, __ATOMIC_RELEASE);
+    store_relaxed(&place->first, value.first);
     store_relaxed(&place->second, value.second);
 }
 
 inline Pair<uint64_t> load_relaxed(const Pair<uint64_t> *place)
 {
-    return {__atomic_load_n(&place->first, __ATOMIC_ACQUIRE), load_relaxed(&place->second)};
+    return {load_relaxed(&place->first), load_relaxed(&place->second)};
 }
 
 inline void increment_release(uint32_t *counter) // NOLINT(readability-non-const-parameter)
@@ -127,9 +137,10 @@ inline uint64_t cache_policy(bool)
 }
 
 // UBSan checks the alignment.
-inline Pair<double> load_streaming(const double *place, uint64_t)
+template <class T>
+T load_streaming(const T *place, uint64_t)
 {
-    return *reinterpret_cast<const Pair<double> *>(place);
+    return *place;
 }
 
 template <class Arguments>

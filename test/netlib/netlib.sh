@@ -2,29 +2,50 @@
 # Netlib's own testers, with every call offloaded. They exit with 0 whatever happens, so their output is read.
 : "${tree:?}" "${scratch:?}" "${on_emulator:?}" # from test/run
 
-# tester NAME PROGRAM ROUTINE SETTING=VALUE... < INPUT
+# tester NAME PROGRAM ROUTINES SETTING=VALUE... < INPUT
 tester() {
-    local output=$scratch/output log=$scratch/log
+    local routine status output=$scratch/$2.output log=$scratch/$2.log
     rm -f "$log"
     offloading "${@:4}" HOIST_LOG="$log" "$tree/reference/$2" >"$output" 2>&1 &&
         grep -q 'passed the threshold' "$output" && grep -q 'End of tests' "$output" &&
-        ! grep -q -i -e 'fail' -e '\*\*\*' -e 'not tested' "$output" &&
-        grep -q "^hoist: $3 .* route=gpu" "$log" &&
+        ! grep -q -i -e 'fail' -e '\*\*\*' -e '[A-Z] routines were not tested' "$output" &&
         ! grep route=cpu "$log" | grep -m 3 -v -E 'reason=(query|invalid|empty)'
-    verdict "$1 ($(grep -c route=gpu "$log") calls offloaded)" $? "$(tail -n 30 "$output")"
+    status=$?
+    for routine in $3; do
+        grep -q "^hoist: $routine .* route=gpu" "$log" || status=1
+    done
+    verdict "$1 ($(grep -c route=gpu "$log") calls offloaded)" $status "$(tail -n 30 "$output")"
 }
 
 # The sizes of netlib's input, and one of its paths.
 one_path() {
-    awk -v path="$1" '!/^[A-Z][A-Z0-9][A-Z0-9] / || $1 == path' "$tree/reference/dtest.in"
+    awk -v path="$2" '!/^[A-Z][A-Z0-9][A-Z0-9]( |$)/ || $1 == path' "$tree/reference/${1}test.in"
 }
 
-# netlib_on NAME SETTING=VALUE...
+# netlib_in PRECISION NAME SETTING=VALUE...
+netlib_in() {
+    local p=$1 or=or sy=sy entry path
+    [[ $p == [sd] ]] || or=un sy=he
+    local paths=("QR ${p}geqrf $p${or}gqr $p${or}mqr" "LQ ${p}gelqf $p${or}glq $p${or}mlq" "LS ${p}gels"
+        "SY ${p}sytrf ${p}sytrs ${p}sysv" "QX ${p}tpqrt ${p}tpmqrt" "XQ ${p}tplqt ${p}tpmlqt")
+    [[ $p == [sd] ]] || paths+=("HE ${p}hetrf ${p}hetrs ${p}hesv")
+
+    for entry in "${paths[@]}"; do
+        path=${p^^}${entry%% *}
+        tester "$2: netlib $path" "xlintst$p" "${entry#* }" "${@:3}" < <(one_path "$p" "$path")
+    done
+    tester "$2: netlib sep.in in $p" "xeigtst$p" "$p${sy}trd $p${or}gtr $p${or}mtr" "${@:3}" <"$tree/reference/sep.in"
+}
+
+# netlib_on JOBS NAME SETTING=VALUE...
 netlib_on() {
-    tester "$1: netlib QR" xlintstd dgeqrf "${@:2}" < <(one_path DQR)
-    tester "$1: netlib LS" xlintstd dgels "${@:2}" < <(one_path DLS)
-    tester "$1: netlib SY" xlintstd dsytrf "${@:2}" < <(one_path DSY)
-    tester "$1: netlib sep.in" xeigtstd dsytrd "${@:2}" <"$tree/reference/sep.in"
+    local p running=0
+    for p in z c d s; do
+        [[ ${TEST_PRECISIONS:-$p} == *$p* ]] || continue
+        ((running++ < $1)) || wait -n
+        netlib_in $p "${@:2}" &
+    done
+    wait
 }
 
 suite_netlib() {
@@ -32,12 +53,13 @@ suite_netlib() {
         skip netlib "netlib's testers were not found"
         return
     fi
+    # The complex testers keep their matrices on the stack.
+    ulimit -S -s "$(ulimit -H -s)"
     if has_emulator netlib; then
-        netlib_on emulator "${on_emulator[@]}"
+        netlib_on "$(nproc)" emulator "${on_emulator[@]}"
     fi
-    # The testers' matrices are smaller than one real block.
+    # The testers' matrices are smaller than one real block, so the blocks are made small.
     if has_gpu netlib; then
-        netlib_on 'gpu, small blocks' HOIST_TEST_TUNING=small
-        netlib_on gpu
+        netlib_on 1 'gpu, small blocks' HOIST_TEST_TUNING=small
     fi
 }

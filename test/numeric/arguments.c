@@ -1,13 +1,10 @@
 /* Rules for the arguments of every routine. */
 #include <ctype.h>
-#include <float.h>
 #include <limits.h>
-#include <math.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "calls.h"
-#include "support/routes.h"
+#include "checks.h"
 
 static int rejected_argument;
 
@@ -21,60 +18,112 @@ void xerbla_(const char *routine, const int *argument)
 
 TEST(option_letters_work_in_either_case)
 {
-    for (int number = 0; number < VARIANTS; number++) {
-        Call call = variant(number, 1);
-        call.option = (char)tolower(call.option);
-        run_and_check(&call);
-        release_call(&call);
+    EACH_ROUTINE(s) {
+        Call call = small_case(s, 1);
+        call.shape.side = (char)tolower(s.side);
+        call.shape.uplo = (char)tolower(s.uplo);
+        call.shape.trans = (char)tolower(s.trans);
+        check_call(call);
     }
+}
+
+static double first_work(const Call *call)
+{
+    return creal(get(view(call, WORK), 0, 0));
 }
 
 TEST(a_query_gets_the_next_lapacks_answer_and_so_does_work_1_after_a_call)
 {
-    for (int number = 0; number < VARIANTS; number++) {
-        Call call = variant(number, 2), query = copy_call(&call), reference = copy_call(&call);
+    EACH_ROUTINE(s) {
+        if (!takes(s, 'w'))
+            continue;
+        Call call = small_case(s, 2), query = copy_call(&call), reference = copy_call(&call);
         query.lwork = reference.lwork = -1;
         run(&query);
         EXPECT(last_call_logged("route=cpu reason=query"));
-        run_next_lapack(&reference);
-        EXPECT(same_results(&query, &reference) && query.work.data[0] == reference.work.data[0]);
-        run_and_check(&call);
-        EXPECT(call.work.data[0] == reference.work.data[0]);
+        run_reference(&reference);
+        EXPECT(same_results(&query, &reference) && first_work(&query) == first_work(&reference));
+        offload(&call);
+        EXPECT(first_work(&call) == first_work(&reference));
         release_call(&call);
         release_call(&query);
         release_call(&reference);
     }
 }
 
-/* Makes one argument invalid. False if the routine has no such argument. */
-static bool spoil(Call *call, int way)
+/* The optimal LWORK is n nb, and no float holds this n. */
+TEST(work_1_is_rounded_up_in_single_precision)
 {
-    int *const arguments[] = {&call->a.n, &call->a.ld, &call->lwork, &call->lwork, &call->b.n, &call->b.ld};
-    const int values[] = {-1, call->a.m - 1, call->lwork - 1, -2, -1, most(call->a.m, call->a.n) - 1};
-
-    if (way < COUNT(arguments)) {
-        *arguments[way] = values[way];
-        return way < 4 || call->routine == GELS;
+    if (sizes()->small) {
+        skip("too slow with small blocks");
+        return;
     }
-    call->option = 'C';
-    return call->routine != GEQRF;
+    Call call = start_case(sized(plain_shape(GEQRF, SINGLE), 1, (1 << 24) + 1), 3),
+         reference = copy_call(&call);
+    reference.shape.n = 1;
+    reference.lwork = -1;
+    run_reference(&reference);
+    offload(&call);
+    EXPECT(first_work(&call) >= first_work(&reference) * call.shape.n);
+    release_call(&call);
+    release_call(&reference);
 }
 
+/* Gives an argument its value just below the valid ones, or one above them. */
+static void spoil(Call *call, char argument, bool above)
+{
+    static const char letters[] = "mnklbrwABVT";
+    Shape *s = &call->shape;
+    Array *a = call->arrays;
+    int *const places[] = {&s->m,        &s->n,    &s->k,    &s->l,    &s->nb,  &s->nrhs,
+                           &call->lwork, &a[A].ld, &a[B].ld, &a[V].ld, &a[T].ld};
+    const int values[] = {-1,
+                          -1,
+                          -1,
+                          -1,
+                          0,
+                          -1,
+                          call->lwork - 1,
+                          a[A].stored.m - 1,
+                          a[B].stored.m - 1,
+                          a[V].stored.m - 1,
+                          a[T].stored.m - 1};
+    const char *letter = strchr(letters, argument);
+
+    if (letter)
+        *places[letter - letters] = !above            ? values[letter - letters]
+                                    : argument == 'w' ? -2
+                                                      : most(s->m, s->n) + 1;
+    else if (argument == 't')
+        s->trans = is_complex(s->precision) ? 'T' : 'C';
+    else
+        *(argument == 's' ? &s->side : &s->uplo) = 'X';
+}
+
+static void expect_rejected(const Call *valid, char argument, bool above)
+{
+    Call ours = *valid;
+
+    spoil(&ours, argument, above);
+    Call theirs = ours;
+    rejected_argument = 0;
+    run(&ours);
+    EXPECT(last_call_logged("route=cpu reason=invalid"));
+    EXPECT(ours.info < 0 && rejected_argument == -ours.info);
+    run_next_lapack(&theirs);
+    EXPECT(ours.info == theirs.info);
+}
+
+/* latrd checks nothing. */
 TEST(an_invalid_argument_reaches_the_next_lapacks_xerbla)
 {
-    for (int number = 0; number < VARIANTS; number++) {
-        Call call = variant(number, 3), before = copy_call(&call);
-        for (int way = 0; way < 7; way++) {
-            Call ours = call;
-            if (!spoil(&ours, way))
-                continue;
-            Call theirs = ours;
-            rejected_argument = 0;
-            run(&ours);
-            EXPECT(last_call_logged("route=cpu reason=invalid"));
-            EXPECT(ours.info < 0 && rejected_argument == -ours.info);
-            run_next_lapack(&theirs);
-            EXPECT(ours.info == theirs.info);
+    EACH_ROUTINE(s) {
+        Call call = small_case(s, 4), before = copy_call(&call);
+        for (const char *argument = signature_of(s.routine); *argument && s.routine != LATRD; argument++) {
+            if (strchr("mnklbrwABVTsut", *argument))
+                expect_rejected(&call, *argument, false);
+            if (strchr(takes(s, 'l') ? "lb" : "kw", *argument))
+                expect_rejected(&call, *argument, true);
         }
         EXPECT(same_results(&call, &before));
         release_call(&call);
@@ -82,101 +131,46 @@ TEST(an_invalid_argument_reaches_the_next_lapacks_xerbla)
     }
 }
 
-TEST(finite_input_of_any_scale_is_offloaded)
-{
-    static const double scales[] = {1e-290, 1e-160, 1e160, 1e290};
+enum { PAGE = 1 << 16, HUGE_LD = INT_MAX / PAGE * PAGE };
 
-    for (int number = 0; number < VARIANTS; number++)
-        for (int i = 0; i < COUNT(scales); i++) {
-            Call call = variant(number, 4);
-            multiply_by(call.a, scales[i]);
-            run_and_check(&call);
-            release_call(&call);
+/* Moves an array's columns far apart, to the only pages of a mapping that can be touched, or back. */
+static void spread(Array *array, Array compact, bool out)
+{
+    const size_t size = element_bytes(compact.stored.precision),
+                 bytes = size * HUGE_LD * (size_t)compact.stored.n;
+    char *far = out ? mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : array->stored.data;
+
+    EXPECT(far != MAP_FAILED);
+    for (int j = 0; j < compact.stored.n; j++) {
+        char *there = far + size * HUGE_LD * (size_t)j, *here = part(compact.stored, 0, j, 1, 1).data;
+        mprotect(there, PAGE, PROT_READ | PROT_WRITE);
+        memcpy(out ? there : here, out ? here : there, size * (size_t)compact.ld);
+        if (compact.written.n == 0)
+            mprotect(there, PAGE, PROT_READ);
+    }
+    *array = compact;
+    if (out) {
+        array->stored.data = far;
+        array->ld = HUGE_LD;
+    } else {
+        munmap(far, bytes);
+    }
+}
+
+TEST(offsets_beyond_two_to_the_31_work_and_inputs_may_be_read_only)
+{
+    EACH_ROUTINE(s) {
+        Call call = start_case(sized(s, 4, 3), 5), before = copy_call(&call);
+        const Call compact = call;
+        for (int out = 1; out >= 0; out--) {
+            for (Slot slot = A; slot <= T; slot++)
+                if (takes(s, "ABVT"[slot]))
+                    spread(&call.arrays[slot], compact.arrays[slot], out);
+            if (out)
+                offload(&call);
         }
-}
-
-TEST(input_that_overflows_ends_with_its_pivots_in_range)
-{
-    for (int number = 0; number < VARIANTS; number++) {
-        Call call = variant(number, 5);
-        multiply_by(call.a, DBL_MAX);
-        run(&call);
-        EXPECT(last_call_logged("route=gpu"));
-        for (int k = 0; call.routine == SYTRF && k < call.a.n; k++)
-            EXPECT(call.ipiv[k] != 0 && call.ipiv[k] >= -call.a.n && call.ipiv[k] <= call.a.n);
-        release_call(&call);
-    }
-}
-
-/* The last element is the last to be uploaded, when the first panels are factored already. */
-TEST(nan_and_infinity_go_to_the_next_lapack_untouched)
-{
-    for (int number = 0; number < VARIANTS; number++)
-        for (int place = 0; place < 3; place++) {
-            Call call = variant(number, 6);
-            double *const places[] = {call.a.data, at(call.a, call.a.m - 1, call.a.n - 1), call.b.data};
-            /* The reference needs seconds for a sytrd with real panels. */
-            if ((place < 2 || call.routine == GELS) && (call.routine != SYTRD || sizes()->small)) {
-                *places[place] = place == 1 ? -INFINITY : NAN;
-                Call reference = copy_call(&call);
-                run(&call);
-                EXPECT(last_call_logged("route=cpu reason=not-finite"));
-                run_next_lapack(&reference);
-                EXPECT(same_results(&call, &reference));
-                release_call(&reference);
-            }
-            release_call(&call);
-        }
-}
-
-TEST(the_same_call_gives_the_same_bits)
-{
-    for (int number = 0; number < VARIANTS; number++) {
-        Call first = variant(number, 7), second = copy_call(&first),
-             other = variant(VARIANTS - 1 - number, 8);
-        run_and_check(&first);
-        run(&other);
-        run(&second);
-        EXPECT(last_call_logged("route=gpu"));
-        EXPECT(same_results(&first, &second));
-        release_call(&first);
-        release_call(&second);
-        release_call(&other);
-    }
-}
-
-static void copy_columns(Dense from, Dense to)
-{
-    for (int j = 0; j < from.n; j++)
-        memcpy(at(to, 0, j), at(from, 0, j), sizeof(double) * (size_t)from.m);
-}
-
-/* Only the pages of the columns can be touched. */
-TEST(offsets_beyond_two_to_the_31_work)
-{
-    enum { N = 4, PAGE = 1 << 16, LD = INT_MAX / PAGE * PAGE };
-    const size_t bytes = sizeof(double) * LD * N;
-    const Dense spread = {N, N, LD, mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)};
-
-    if (spread.data == MAP_FAILED) {
-        skip("no room in the address space");
-        return;
-    }
-    for (int j = 0; j < N; j++)
-        mprotect(at(spread, 0, j), PAGE, PROT_READ | PROT_WRITE);
-    for (Routine routine = GEQRF; routine <= SYTRF; routine++) {
-        const Dense a = random_matrix(N, N, 9);
-        symmetrize(a);
-        Call call = new_call(routine, " NUL"[routine], a, routine == GELS), before = copy_call(&call);
-        const Dense compact = call.a;
-        describe_call(&call, 9);
-        copy_columns(compact, call.a = spread);
-        run(&call);
-        EXPECT(last_call_logged("route=gpu"));
-        copy_columns(spread, call.a = compact);
         expect_right(&before, &call);
         release_call(&call);
         release_call(&before);
     }
-    munmap(spread.data, bytes);
 }

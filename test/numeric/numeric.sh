@@ -9,7 +9,7 @@ numeric() {
 }
 
 suite_numeric() {
-    local program=$tree/bin/numeric
+    local program=$tree/bin/numeric-tests
     # Leaves in registers at every height, and a tail with several rows for each thread.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
 
@@ -19,7 +19,7 @@ suite_numeric() {
     fi
     if has_emulator numeric; then
         numeric emulator "${on_emulator[@]}" "$program"
-        numeric 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around
+        numeric 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every
     fi
     if has_gpu numeric; then
         numeric 'gpu, small blocks' HOIST_TEST_TUNING=small "$program"

@@ -10,8 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "calls.h"
-#include "support/routes.h"
+#include "checks.h"
 
 static int count_in(const char *text, const char *word)
 {
@@ -29,54 +28,55 @@ static void *run_in_thread(void *call)
 
 TEST(calls_from_many_threads_are_all_right)
 {
-    Call calls[VARIANTS], before[VARIANTS];
-    pthread_t threads[VARIANTS];
+    Call calls[ROUTINES], before[ROUTINES];
+    pthread_t threads[ROUTINES];
 
-    for (int i = 0; i < VARIANTS; i++) {
-        calls[i] = variant(i, 1);
+    for (Routine i = 0; i < ROUTINES; i++) {
+        calls[i] = small_case(plain_shape(i, i % PRECISIONS), 1);
         before[i] = copy_call(&calls[i]);
     }
     new_log_lines();
-    for (int i = 0; i < VARIANTS; i++)
+    for (int i = 0; i < ROUTINES; i++)
         pthread_create(&threads[i], NULL, run_in_thread, &calls[i]);
-    for (int i = 0; i < VARIANTS; i++) {
+    for (int i = 0; i < ROUTINES; i++) {
         pthread_join(threads[i], NULL);
-        describe_call(&calls[i], 1);
+        describe("%s", name_of(calls[i].shape).text);
         expect_right(&before[i], &calls[i]);
         release_call(&calls[i]);
         release_call(&before[i]);
     }
-    EXPECT(count_in(new_log_lines(), "route=gpu") == VARIANTS);
+    EXPECT(count_in(new_log_lines(), "route=gpu") == ROUTINES);
 }
 
 TEST(a_forked_child_forwards)
 {
-    Call call = variant(0, 2), in_child = copy_call(&call);
+    Call call = small_case(plain_shape(GEQRF, DOUBLE), 2), before = copy_call(&call);
     int status = -1;
 
-    run_and_check(&call);
+    offload(&call);
     const pid_t child = fork();
     if (child == 0) {
         alarm(60);
-        run(&in_child);
-        _exit(in_child.info == 0 && relative_distance(in_child.a, call.a) < 1e-10 ? 0 : 1);
+        copy_arrays(&before, &call);
+        run(&call);
+        _exit(residual_of(&before, &call) <= tolerance(call.shape) ? 0 : 1);
     }
     waitpid(child, &status, 0);
     EXPECT(status == 0);
     EXPECT(last_call_logged("route=cpu reason=forked"));
     release_call(&call);
-    release_call(&in_child);
+    release_call(&before);
 }
 
 TEST(traps_rounding_and_errno_are_left_alone)
 {
     const int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW;
 
-    for (int number = 0; number < VARIANTS; number++) {
-        Call plain = variant(number, 3);
-        multiply_by(plain.a, 1e250);
+    EACH_ROUTINE(s) {
+        Call plain = small_case(s, 3);
+        scale_input(&plain, extreme(s));
         Call trapping = copy_call(&plain);
-        run_and_check(&plain);
+        offload(&plain);
 
         feclearexcept(FE_ALL_EXCEPT);
         const bool can_trap = feenableexcept(traps) != -1;
@@ -105,10 +105,7 @@ TEST(a_profilers_signals_do_no_harm)
 
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = ignore}, NULL);
     setitimer(ITIMER_PROF, &often, NULL);
-    for (int number = 0; number < VARIANTS; number += 3) {
-        Call call = variant(number, 4);
-        run_and_check(&call);
-        release_call(&call);
-    }
+    for (Routine routine = 0; routine < ROUTINES; routine++)
+        check_call(small_case(plain_shape(routine, DOUBLE), 4));
     setitimer(ITIMER_PROF, &never, NULL);
 }

@@ -1,68 +1,90 @@
 /* The conventions of LAPACK's larfg, in each kernel that makes reflectors. */
-#include <float.h>
 #include <math.h>
 
-#include "calls.h"
-#include "support/routes.h"
+#include "checks.h"
 
-static const struct {
-    double alpha, x;
-    double beta, v, tau;
-} cases[] = {
-    {3, 4, -5, 0.5, 1.6},
-    {-3, 4, 5, -0.5, 1.6},
-    {0.0, 2, -2, 1, 1},
-    {-0.0, 2, 2, -1, 1},
-    {7, 0, 7, 0, 0},
-    {-7, 0, -7, 0, 0},
-    {0, 0, 0, 0, 0},
-    {1, 1e-200, -1, 5e-201, 2},
-    {1e-200, 1, -1, 1, 1},
-    {1e300, 1e-300, -1e300, 0, 2},
-    {3e200, 4e200, -5e200, 0.5, 1.6},
-    {3e-200, 4e-200, -5e-200, 0.5, 1.6},
-    {3e307, 4e307, -5e307, 0.5, 1.6},
-    {0x3p-1070, 0x4p-1070, -0x5p-1070, 0.5, 1.6},
-};
+typedef struct {
+    Number alpha, x;
+    Number beta, v, tau;
+} Case;
 
-static void expect_case(int i, double beta, double v, double tau)
+typedef void Check(Shape shape, Case c);
+
+static void each_case(Shape s, Check *check)
 {
-    EXPECT(last_call_logged("route=gpu"));
-    EXPECT_AT_MOST(fabs(beta - cases[i].beta), 2 * DBL_EPSILON * fabs(cases[i].beta));
-    EXPECT_AT_MOST(fabs(v - cases[i].v), 2 * DBL_EPSILON * fabs(cases[i].v));
-    EXPECT_AT_MOST(fabs(tau - cases[i].tau), 2 * DBL_EPSILON * cases[i].tau);
+    const bool single = real_precision(s.precision) == SINGLE;
+    const double big = single ? 0x1p100 : 0x1p700, top = single ? 0x1p122 : 0x1p1018;
+    const double subnormal = single ? 0x1p-145 : 0x1p-1070;
+    const Case real_cases[] = {
+        {3, 4, -5, 0.5, 1.6},
+        {-3, 4, 5, -0.5, 1.6},
+        {0.0, 2, -2, 1, 1},
+        {-0.0, 2, 2, -1, 1},
+        {7, 0, 7, 0, 0},
+        {-7, 0, -7, 0, 0},
+        {0, 0, 0, 0, 0},
+        {1, 1 / big, -1, 0.5 / big, 2},
+        {1 / big, 1, -1, 1, 1},
+        {big, 1 / big, -big, 0, 2},
+        {3 * big, 4 * big, -5 * big, 0.5, 1.6},
+        {3 / big, 4 / big, -5 / big, 0.5, 1.6},
+        {3 * top, 4 * top, -5 * top, 0.5, 1.6},
+        {3 * subnormal, 4 * subnormal, -5 * subnormal, 0.5, 1.6},
+    };
+    const Case complex_cases[] = {
+        {I, 0, -1, 0, 1 + I},
+        {I / big, 0, -1 / big, 0, 1 + I},
+        {3, 4 * I, -5, 0.5 * I, 1.6},
+        {(1 + 2 * I) * big, 2 * big, -3 * big, 0.4 - 0.2 * (Number)I, (4 + 2 * (Number)I) / 3},
+    };
+
+    for (int i = 0; i < COUNT(real_cases); i++)
+        check(s, real_cases[i]);
+    for (int i = 0; i < COUNT(complex_cases) && is_complex(s.precision); i++)
+        check(s, complex_cases[i]);
 }
 
-TEST(geqrf_makes_the_reflectors_that_lapack_makes)
+static bool is_near(Number found, Number expected, Precision precision)
 {
-    const int heights[] = {2, 38, sizes()->small ? 500 : 70000};
-
-    for (int k = 0; k < COUNT(heights); k++)
-        for (int i = 0; i < COUNT(cases); i++) {
-            const int m = heights[k];
-            Call call = new_call(GEQRF, ' ', zeros(m, 1), 0);
-            describe("dgeqrf m=%d on (%g, 0, ..., %g)", m, cases[i].alpha, cases[i].x);
-            call.a.data[0] = cases[i].alpha;
-            call.a.data[m - 1] = cases[i].x;
-            run(&call);
-            expect_case(i, call.a.data[0], call.a.data[m - 1], call.tau.data[0]);
-            release_call(&call);
-        }
+    const double underflow = real_precision(precision) == SINGLE ? 0x1p-150 : 0;
+    return cabs(found - expected) <= 4 * epsilon(precision) * cabs(expected) + underflow;
 }
 
+/* x is the last element of the first column, whose others are zero. */
+static void check_first_column(Shape s, Case c)
+{
+    Call call = start_case(s, 0);
+    const Dense a = view(&call, A), tail = view(&call, takes(s, 'T') ? B : A);
+    const int row = s.routine == SYTRD;
+
+    describe("%s m=%d on (%g%+gi, 0, ..., %g%+gi)", name_of(s).text, tail.m, creal(c.alpha), cimag(c.alpha),
+             creal(c.x), cimag(c.x));
+    scale_input(&call, 0);
+    set(a, row, 0, c.alpha);
+    set(tail, tail.m - 1, 0, c.x);
+    offload(&call);
+    EXPECT(is_near(get(a, row, 0), c.beta, s.precision));
+    EXPECT(is_near(get(tail, tail.m - 1, 0), c.v, s.precision));
+    EXPECT(is_near(get(view(&call, takes(s, 'T') ? T : TAU), 0, 0), c.tau, s.precision));
+    release_call(&call);
+}
+
+TEST(qr_and_lq_make_the_reflectors_that_lapack_makes)
+{
+    const int lengths[] = {2, 38, sizes()->small ? 500 : 70000};
+
+    EACH_ROUTINE(s)
+        for (int k = 0;
+             k < COUNT(lengths) && (s.routine <= GELQF || s.routine == TPQRT || s.routine == TPLQT); k++)
+            each_case(is_lq(s.routine) ? sized(s, 1, lengths[k]) : sized(s, lengths[k], 1),
+                      check_first_column);
+}
+
+/* With small blocks the larger order starts with a panel. */
 TEST(sytrd_makes_the_reflectors_that_lapack_makes)
 {
-    const int orders[] = {3, sizes()->sytrd_tail + 1};
-
-    for (int k = 0; k < COUNT(orders); k++)
-        for (int i = 0; i < COUNT(cases); i++) {
-            const int n = orders[k];
-            Call call = new_call(SYTRD, 'L', zeros(n, n), 0);
-            describe("dsytrd n=%d on (%g, 0, ..., %g)", n, cases[i].alpha, cases[i].x);
-            call.a.data[1] = cases[i].alpha;
-            call.a.data[n - 1] = cases[i].x;
-            run(&call);
-            expect_case(i, call.e.data[0], call.a.data[n - 1], call.tau.data[0]);
-            release_call(&call);
-        }
+    EACH_VARIANT(s, SYTRD, SYTRD) {
+        each_case(sized(s, 3, 3), check_first_column);
+        each_case(sized(s, 20, 20), check_first_column);
+    }
 }

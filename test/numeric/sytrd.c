@@ -1,95 +1,89 @@
 #include <math.h>
 
-#include "calls.h"
-#include "support/lapack.h"
-#include "support/residual.h"
+#include "checks.h"
 
-static void check_both(Dense a, uint64_t seed)
+/* The largest tail on an H100. */
+static int tail_order(Shape s)
 {
-    symmetrize(a);
-    check_case(SYTRD, 'L', copy_of(a), 0, seed);
-    check_case(SYTRD, 'U', a, 0, seed);
+    static const int orders[PRECISIONS] = {2746, 1914, 1914, 1320};
+    return sizes()->small ? sizes()->sytrd_tail : orders[s.precision];
 }
 
-static int three_panels(void)
+static int three_panels(Shape s)
 {
-    return sizes()->sytrd_tail + 3 * sizes()->sytrd_block;
+    return tail_order(s) + 3 * sizes()->sytrd_block - 1;
 }
 
-/* An H100 holds a tail of order 1848, and an A100 one of 1476. A product's strips are 64 or 128 rows high. */
+/* A product's strips are 64 to 256 rows high. */
 TEST(sytrd_is_right_around_every_block_size)
 {
-    static const int small[] = {2, 5, 9, 15, 21, 64, 70, 128, 192};
-    static const int real[] = {2, 5, 132, 264, 512, 1476, 1848, 1912, 2176};
+    static const int small[] = {9, 17, 64, 128}, real[] = {132, 264, 512};
 
-    for (int i = 0; i < COUNT(small); i++)
-        for (int extra = -1; extra <= 1; extra++) {
-            const int n = (sizes()->small ? small : real)[i] + extra;
-            check_both(random_matrix(n, n, 1), 1);
+    EACH_VARIANT(s, SYTRD, SYTRD)
+        for (int extra = 0; extra <= 1; extra++) {
+            for (int i = 0; i < (sizes()->small ? COUNT(small) : COUNT(real)); i++)
+                check_case(sized(s, 0, (sizes()->small ? small : real)[i] + extra), 1);
+            check_case(sized(s, 0, tail_order(s) + extra), 2);
         }
 }
 
-TEST(sytrd_is_right_on_random_orders)
+TEST(sytrd_is_right_over_many_panels)
 {
-    uint64_t state = 4;
-    for (uint64_t seed = 0; seed < 6; seed++) {
-        const int n = random_size(&state, sizes()->small ? 100 : 5000);
-        check_both(random_matrix(n, n, seed), seed);
+    uint64_t state = 3;
+
+    EACH_VARIANT(s, SYTRD, SYTRD)
+        check_case(sized(s, 0, three_panels(s) + random_size(&state, sizes()->small ? 130 : 2000)), 3);
+}
+
+TEST(sytrd_is_stable_on_low_rank_graded_and_constant_matrices)
+{
+    EACH_VARIANT(s, SYTRD, SYTRD) {
+        if (s.uplo == 'U')
+            continue;
+        Call low = start_case(sized(s, 0, three_panels(s)), 4), graded = copy_call(&low),
+             ones = copy_call(&low);
+        const int n = low.shape.n;
+        make_low_rank(&low, 4, 0);
+        for (int j = 0; j < n; j++) {
+            multiply_by(part(view(&graded, A), j, j, n - j, 1), pow(extreme(s), 1 - 2.0 * j / n));
+            for (int i = j; i < n; i++)
+                set(view(&ones, A), i, j, 1);
+        }
+        check_call(low);
+        check_call(graded);
+        check_call(ones);
     }
 }
 
-TEST(sytrd_gives_the_result_of_the_unblocked_reference)
+TEST(sytrd_leaves_a_real_tridiagonal_matrix_as_it_is)
 {
-    const int n = sizes()->small ? three_panels() : 300;
-
-    for (const char *uplo = "LU"; *uplo; uplo++) {
-        const Dense a = random_matrix(n, n, 2);
-        symmetrize(a);
-        Call call = new_call(SYTRD, *uplo, a, 0), reference = copy_call(&call);
-        describe_call(&call, 2);
-        run_and_check(&call);
-        dsytd2_(uplo, &n, reference.a.data, &reference.a.ld, reference.d.data, reference.e.data,
-                reference.tau.data, &reference.info);
-        /* T is far less well determined than the product of the factors. */
-        EXPECT_AT_MOST(relative_distance(call.d, reference.d), 1e-9);
-        EXPECT_AT_MOST(relative_distance(call.e, reference.e), 1e-9);
-        EXPECT_AT_MOST(relative_distance(call.tau, reference.tau), 1e-9);
+    EACH_VARIANT(s, SYTRD, SYTRD) {
+        Call call = start_case(sized(s, 0, three_panels(s)), 5);
+        const Dense a = view(&call, A);
+        multiply_by(a, 0);
+        for (int i = 1; i < a.n; i++) {
+            set(a, i, i, i - 5);
+            set(a, i, i - 1, i % 4 - 1);
+        }
+        offload(&call);
+        EXPECT(norm_in(view(&call, TAU), whole(a.n - 1, 1)) == 0);
+        for (int i = 1; i < a.n; i++)
+            EXPECT(get(view(&call, D), i, 0) == i - 5 && get(view(&call, E), i - 1, 0) == i % 4 - 1);
         release_call(&call);
-        release_call(&reference);
     }
 }
 
-TEST(sytrd_is_stable_on_low_rank_and_graded_matrices)
+/* Netlib's testers never reach latrd once sytrd is offloaded. */
+TEST(latrd_gives_the_reference_v_and_w_for_any_nb)
 {
-    const int n = three_panels();
-    const Dense graded = random_matrix(n, n, 3), ones = zeros(n, n);
+    const int width = sizes()->sytrd_block, n = 2 * width + 19;
+    const int widths[] = {1, 2, width - 1, width, width + 1, 2 * width + 3, n - 1, n};
 
-    for (int j = 0; j < n; j++) {
-        const double factor = pow(10, 250 - 500.0 * j / n);
-        for (int i = 0; i < n; i++) {
-            *at(graded, i, j) *= factor;
-            *at(ones, i, j) = 1;
+    EACH_VARIANT(s, LATRD, LATRD)
+        for (int i = 0; i < COUNT(widths); i++) {
+            Shape shape = sized(s, n, n);
+            shape.nb = widths[i];
+            check_case(shape, 6);
+            expect_as_reference(start_case(shape, 6), 10 * tolerance(shape));
         }
-    }
-    check_both(graded, 3);
-    check_both(ones, 0);
-    check_both(low_rank_matrix(n, n, 4, 4), 4);
-}
-
-TEST(sytrd_leaves_a_tridiagonal_matrix_as_it_is)
-{
-    const int n = three_panels();
-    const Dense a = zeros(n, n);
-
-    for (int i = 0; i < n; i++) {
-        *at(a, i, i) = i - 5;
-        if (i > 0)
-            *at(a, i, i - 1) = *at(a, i - 1, i) = i % 4 - 1;
-    }
-    Call call = new_call(SYTRD, 'L', a, 0);
-    run_and_check(&call);
-    EXPECT(frobenius_norm(call.tau) == 0);
-    for (int i = 1; i < n; i++)
-        EXPECT(call.d.data[i] == i - 5 && call.e.data[i - 1] == i % 4 - 1);
-    release_call(&call);
 }

@@ -3,7 +3,94 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+static char *place_of(Dense a, int i, int j)
+{
+    return a.data + (i * a.row_step + j * a.col_step) * (ptrdiff_t)element_bytes(a.precision);
+}
+
+Dense part(Dense a, int i, int j, int m, int n)
+{
+    if (m > 0 && n > 0)
+        a.data = place_of(a, i, j);
+    a.m = m;
+    a.n = n;
+    return a;
+}
+
+Dense adjoint_if(bool adjoint, Dense a)
+{
+    return adjoint ? (Dense){a.precision, a.n, a.m, a.col_step, a.row_step, !a.conjugated, a.data} : a;
+}
+
+Dense reversed_if(bool reversed, Dense a)
+{
+    if (!reversed || a.m == 0 || a.n == 0)
+        return a;
+    return (Dense){
+        a.precision, a.m, a.n, -a.row_step, -a.col_step, a.conjugated, place_of(a, a.m - 1, a.n - 1)};
+}
+
+/* ISO C lays a complex number out as an array of its two parts. */
+typedef union {
+    Number number;
+    double parts[2];
+} Parts;
+
+static inline Number read_element(Dense a, const char *place)
+{
+    const float *narrow = (const float *)place;
+    const double *wide = (const double *)place;
+    const bool single = real_precision(a.precision) == SINGLE;
+    const double im = !is_complex(a.precision) ? 0 : single ? narrow[1] : wide[1];
+    return (Parts){.parts = {single ? narrow[0] : wide[0], a.conjugated ? -im : im}}.number;
+}
+
+static inline void write_element(Dense a, char *place, Number value)
+{
+    const double parts[] = {creal(value), a.conjugated ? -cimag(value) : cimag(value)};
+    for (int k = 0; k <= is_complex(a.precision); k++)
+        if (real_precision(a.precision) == SINGLE)
+            ((float *)place)[k] = (float)parts[k];
+        else
+            ((double *)place)[k] = parts[k];
+}
+
+Number get(Dense a, int i, int j)
+{
+    return read_element(a, place_of(a, i, j));
+}
+
+void set(Dense a, int i, int j, Number value)
+{
+    write_element(a, place_of(a, i, j), value);
+}
+
+Rows rows_in(Region region, int j)
+{
+    const int diagonal = region.period ? j % region.period : j;
+    const int first = least(most(diagonal + region.lowest, 0), region.m);
+    return (Rows){first, j < region.n ? most(least(diagonal + region.highest + 1, region.m), first) : first};
+}
+
+void get_column(Dense a, int j, Rows rows, Number *x)
+{
+    for (int i = rows.first; i < rows.end; i++)
+        x[i] = read_element(a, place_of(a, i, j));
+}
+
+void set_column(Dense a, int j, Rows rows, const Number *x)
+{
+    for (int i = rows.first; i < rows.end; i++)
+        write_element(a, place_of(a, i, j), x[i]);
+}
+
+void multiply_by(Dense a, double factor)
+{
+    for (int j = 0; j < a.n; j++)
+        for (int i = 0; i < a.m; i++)
+            set(a, i, j, get(a, i, j) * factor);
+}
 
 void *allocate(size_t count, size_t size)
 {
@@ -15,32 +102,6 @@ void *allocate(size_t count, size_t size)
     return memory;
 }
 
-Dense zeros(int m, int n)
-{
-    return (Dense){m, n, most(m, 1), allocate((size_t)most(m, 1) * (size_t)n, sizeof(double))};
-}
-
-Dense copy_of(Dense a)
-{
-    Dense copy = a;
-    copy.data = memcpy(allocate(stored_bytes(a), 1), a.data, stored_bytes(a));
-    return copy;
-}
-
-Dense transpose_of(Dense a)
-{
-    const Dense t = zeros(a.n, a.m);
-    for (int j = 0; j < a.n; j++)
-        for (int i = 0; i < a.m; i++)
-            *at(t, j, i) = *at(a, i, j);
-    return t;
-}
-
-void release(Dense a)
-{
-    free(a.data);
-}
-
 /* Steele, Lea and Flood's SplitMix64. */
 double uniform(uint64_t *state)
 {
@@ -50,84 +111,32 @@ double uniform(uint64_t *state)
     return ((double)(int64_t)((z ^ z >> 31) >> 12) + 0.5) * 0x1p-51 - 1;
 }
 
-Dense random_matrix(int m, int n, uint64_t seed)
-{
-    const Dense a = zeros(m, n);
-    for (int j = 0; j < n; j++)
-        for (int i = 0; i < m; i++)
-            *at(a, i, j) = uniform(&seed);
-    return a;
-}
-
-Dense low_rank_matrix(int m, int n, int rank, uint64_t seed)
-{
-    const Dense a = zeros(m, n), left = random_matrix(m, rank, seed), right = random_matrix(n, rank, seed);
-    for (int j = 0; j < n; j++)
-        for (int k = 0; k < rank; k++)
-            for (int i = 0; i < m; i++)
-                *at(a, i, j) += *at(left, i, k) * *at(right, j, k) * (k % 2 ? -1 : 1);
-    release(left);
-    release(right);
-    return a;
-}
-
-void symmetrize(Dense a)
-{
-    enum { TILE = 16 };
-    for (int first = 0; first < a.n; first += TILE)
-        for (int i = first; i < a.n; i++)
-            for (int j = first; j < least(first + TILE, i); j++)
-                *at(a, j, i) = *at(a, i, j);
-}
-
-void reverse(Dense a)
-{
-    for (int j = 0; 2 * j < a.n; j++)
-        for (int i = 0; i < (2 * j + 1 == a.n ? a.m / 2 : a.m); i++) {
-            const double kept = *at(a, i, j);
-            *at(a, i, j) = *at(a, a.m - 1 - i, a.n - 1 - j);
-            *at(a, a.m - 1 - i, a.n - 1 - j) = kept;
-        }
-}
-
-void reverse_pivots(int *ipiv, int n)
-{
-    for (int k = 0; 2 * k < n; k++) {
-        const int first = ipiv[k], last = ipiv[n - 1 - k];
-        ipiv[k] = (last < 0 ? -(n + 1) : n + 1) - last;
-        ipiv[n - 1 - k] = (first < 0 ? -(n + 1) : n + 1) - first;
-    }
-}
-
-void multiply_by(Dense a, double factor)
-{
-    for (int j = 0; j < a.n; j++)
-        for (int i = 0; i < a.m; i++)
-            *at(a, i, j) *= factor;
-}
-
-bool same_bits(Dense a, Dense b)
-{
-    return stored_bytes(a) == stored_bytes(b) && memcmp((char *)a.data, (char *)b.data, stored_bytes(a)) == 0;
-}
-
-/* The range of a long double holds the square of every double. */
-double frobenius_norm(Dense a)
+/* Of a - b. The range of a long double holds the square of every double. */
+static double norm_of_difference(Dense a, const Dense *b, Region region)
 {
     long double squares = 0;
-    for (int j = 0; j < a.n; j++)
-        for (int i = 0; i < a.m; i++)
-            squares += (long double)*at(a, i, j) * *at(a, i, j);
+    for (int j = 0; j < region.n; j++) {
+        const Rows rows = rows_in(region, j);
+        for (int i = rows.first; i < rows.end; i++) {
+            const Number x = read_element(a, place_of(a, i, j)) - (b ? get(*b, i, j) : 0);
+            squares += (long double)creal(x) * creal(x) + (long double)cimag(x) * cimag(x);
+        }
+    }
     return (double)sqrtl(squares);
 }
 
-double relative_distance(Dense a, Dense b)
+double norm_in(Dense a, Region region)
 {
-    const Dense difference = zeros(a.m, a.n);
-    for (int j = 0; j < a.n; j++)
-        for (int i = 0; i < a.m; i++)
-            *at(difference, i, j) = *at(a, i, j) - *at(b, i, j);
-    const double distance = frobenius_norm(difference);
-    release(difference);
-    return distance == 0 ? 0 : distance / frobenius_norm(b);
+    return norm_of_difference(a, NULL, region);
+}
+
+double distance_in(Dense a, Dense b, Region region)
+{
+    const double distance = norm_of_difference(a, &b, region);
+    return distance == 0 ? 0 : distance / norm_in(b, region);
+}
+
+Dense as_dense(Number *x, int m)
+{
+    return (Dense){DOUBLE_COMPLEX, m, 1, 1, m, false, (char *)x};
 }

@@ -1,24 +1,37 @@
-/* Matrices for the tests and the benchmark. */
+/* Matrices in any precision, for the tests and the benchmark. Arithmetic on them is in double complex. */
 #ifndef HOIST_TEST_DENSE_H
 #define HOIST_TEST_DENSE_H
 
+#include <complex.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct {
-    int m, n, ld;
-    double *data;
-} Dense;
+typedef double complex Number;
 
-static inline double *at(Dense a, int i, int j)
+typedef enum { SINGLE, DOUBLE, SINGLE_COMPLEX, DOUBLE_COMPLEX, PRECISIONS } Precision;
+
+#define PRECISION_LETTERS "sdcz"
+
+static inline bool is_complex(Precision precision)
 {
-    return &a.data[i + (ptrdiff_t)j * a.ld];
+    return precision >= SINGLE_COMPLEX;
 }
 
-static inline size_t stored_bytes(Dense a)
+static inline Precision real_precision(Precision precision)
 {
-    return sizeof(double) * (size_t)a.ld * (size_t)a.n;
+    return precision % 2;
+}
+
+static inline size_t element_bytes(Precision precision)
+{
+    return (size_t)4 << (real_precision(precision) + is_complex(precision));
+}
+
+/* The unit roundoff. */
+static inline double epsilon(Precision precision)
+{
+    return real_precision(precision) == SINGLE ? 0x1p-24 : 0x1p-53;
 }
 
 static inline int least(int a, int b)
@@ -31,39 +44,64 @@ static inline int most(int a, int b)
     return a > b ? a : b;
 }
 
-/* Zeroed. Ends the program if there is no memory. */
-void *allocate(size_t count, size_t size);
+/* A view. Its steps are in elements. */
+typedef struct {
+    Precision precision;
+    int m, n;
+    ptrdiff_t row_step, col_step;
+    bool conjugated;
+    char *data;
+} Dense;
 
-Dense zeros(int m, int n);
-Dense copy_of(Dense a);
-Dense transpose_of(Dense a);
-void release(Dense a);
+Dense part(Dense a, int i, int j, int m, int n);
+Dense adjoint_if(bool adjoint, Dense a);
+Dense reversed_if(bool reversed, Dense a); /* both the rows and the columns */
 
-/* Uniform in (-1, 1). */
-double uniform(uint64_t *state);
-Dense random_matrix(int m, int n, uint64_t seed);
+Number get(Dense a, int i, int j);
+void set(Dense a, int i, int j, Number value);
 
-/* A product of two random matrices. It is symmetric if it is square. */
-Dense low_rank_matrix(int m, int n, int rank, uint64_t seed);
+/* The elements (i, j) of a matrix with i < m, j < n and lowest <= i - j <= highest. With a period, j counts
+ * from the start of each block of that many columns. */
+typedef struct {
+    int m, n, lowest, highest, period;
+} Region;
 
-/* Copies the lower triangle to the upper one. */
-void symmetrize(Dense a);
+enum { FAR = INT32_MAX / 2 };
 
-/* Reverses the order of the rows and of the columns. */
-void reverse(Dense a);
+static inline Region band(int m, int n, int lowest, int highest)
+{
+    return (Region){m, n, lowest, highest, 0};
+}
 
-/* Turns sytrf's pivots for one triangle into those for the other triangle of the reversed matrix. */
-void reverse_pivots(int *ipiv, int n);
+static inline Region whole(int m, int n)
+{
+    return band(m, n, -FAR, FAR);
+}
+
+typedef struct {
+    int first, end;
+} Rows;
+
+Rows rows_in(Region region, int j);
+
+/* Element i of column j is x[i]. */
+void get_column(Dense a, int j, Rows rows, Number *x);
+void set_column(Dense a, int j, Rows rows, const Number *x);
 
 void multiply_by(Dense a, double factor);
 
-/* Including the rows between m and ld. */
-bool same_bits(Dense a, Dense b);
+/* Zeroed. Ends the program if there is no memory. */
+void *allocate(size_t count, size_t size);
+
+/* Uniform in (-1, 1). */
+double uniform(uint64_t *state);
 
 /* Safe at any scale. NaN if an element is. */
-double frobenius_norm(Dense a);
+double norm_in(Dense a, Region region);
 
-/* |a - b| / |b| in that norm; 0 if they are equal. */
-double relative_distance(Dense a, Dense b);
+/* |a - b| / |b| in the Frobenius norm; 0 if they are equal. */
+double distance_in(Dense a, Dense b, Region region);
+
+Dense as_dense(Number *x, int m);
 
 #endif

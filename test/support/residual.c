@@ -1,193 +1,274 @@
 #include "residual.h"
 
-#include <float.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_EXACT_COLUMNS = 200, MOST_EXACT_ELEMENTS = 100000 };
+#include "products.h"
 
-double tolerance(int m, int n)
+enum { MOST_EXACT_COLUMNS = 48, MOST_EXACT_ELEMENTS = 100000 };
+
+double tolerance(Shape s)
 {
-    return 30 * (DBL_EPSILON / 2) * (least(m, n) + sqrt(most(m, n)));
+    const int order = takes(s, 'k') ? most(s.k, 1) : least(s.m, s.n);
+    return 30 * epsilon(s.precision) * (order + sqrt(most(s.m, s.n)));
 }
 
-double worse(double a, double b)
-{
-    return a > b || isnan(a) ? a : b;
-}
-
-static double dot(const double *x, const double *y, int count)
-{
-    double sums[4] = {0};
-    int i = 0;
-    for (; i + 4 <= count; i += 4)
-        for (int k = 0; k < 4; k++)
-            sums[k] += x[i + k] * y[i + k];
-    for (; i < count; i++)
-        sums[0] += x[i] * y[i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
-static void add_multiple(double *restrict y, double factor, const double *restrict x, int count)
-{
-    for (int i = 0; factor != 0 && i < count; i++)
-        y[i] += factor * x[i];
-}
-
-static void swap(double *x, int i, int j)
-{
-    const double kept = x[i];
-    x[i] = x[j];
-    x[j] = kept;
-}
-
-/* y := y + factor A x */
-static void add_product(double *y, double factor, Dense a, const double *x)
-{
-    for (int j = 0; j < a.n; j++)
-        add_multiple(y, factor * x[j], at(a, 0, j), a.m);
-}
-
-void apply_q(Dense vectors, const double *tau, bool transpose, double *x)
-{
-    const int count = least(vectors.m, vectors.n);
-    for (int step = 0; step < count; step++) {
-        const int j = transpose ? step : count - 1 - step, length = vectors.m - j - 1;
-        const double *tail = at(vectors, j + 1, j);
-        const double weight = tau[j] * (x[j] + dot(tail, x + j + 1, length));
-        x[j] -= weight;
-        add_multiple(x + j + 1, -weight, tail, length);
-    }
-}
-
-/* I - tau v v^T is orthogonal if tau is 0 or 2 / v^T v. */
-double reflector_error(Dense vectors, const double *tau)
-{
-    double error = 0;
-    for (int j = 0; j < least(vectors.m, vectors.n); j++) {
-        const double *tail = at(vectors, j + 1, j);
-        error = worse(error, fabs(tau[j] * (tau[j] * (1 + dot(tail, tail, vectors.m - j - 1)) - 2)));
-    }
-    return error;
-}
-
+/* Both sides start as zeros. x may be overwritten. */
 typedef struct {
-    Dense matrix;
-    const double *tau, *d, *e;
-    const int *ipiv;
-} Factors;
+    const Call *before, *after;
+    Number *x, *expected, *found;
+} Probe;
 
-/* y, which is zero, becomes the product of the factors with x, which may be overwritten. */
-typedef void Multiply(const Factors *factors, double *x, double *y);
+/* Fills in both sides, and returns any other error that it sees. */
+typedef double Equation(const Probe *p);
 
-static double probe(Dense a, const Factors *factors, Multiply *multiply, bool by_column)
+static void add_array_product(Number *y, const Call *call, Slot slot, const Number *x)
 {
-    const bool exact = a.n <= MOST_EXACT_COLUMNS && (int64_t)a.m * a.n <= MOST_EXACT_ELEMENTS;
-    const Dense x = exact ? zeros(a.n, a.n) : random_matrix(a.n, 1, 1);
-    const Dense expected = zeros(a.m, x.n), found = zeros(a.m, x.n);
-    double error = 0;
+    const Array *array = &call->arrays[slot];
+    add_product(y, view(call, slot), array->written.n ? array->written : array->read, x);
+}
 
-    for (int j = 0; j < x.n; j++) {
-        if (exact)
-            *at(x, j, j) = 1;
-        add_product(at(expected, 0, j), 1, a, at(x, 0, j));
-        multiply(factors, at(x, 0, j), at(found, 0, j));
-        if (by_column)
-            error = worse(error, relative_distance((Dense){a.m, 1, a.m, at(found, 0, j)},
-                                                   (Dense){a.m, 1, a.m, at(expected, 0, j)}));
+static void copy_vector(Number *to, const Number *from, int count)
+{
+    memcpy(to, from, sizeof *to * (size_t)count);
+}
+
+static Number *new_vector(int count)
+{
+    return allocate((size_t)count, sizeof(Number));
+}
+
+static double vector_norm(Number *x, int count)
+{
+    return norm_in(as_dense(x, count), whole(count, 1));
+}
+
+/* For an m by n equation. */
+static double probe(const Call *before, const Call *after, Equation *equation, int m, int n)
+{
+    const bool exact = n <= MOST_EXACT_COLUMNS && (int64_t)m * n <= MOST_EXACT_ELEMENTS;
+    const bool by_column = !takes(before->shape, 'u') || takes(before->shape, 's');
+    double error = 0, distance = 0, size = 0;
+    uint64_t state = UINT64_MAX;
+
+    for (int j = 0; j < (exact ? n : 1); j++) {
+        const Probe p = {before, after, new_vector(n), new_vector(m), new_vector(m)};
+        for (int i = 0; i < n; i++)
+            p.x[i] = exact ? i == j : uniform(&state) / sqrt(n);
+        error = worse(error, equation(&p));
+        for (int i = 0; i < m; i++)
+            p.found[i] -= p.expected[i];
+        distance = hypot(by_column ? 0 : distance, vector_norm(p.found, m));
+        size = hypot(by_column ? 0 : size, vector_norm(p.expected, m));
+        if (distance != 0 && (by_column || !exact || j == n - 1))
+            error = worse(error, distance / size);
+        free(p.x);
+        free(p.expected);
+        free(p.found);
     }
-    error = worse(error, relative_distance(found, expected));
-    release(x);
-    release(expected);
-    release(found);
     return error;
 }
 
-static void multiply_qr(const Factors *f, double *x, double *y)
+/* A = Q R */
+static double qr_equation(const Probe *p)
 {
-    for (int j = 0; j < f->matrix.n; j++)
-        add_multiple(y, x[j], at(f->matrix, 0, j), least(j + 1, f->matrix.m));
-    apply_q(f->matrix, f->tau, false, y);
+    const Dense factors = view(p->after, A);
+    add_array_product(p->expected, p->before, A, p->x);
+    add_product(p->found, factors, band(factors.m, factors.n, -FAR, 0), p->x);
+    return apply_q(factors, view(p->after, TAU), false, p->found);
 }
 
-double qr_residual(Dense a, Dense factors, const double *tau)
+/* A tridiagonal reduction's reflectors start one row down. */
+static double apply_given_q(const Call *call, bool adjoint, Number *x)
 {
-    const double error = probe(a, &(Factors){factors, .tau = tau}, multiply_qr, true);
-    return worse(error, reflector_error(factors, tau));
+    const int skipped = takes(call->shape, 'u');
+    const Dense v = view(call, A), tau = view(call, TAU);
+    return apply_q(part(v, skipped, 0, v.m - skipped, tau.m), tau, adjoint, x + skipped);
 }
 
-static void multiply_tridiagonal(const Factors *f, double *x, double *y)
+/* A = the first columns of Q */
+static double generation_equation(const Probe *p)
 {
-    const int n = f->matrix.n + 1;
-
-    apply_q(f->matrix, f->tau, true, x + 1);
-    for (int i = 0; i < n; i++)
-        y[i] = f->d[i] * x[i] + (i > 0 ? f->e[i - 1] * x[i - 1] : 0) + (i + 1 < n ? f->e[i] * x[i + 1] : 0);
-    apply_q(f->matrix, f->tau, false, y + 1);
+    copy_vector(p->expected, p->x, view(p->after, A).n);
+    add_array_product(p->found, p->after, A, p->x);
+    return apply_given_q(p->before, false, p->expected);
 }
 
-double tridiagonal_residual(Dense a, Dense factors, const double *d, const double *e, const double *tau)
+/* C after = op(Q) C before */
+static double multiplication_equation(const Probe *p)
 {
-    const Dense vectors = {a.n - 1, a.n - 1, factors.ld, at(factors, 1, 0)};
-
-    /* T is stored twice. */
-    for (int i = 0; i < a.n; i++)
-        if (*at(factors, i, i) != d[i] || (i + 1 < a.n && *at(factors, i + 1, i) != e[i]))
-            return INFINITY;
-    const double error = probe(a, &(Factors){vectors, tau, d, e, NULL}, multiply_tridiagonal, false);
-    return worse(error, reflector_error(vectors, tau));
+    add_array_product(p->expected, p->before, B, p->x);
+    add_array_product(p->found, p->after, B, p->x);
+    return apply_given_q(p->before, applies_adjoint(p->before->shape), p->expected);
 }
 
-/* L = P_1 L_1 P_2 L_2 ..., where each L_k is the identity but for the columns of one pivot. */
-static void multiply_ldl(const Factors *f, double *x, double *y)
+/* y := y + (A - V W^H - W V^H) x, in the rows and columns that latrd leaves. */
+static void add_unreduced_product(Number *y, const Probe *p, int nb)
 {
-    const Dense a = f->matrix;
+    const int rest = p->before->shape.n - nb;
+    const Dense v = part(view(p->after, A), nb, 0, rest, nb), w = part(view(p->after, B), nb, 0, rest, nb);
+    Number *sums = new_vector(2 * nb);
 
-    for (int k = 0, end; k < a.n; k = end) {
-        end = k + (f->ipiv[k] < 0 ? 2 : 1);
-        swap(x, end - 1, abs(f->ipiv[k]) - 1);
-        for (int j = k; j < end; j++)
-            x[j] += dot(at(a, end, j), x + end, a.n - end);
-        for (int i = k; i < end; i++)
-            for (int j = k; j < end; j++)
-                y[i] += *at(a, most(i, j), least(i, j)) * x[j];
+    add_symmetric_product(y + nb, part(view(p->before, A), nb, nb, rest, rest), true, p->x + nb);
+    add_adjoint_product(sums, w, whole(rest, nb), p->x + nb);
+    add_adjoint_product(sums + nb, v, whole(rest, nb), p->x + nb);
+    multiply_by(as_dense(sums, 2 * nb), -1);
+    add_product(y + nb, v, whole(rest, nb), sums);
+    add_product(y + nb, w, whole(rest, nb), sums + nb);
+    free(sums);
+}
+
+/* A = Q T Q^H. For latrd, only T's first columns are tridiagonal. */
+static double tridiagonal_equation(const Probe *p)
+{
+    const Shape s = p->before->shape;
+    const int reduced = s.routine == LATRD ? s.nb : s.n, k = least(reduced, s.n - 1);
+    const Dense a = view(p->after, A), v = part(a, 1, 0, s.n - 1, k),
+                tau = part(view(p->after, TAU), 0, 0, k, 1);
+    bool in_format = true;
+
+    add_symmetric_product(p->expected, view(p->before, A), true, p->x);
+    apply_q(v, tau, true, p->x + 1);
+    for (int i = 0; i < reduced; i++) {
+        p->found[i] += get(a, i, i) * p->x[i];
+        in_format &= s.routine == LATRD || get(a, i, i) == get(view(p->after, D), i, 0);
     }
-    for (int end = a.n, k; end > 0; end = k) {
-        k = end - (f->ipiv[end - 1] < 0 ? 2 : 1);
-        for (int j = k; j < end; j++)
-            add_multiple(y + end, y[j], at(a, end, j), a.n - end);
-        swap(y, end - 1, abs(f->ipiv[k]) - 1);
+    for (int i = 0; i < k; i++) {
+        const Number e = get(view(p->after, E), i, 0);
+        p->found[i] += e * p->x[i + 1];
+        p->found[i + 1] += e * p->x[i];
+        in_format &= get(a, i + 1, i) == (s.routine == LATRD ? 1 : e);
     }
+    if (reduced < s.n)
+        add_unreduced_product(p->found, p, reduced);
+    return worse(apply_q(v, tau, false, p->found + 1), in_format ? 0 : INFINITY);
 }
 
-double ldl_residual(Dense a, Dense factors, const int *ipiv)
+/* A = L D L^H */
+static double ldl_equation(const Probe *p)
 {
-    for (int k = 0, end; k < a.n; k = end) {
+    const Shape s = p->before->shape;
+    const Dense factors = view(p->after, A);
+    int *ipiv = allocate((size_t)s.n + 1, sizeof *ipiv);
+    bool in_format = true;
+
+    for (int k = 0; k < s.n; k++) {
+        const int entry = p->after->ipiv[s.n - 1 - k];
+        ipiv[k] = p->after->arrays[A].reversed ? (entry < 0 ? -s.n - 1 : s.n + 1) - entry : p->after->ipiv[k];
+        in_format &= s.symmetric || cimag(get(factors, k, k)) == 0;
+    }
+    for (int k = 0, end; k < s.n; k = end) {
         end = k + (ipiv[k] < 0 ? 2 : 1);
-        if (abs(ipiv[k]) < end || abs(ipiv[k]) > a.n || ipiv[end - 1] != ipiv[k])
-            return INFINITY;
+        in_format &= abs(ipiv[k]) >= end && abs(ipiv[k]) <= s.n && ipiv[end - 1] == ipiv[k];
     }
-    return probe(a, &(Factors){factors, .ipiv = ipiv}, multiply_ldl, false);
+    add_symmetric_product(p->expected, view(p->before, A), !s.symmetric, p->x);
+    if (in_format)
+        multiply_ldl(p->found, factors, ipiv, !s.symmetric, p->x);
+    free(ipiv);
+    return in_format ? 0 : INFINITY;
 }
 
-double solution_residual(Dense a, Dense x, Dense b)
+/* [A; B] before = Q [R; 0], or [A; B] after = op(Q) [A; B] before */
+static double pentagonal_equation(const Probe *p)
 {
-    const double norm = frobenius_norm(a);
-    const Dense r = zeros(a.m, 1), normal = zeros(a.n, 1);
-    double error = 0;
+    const bool factors = !takes(p->before->shape, 's');
+    const int k = view(p->before, A).m;
+    const Slot v = factors ? B : V;
 
-    for (int j = 0; j < b.n; j++) {
-        memcpy(r.data, at(b, 0, j), stored_bytes(r));
-        const double size = norm * frobenius_norm((Dense){a.n, 1, a.n, at(x, 0, j)}) + frobenius_norm(r);
-        add_product(r.data, -1, a, at(x, 0, j));
-        for (int i = 0; i < a.m; i++)
-            r.data[i] /= size;
-        for (int i = 0; i < a.n; i++)
-            normal.data[i] = dot(at(a, 0, i), r.data, a.m) / norm;
-        error = worse(error, frobenius_norm(a.m > a.n ? normal : r));
-    }
-    release(r);
-    release(normal);
+    add_array_product(p->expected, p->before, A, p->x);
+    add_array_product(p->expected + k, p->before, B, p->x);
+    add_array_product(p->found, p->after, A, p->x);
+    if (!factors)
+        add_array_product(p->found + k, p->after, B, p->x);
+    apply_pentagonal_q(view(p->after, v), p->after->arrays[v].read, view(p->after, T),
+                       !factors && applies_adjoint(p->before->shape), factors ? p->found : p->expected);
+    return 0;
+}
+
+/* Without the imaginary parts of the diagonal, which may be NaN. */
+static double triangle_norm(Dense a)
+{
+    double norm = norm_in(a, band(a.n, a.n, 1, FAR));
+    for (int i = 0; i < a.n; i++)
+        norm = hypot(norm, creal(get(a, i, i)));
+    return norm;
+}
+
+/* The two sides of A X = B for a random combination of the columns, as |A x - b| / (|A| |x| + |b|). For least
+ * squares, the numerator is |A^H (A x - b)| / |A|. */
+static double solution_error(const Call *before, const Call *after)
+{
+    const Shape s = before->shape;
+    const Slot slot = s.routine == SYTRS ? FACTORED : A;
+    const Dense a = view(before, slot);
+    const Region region = before->arrays[slot].read;
+    const bool least_squares = s.routine == GELS && (s.m >= s.n) == (toupper(s.trans) == 'N');
+    const int unknowns = least_squares ? a.n : a.m;
+    const double norm = s.routine == GELS ? norm_in(a, region) : triangle_norm(a);
+    Number *weights = new_vector(s.nrhs), *x = new_vector(a.m), *r = new_vector(a.m),
+           *normal = new_vector(a.n);
+    uint64_t state = UINT64_MAX;
+
+    for (int j = 0; j < s.nrhs; j++)
+        weights[j] = uniform(&state);
+    add_product(x, view(after, B), whole(unknowns, s.nrhs), weights);
+    add_product(r, view(before, B), before->arrays[B].read, weights);
+    const double size = norm * vector_norm(x, unknowns) + vector_norm(r, a.m);
+    multiply_by(as_dense(r, a.m), -1);
+    if (s.routine != GELS)
+        add_symmetric_product(r, a, !s.symmetric, x);
+    else
+        (least_squares ? add_product : add_adjoint_product)(r, a, region, x);
+    multiply_by(as_dense(r, a.m), 1 / size);
+    if (least_squares)
+        add_adjoint_product(normal, a, region, r);
+
+    const double error = least_squares ? vector_norm(normal, a.n) / norm : vector_norm(r, a.m);
+    free(weights);
+    free(x);
+    free(r);
+    free(normal);
     return error;
+}
+
+/* A^H A = R^H R, since gels does not return tau. Both sides are divided by |A|. */
+static double gram_equation(const Probe *p)
+{
+    const Dense a = view(p->before, A), r = view(p->after, A);
+    const Region upper = band(a.n, a.n, -FAR, 0);
+    Number *ax = new_vector(a.m), *rx = new_vector(a.n);
+
+    add_product(ax, a, whole(a.m, a.n), p->x);
+    add_product(rx, r, upper, p->x);
+    const double factor = 1 / vector_norm(ax, a.m);
+    multiply_by(as_dense(ax, a.m), factor);
+    multiply_by(as_dense(rx, a.n), factor);
+    add_adjoint_product(p->expected, a, whole(a.m, a.n), ax);
+    add_adjoint_product(p->found, r, upper, rx);
+    free(ax);
+    free(rx);
+    return 0;
+}
+
+double residual_of(const Call *before, const Call *after)
+{
+    const Shape s = before->shape;
+    const Dense a = view(before, A), b = view(before, B);
+
+    if (s.routine <= GELQF)
+        return probe(before, after, qr_equation, a.m, a.n);
+    if (s.routine == GELS)
+        return worse(probe(before, after, gram_equation, a.n, a.n), solution_error(before, after));
+    if (s.routine <= ORGTR)
+        return probe(before, after, generation_equation, a.m, a.n);
+    if (s.routine <= ORMTR)
+        return probe(before, after, multiplication_equation, b.m, b.n);
+    if (s.routine <= LATRD)
+        return probe(before, after, tridiagonal_equation, s.n, s.n);
+    if (s.routine >= TPQRT)
+        return probe(before, after, pentagonal_equation, a.m + b.m, b.n);
+    return worse(s.routine == SYTRS ? 0 : probe(before, after, ldl_equation, s.n, s.n),
+                 b.n > 0 && after->info == 0 ? solution_error(before, after) : 0);
 }

@@ -3,25 +3,11 @@
 
 #include <cstddef>
 
-#include "primitives.cuh"
-
-#define ANYWHERE __host__ DEVICE
+#include "scalar.cuh"
 
 constexpr int block_size(int threads)
 {
     return MINIATURE ? 2 * WARP : threads;
-}
-
-template <class T>
-ANYWHERE constexpr T smaller(T a, T b)
-{
-    return b < a ? b : a;
-}
-
-template <class T>
-ANYWHERE constexpr T larger(T a, T b)
-{
-    return b > a ? b : a;
 }
 
 DEVICE int lane_index()
@@ -44,10 +30,11 @@ struct View {
         return data[i + j * ld];
     }
 
-    // Element (i, j) of the symmetric matrix whose lower triangle this is.
-    DEVICE T &symmetric(int64_t i, int64_t j) const
+    // Element (i, j) of the Hermitian or symmetric matrix whose lower triangle this is.
+    DEVICE T symmetric(int64_t i, int64_t j, bool hermitian) const
     {
-        return (*this)(larger(i, j), smaller(i, j));
+        const T element = (*this)(larger(i, j), smaller(i, j));
+        return hermitian && i == j ? real(element) : mirrored(element, hermitian && i < j);
     }
 };
 
@@ -67,8 +54,14 @@ View<T> view(Matrix a)
 template <class Body>
 void with_scalar(Type type, Body body)
 {
-    if (type == REAL64)
+    if (type == REAL32)
+        body(float{});
+    else if (type == REAL64)
         body(double{});
+    else if (type == COMPLEX64)
+        body(Complex<float>{});
+    else
+        body(Complex<double>{});
 }
 
 template <class Arguments>
@@ -132,11 +125,12 @@ struct Add {
     }
 };
 
+// Of magnitudes.
 struct Larger {
     template <class T>
     DEVICE T operator()(T a, T b) const
     {
-        return larger(a, b);
+        return larger(real(a), real(b));
     }
 };
 
@@ -174,6 +168,14 @@ DEVICE T transposed_sum(const T (&values)[N])
     for (int mask = N; mask < LANES; mask *= 2)
         carried[0] += shuffle_xor(carried[0], mask);
     return carried[0];
+}
+
+template <class R>
+DEVICE R warp_largest(R value)
+{
+    for (int mask = WARP / 2; mask > 0; mask /= 2)
+        value = larger(value, shuffle_xor(value, mask));
+    return value;
 }
 
 // Every thread gets the total. slots has one element for each warp, and is free again after the next barrier.

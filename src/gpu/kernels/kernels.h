@@ -8,8 +8,8 @@ extern "C" {
 
 #include "gpu/call.h"
 
-/* Blocks exchange values as 16-byte words, which a driver allocates as pairs of INT64. */
-enum { INTEGERS_PER_WORD = 2 };
+/* Blocks exchange messages, which a driver allocates as this many INT64s each. */
+enum { INTEGERS_PER_MESSAGE = 4 };
 
 /* matrix_ops.cu */
 
@@ -19,7 +19,7 @@ void scale(Call *call, Matrix a, double factor);
 void copy_upper(Call *call, Matrix from, Matrix to);
 void set_upper_to_identity(Call *call, Matrix a);
 
-/* result := max(result, max |a(i, j)|) */
+/* result := max(result, max |a(i, j)|), which is a REAL64. */
 void raise_to_largest(Call *call, Matrix a, Matrix result);
 
 /* index := the number, from 1, of the first zero on the diagonal; 0 if there is none. It is an INT64. */
@@ -32,6 +32,14 @@ void sum_parts(Call *call, Matrix parts, Matrix sum);
 /* product := t^H (the sum of the parts), for upper triangular t of an order up to QR_LEAF_COLUMNS. */
 void sum_parts_and_multiply(Call *call, Matrix parts, Matrix t, Matrix product);
 
+/* merge_factors.cu */
+
+/* Each of these matrices is a row of square blocks, as high as they are wide, of which the last may be cut
+ * short. From the triangular factors in given, which may be a row of taus, this forms the larger ones in
+ * merged. gram has V^H V in blocks that are larger still, or as large; each size divides the next. work is
+ * shaped like merged. */
+void merge_factors(Call *call, Matrix given, Matrix gram, Matrix merged, Matrix work);
+
 /* qr_register_leaf.cu and qr_memory_leaf.cu */
 
 enum { QR_LEAF_COLUMNS = 32, QR_TALL_LEAF_COLUMNS = 8 };
@@ -42,30 +50,31 @@ typedef struct {
     Matrix a, saved;
     int64_t above; /* rows of the panel */
     Matrix t, tau;
-    Matrix words;   /* cleared once for the whole factorization */
-    int64_t column; /* in the whole matrix */
+    Matrix messages; /* cleared once for the whole factorization */
+    int64_t column;  /* in the whole matrix */
 } QrLeaf;
 
-int64_t qr_leaf_words(const Call *call);
-int64_t qr_register_leaf_rows(const Call *call);
+int64_t qr_leaf_messages(const Call *call);
+int64_t qr_register_leaf_rows(const Call *call, Type type);
 void qr_register_leaf(Call *call, const QrLeaf *leaf);
 void qr_memory_leaf(Call *call, const QrLeaf *leaf);
 
 /* sytrd_panel.cu and sytrd_tail.cu */
 
 /* The panel reads this many rows and columns past the matrix, which must be zero. */
-enum { SYTRD_PADDING = 128 };
+enum { SYTRD_PADDING = 256 };
 
 /* A lower triangle, of which some columns are reduced to LAPACK's format. */
 typedef struct {
     Matrix a, d, e, tau;
 } Tridiagonal;
 
-/* The widest panel that a matrix of order n can have; 0 if there is none. It is even. */
+/* The widest panel that a matrix of order n can have; 0 if there is none. Columns a whole number of panels
+ * apart are aligned alike. */
 int64_t sytrd_panel_width(const Call *call, Type type, int64_t n);
 
 /* The elements of work and the INT32s of counters that a panel needs. The counters must be zero. */
-int64_t sytrd_panel_work(const Call *call, int64_t n, int64_t width);
+int64_t sytrd_panel_work(const Call *call, Type type, int64_t n, int64_t width);
 int64_t sytrd_panel_counters(int64_t width);
 
 /* Reduces vwv.cols / 3 columns, leaves the rest of the matrix as it is, and sets vwv to [V W V]. */
@@ -86,25 +95,47 @@ void sytrd_tail(Call *call, const Tridiagonal *problem, Matrix work);
 typedef struct {
     Matrix a, ipiv, info;
     bool reversed; /* a is the caller's upper triangle */
+    bool hermitian;
     Matrix start;
     int64_t top, stop;
     Matrix l, w;      /* the update that the rest of a is due, l w^H, filled up with zero columns */
     Matrix factors;   /* the panel's columns in LAPACK's format */
     Matrix evaluated; /* twice as many columns as l; marked unwritten */
-    Matrix words;     /* marked unwritten */
+    Matrix messages;  /* marked unwritten */
     Matrix positions; /* where the interchanges have taken each row */
     Matrix sources;   /* the column of evaluated behind each column of w */
 } SytrfPanel;
 
 /* The columns of l for a matrix of order n; less than 2 if the matrix is too large. */
 int64_t sytrf_panel_width(const Call *call, Type type, int64_t n);
-int64_t sytrf_panel_words(const Call *call);
+int64_t sytrf_panel_messages(const Call *call);
 
 /* Chooses the pivots and computes the columns. Only reads a. */
 void sytrf_panel(Call *call, const SytrfPanel *panel);
 
 /* Stores the columns in a, makes the interchanges in the rest of it, and forms w. */
 void sytrf_place(Call *call, const SytrfPanel *panel);
+
+/* sytrs_steps.cu. The factors of sytrf are brought to the form P^T A P = L D L^H. */
+
+typedef struct {
+    Matrix a, ipiv;
+    bool reversed, hermitian;
+    Matrix pivots;      /* n by 2 INT32s: each row's partner in its interchange, and its place in its pivot */
+    Matrix subdiagonal; /* of D */
+} Ldl;
+
+/* Fills in pivots, and moves D's subdiagonal out of a. ipiv must be well formed. */
+void separate_pivots(Call *call, const Ldl *ldl);
+
+/* Applies each interchange to the columns of L before its pivot. */
+void interchange_in_l(Call *call, const Ldl *ldl);
+
+/* b := op(P) b */
+void interchange_rows(Call *call, const Ldl *ldl, Op op, Matrix b);
+
+/* b := D^-1 b */
+void divide_by_d(Call *call, const Ldl *ldl, Matrix b);
 
 #ifdef __cplusplus
 }

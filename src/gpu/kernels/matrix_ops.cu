@@ -9,7 +9,7 @@ constexpr int THREADS = block_size(256), RUN = 8 * THREADS, BLOCKS_PER_MULTIPROC
 template <class T>
 struct Operands {
     View<T> a, other;
-    T factor;
+    Real<T> factor;
 };
 
 template <class T, class Visit>
@@ -27,7 +27,7 @@ DEVICE void each_element(const View<T> &a, Visit visit)
 template <class T>
 __global__ void scale_kernel(Operands<T> p)
 {
-    each_element(p.a, [&](int64_t i, int64_t j) { p.a(i, j) *= p.factor; });
+    each_element(p.a, [&](int64_t i, int64_t j) { p.a(i, j) = p.a(i, j) * p.factor; });
 }
 
 template <class T>
@@ -44,7 +44,7 @@ __global__ void identity_kernel(Operands<T> p)
 {
     each_element(p.a, [&](int64_t i, int64_t j) {
         if (i <= j)
-            p.a(i, j) = i == j;
+            p.a(i, j) = Real<T>(i == j);
     });
 }
 
@@ -52,10 +52,12 @@ __global__ void identity_kernel(Operands<T> p)
 template <class T>
 __global__ void largest_kernel(Operands<T> p)
 {
-    T largest = 0;
-    each_element(p.a, [&](int64_t i, int64_t j) { largest = larger(largest, fabs(p.a(i, j))); });
-    for (int mask = WARP / 2; mask > 0; mask /= 2)
-        largest = larger(largest, shuffle_xor(largest, mask));
+    double largest = 0;
+    each_element(p.a, [&](int64_t i, int64_t j) {
+        const double re = real(p.a(i, j)), im = imaginary(p.a(i, j));
+        largest = larger(largest, IS_COMPLEX<T> ? std::hypot(re, im) : std::fabs(re));
+    });
+    largest = warp_largest(largest);
     if (lane_index() == 0)
         atomic_max(reinterpret_cast<uint64_t *>(p.other.data), bits_of(largest));
 }
@@ -74,14 +76,14 @@ __global__ void find_zero_kernel(Search<T> p)
     uint32_t from_end = 0;
 #pragma unroll 8
     for (int64_t i = lane_index(); i < n; i += WARP)
-        from_end = larger(from_end, p.a(i, i) == 0 ? uint32_t(n - i) : 0);
+        from_end = larger(from_end, p.a(i, i) == T(0) ? uint32_t(n - i) : 0);
     from_end = warp_max(from_end);
     if (lane_index() == 0)
         *p.index = from_end ? n - from_end + 1 : 0;
 }
 
 template <class T>
-void launch_over(Call *call, void (*kernel)(Operands<T>), Matrix a, Matrix other, T factor = 0)
+void launch_over(Call *call, void (*kernel)(Operands<T>), Matrix a, Matrix other, Real<T> factor = 0)
 {
     const int64_t most = int64_t(card(call)->multiprocessors) * BLOCKS_PER_MULTIPROCESSOR;
     if (!is_empty(a))
@@ -93,7 +95,7 @@ void launch_over(Call *call, void (*kernel)(Operands<T>), Matrix a, Matrix other
 
 void scale(Call *call, Matrix a, double factor)
 {
-    with_scalar(a.type, [&]<class T>(T) { launch_over(call, scale_kernel<T>, a, a, T(factor)); });
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, scale_kernel<T>, a, a, Real<T>(factor)); });
 }
 
 void copy_upper(Call *call, Matrix from, Matrix to)

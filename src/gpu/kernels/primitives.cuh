@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels.h"
 
@@ -15,11 +16,32 @@ struct alignas(2 * sizeof(T)) Pair {
     T first, second;
 };
 
+// The unsigned type that holds a value of 4, 8 or 16 bytes.
+template <class T>
+using Bits = std::conditional_t<sizeof(T) == 4, uint32_t,
+                                std::conditional_t<sizeof(T) == 8, uint64_t, Pair<uint64_t>>>;
+
+#ifdef __CUDACC__
+#define DEVICE __device__ __forceinline__
+#else
+#define DEVICE inline
+#endif
+
+template <class T>
+DEVICE Bits<T> bits_of(T value)
+{
+    return __builtin_bit_cast(Bits<T>, value);
+}
+
+template <class T>
+DEVICE T from_bits(Bits<T> bits)
+{
+    return __builtin_bit_cast(T, bits);
+}
+
 #ifndef __CUDACC__
 #include "emulator/primitives.h"
 #else
-
-#define DEVICE __device__ __forceinline__
 
 // The emulator's blocks are smaller than a kernel asks for.
 constexpr bool MINIATURE = false;
@@ -52,10 +74,22 @@ DEVICE void sync_block()
 
 constexpr unsigned ALL_LANES = ~0U;
 
+template <class T, class Move>
+DEVICE T word_by_word(T value, Move move)
+{
+    struct Words {
+        uint32_t at[sizeof(T) / 4];
+    } words = __builtin_bit_cast(Words, value);
+#pragma unroll
+    for (uint32_t &word : words.at)
+        word = move(word);
+    return __builtin_bit_cast(T, words);
+}
+
 template <class T>
 DEVICE T shuffle(T value, int lane)
 {
-    return __shfl_sync(ALL_LANES, value, lane);
+    return word_by_word(value, [=](uint32_t word) { return __shfl_sync(ALL_LANES, word, lane); });
 }
 
 template <class T, int N>
@@ -69,7 +103,7 @@ DEVICE void shuffle_all(T (&values)[N], int lane)
 template <class T>
 DEVICE T shuffle_xor(T value, int mask)
 {
-    return __shfl_xor_sync(ALL_LANES, value, mask);
+    return word_by_word(value, [=](uint32_t word) { return __shfl_xor_sync(ALL_LANES, word, mask); });
 }
 
 // Every lane gets the same bits.
@@ -97,16 +131,6 @@ DEVICE int lowest_lane(uint32_t lanes)
     return __ffs(int(lanes)) - 1;
 }
 
-DEVICE uint64_t bits_of(double value)
-{
-    return uint64_t(__double_as_longlong(value));
-}
-
-DEVICE void set_bits(double &value, uint64_t bits)
-{
-    value = __longlong_as_double(int64_t(bits));
-}
-
 DEVICE void atomic_max(uint32_t *place, uint32_t value)
 {
     atomicMax(place, value);
@@ -118,6 +142,18 @@ DEVICE void atomic_max(uint64_t *place, uint64_t value)
 }
 
 // Single loads and stores that other blocks see whole. They order nothing else.
+
+DEVICE void store_relaxed(uint32_t *place, uint32_t value)
+{
+    asm volatile("st.relaxed.gpu.global.b32 [%0], %1;" ::"l"(place), "r"(value) : "memory");
+}
+
+DEVICE uint32_t load_relaxed(const uint32_t *place)
+{
+    uint32_t value;
+    asm volatile("ld.relaxed.gpu.global.b32 %0, [%1];" : "=r"(value) : "l"(place) : "memory");
+    return value;
+}
 
 DEVICE void store_relaxed(uint64_t *place, uint64_t value)
 {
@@ -192,14 +228,15 @@ DEVICE uint64_t cache_policy(bool keep)
     return keep ? normal : first;
 }
 
-// A load that passes L1 by.
-DEVICE Pair<double> load_streaming(const double *place, uint64_t policy)
+// Loads 16 bytes, and passes L1 by.
+template <class T>
+DEVICE T load_streaming(const T *place, uint64_t policy)
 {
-    Pair<double> value;
-    asm volatile("ld.global.L1::no_allocate.L2::cache_hint.v2.f64 {%0, %1}, [%2], %3;"
-                 : "=d"(value.first), "=d"(value.second)
+    Bits<T> bits;
+    asm volatile("ld.global.L1::no_allocate.L2::cache_hint.v2.b64 {%0, %1}, [%2], %3;"
+                 : "=l"(bits.first), "=l"(bits.second)
                  : "l"(place), "l"(policy));
-    return value;
+    return from_bits<T>(bits);
 }
 
 template <class Arguments>

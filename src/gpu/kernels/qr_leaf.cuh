@@ -14,7 +14,7 @@ struct LeafArguments {
     View<T> a, saved, t;
     T *tau;
     int above, headroom;
-    Word *words;
+    Message<T> *messages;
     uint64_t first_tag;
     int *expired;
 };
@@ -29,7 +29,7 @@ LeafArguments<T> leaf_arguments(const Call *call, const QrLeaf *leaf)
             elements<T>(leaf->tau),
             int(leaf->above),
             headroom_for(leaf->a.rows),
-            elements<Word>(leaf->words),
+            elements<Message<T>>(leaf->messages),
             uint64_t(leaf->column) * MOST_EXCHANGES_PER_COLUMN + 1,
             expiry_flag(call)};
 }
@@ -65,7 +65,7 @@ public:
     }
 
     // Column is this warp's share of the tail of column j. It has products(), each lane's x^H a_c; largest(),
-    // this thread's greatest |x_i|; and multiply(factor), which scales x.
+    // this thread's greatest part of an x_i; and multiply(factor), which scales x.
     template <class Column>
     DEVICE Step<T> step(int j, Column &column)
     {
@@ -74,19 +74,19 @@ public:
         T sum = exchange(column.products(), Add{});
 
         if (!is_trustworthy(j, sum)) {
-            const T largest = exchange(largest_in_warp(column.largest()), Larger{});
+            const T largest = exchange(warp_largest(column.largest()), Larger{});
             exponent = exponent_above<T>(biased_exponent(shuffle(largest, 0)), p.headroom);
             column.multiply(power_of_two<T>(-exponent));
             sum = exchange(column.products(), Add{});
         }
 
-        const Reflector<T> h = make_reflector(pivot_row(j)[j], shuffle(sum, j), exponent);
-        const T product = lane < p.a.cols ? pivot_row(j)[lane] + h.scale * sum : 0;
+        const Reflector<T> h = make_reflector(pivot_row(j)[j], shuffle(real(sum), j), exponent);
+        const T product = lane < p.a.cols ? pivot_row(j)[lane] + conjugate(h.scale) * sum : 0;
         if (warp_index() == 0)
             shared.products[j][lane] = product;
         if (thread_index() == 0)
             shared.tau[j] = h.tau;
-        return {h, lane > j ? h.tau * product : 0};
+        return {h, lane > j ? conjugate(h.tau) * product : 0};
     }
 
     // For an element of the top square, in block 0.
@@ -94,7 +94,7 @@ public:
     {
         if (i <= j)
             p.saved(i, j) = value;
-        p.a(i, j) = i > j ? value : i == j;
+        p.a(i, j) = i > j ? value : Real<T>(i == j);
     }
 
     DEVICE void finish() const
@@ -109,44 +109,38 @@ public:
 private:
     static constexpr int POLLED_AT_ONCE = 4;
     // A product with a shorter x may underflow where the product with v would not.
-    static constexpr T LEAST_SQUARES = 0x1p-16;
+    static constexpr Real<T> LEAST_SQUARES = 0x1p-16;
 
     const LeafArguments<T> &p;
     Shared &shared;
     Waiter waiter;
     uint64_t tag;
 
-    DEVICE static T largest_in_warp(T value)
-    {
-        for (int mask = WARP / 2; mask > 0; mask /= 2)
-            value = larger(value, shuffle_xor(value, mask));
-        return value;
-    }
-
     DEVICE bool is_trustworthy(int j, T sum) const
     {
+        using F = Format<Real<T>>;
         const bool used = lane_index() >= j && lane_index() < p.a.cols;
-        const bool kept_digits = shuffle(sum, j) >= LEAST_SQUARES || fabs(sum) >= Format<T>::SAFE_LEAST;
-        return warp_vote(used && !(kept_digits && fabs(sum) <= Format<T>::SAFE_MOST)) == 0;
+        const bool kept_digits = shuffle(real(sum), j) >= LEAST_SQUARES || size_of(sum) >= F::SAFE_LEAST;
+        return warp_vote(used && !(kept_digits && size_of(sum) <= F::SAFE_MOST)) == 0;
     }
 
-    // Combines each lane's value over all warps of all blocks. Two sets of words take turns: a block can only
-    // start the exchange after next when all have finished this one.
+    // Combines each lane's value over all warps of all blocks. Two sets of messages take turns: a block can
+    // only start the exchange after next when all have finished this one.
     template <class Combine>
     DEVICE T exchange(T value, Combine combine)
     {
         const int lane = lane_index(), warp = warp_index();
         const bool used = lane < WIDTH;
-        Word *words = p.words + int(tag % 2) * block_count() * WIDTH + lane;
+        Message<T> *messages = p.messages + int(tag % 2) * block_count() * WIDTH + lane;
 
         shared.own[warp][lane] = value;
         sync_block();
         if (warp == WARPS - 1 && used)
-            store_relaxed(words + block_index() * WIDTH,
-                          Word{bits_of(fold<WARPS>(&shared.own[0][lane], WARP, combine)), tag});
+            Message<T>(fold<WARPS>(&shared.own[0][lane], WARP, combine), tag)
+                .send(messages + block_index() * WIDTH);
         T total = 0;
         for (int first = warp; first < block_count() && used; first += POLLED_AT_ONCE * WARPS)
-            total = combine(total, receive(words, first, combine));
+            total = combine(total, receive(messages, first, combine));
         shared.others[warp][lane] = total;
         sync_block();
         tag++;
@@ -154,21 +148,22 @@ private:
     }
 
     template <class Combine>
-    DEVICE T receive(const Word *words, int first, Combine combine)
+    DEVICE T receive(const Message<T> *messages, int first, Combine combine)
     {
         T values[POLLED_AT_ONCE];
         waiter.until([&] {
-            Word received[POLLED_AT_ONCE];
+            Message<T> received[POLLED_AT_ONCE];
             bool all = true;
 #pragma unroll
             for (int i = 0; i < POLLED_AT_ONCE; i++) {
                 const int from = first + i * WARPS;
-                received[i] = from < block_count() ? load_relaxed(words + from * WIDTH) : Word{0, tag};
+                received[i] =
+                    from < block_count() ? Message<T>::peek(messages + from * WIDTH) : Message<T>(0, tag);
             }
 #pragma unroll
             for (int i = 0; i < POLLED_AT_ONCE; i++) {
-                values[i] = from_bits<T>(received[i].first);
-                all &= received[i].second == tag;
+                values[i] = received[i].value();
+                all &= received[i].tag() == tag;
             }
             return all;
         });
@@ -184,12 +179,12 @@ private:
         for (int j = 0; j < WIDTH; j++) {
             if (j >= width)
                 break;
-            const T entry = i > j ? 0 : shared.tau[j] * (i == j ? 1 : -sums[j]);
+            const T entry = i > j ? 0 : shared.tau[j] * (i == j ? T(1) : -sums[j]);
             if (i < width)
                 p.t(i, j) = entry;
 #pragma unroll
             for (int k = j + 1; k < WIDTH; k++)
-                sums[k] += entry * shared.products[k][j];
+                add_product(sums[k], entry, conjugate(shared.products[k][j]));
         }
         if (i < width)
             p.tau[i] = shared.tau[i];

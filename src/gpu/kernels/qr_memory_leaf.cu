@@ -9,11 +9,14 @@
 namespace
 {
 
-constexpr int THREADS = block_size(512), WARPS = THREADS / WARP, WIDTH = QR_TALL_LEAF_COLUMNS;
-constexpr int ROWS_IN_FLIGHT = 2; // with 512 threads, 64 KB of loads for each multiprocessor
+constexpr int WIDTH = QR_TALL_LEAF_COLUMNS, ROWS_IN_FLIGHT = 2;
+
+// With 64 KB of loads in flight on each multiprocessor, or half that in single precision.
+template <class T>
+constexpr int THREADS = block_size(sizeof(T) > 8 ? 256 : 512);
 
 template <class T>
-using Steps = Leaf<T, WIDTH, WARPS>;
+using Steps = Leaf<T, WIDTH, THREADS<T> / WARP>;
 
 // Registers cannot be indexed by a variable, so a column is picked by comparing with each.
 template <class T>
@@ -32,8 +35,10 @@ struct Row {
     DEVICE void reflect(int j, T v, T in_column, const T (&weights)[WIDTH])
     {
 #pragma unroll
-        for (int c = 0; c < WIDTH; c++)
-            a[c] = c == j ? in_column : a[c] - v * weights[c];
+        for (int c = 0; c < WIDTH; c++) {
+            add_product(a[c], -v, weights[c]);
+            a[c] = c == j ? in_column : a[c];
+        }
     }
 
     // x stands in for the element in column j.
@@ -41,7 +46,7 @@ struct Row {
     {
 #pragma unroll
         for (int c = 0; c < WIDTH; c++)
-            sums[c] += x * (c == j ? x : a[c]);
+            add_product(sums[c], conjugate(x), c == j ? x : a[c]);
     }
 };
 
@@ -71,14 +76,14 @@ public:
         return transposed_sum<WARP>(sums);
     }
 
-    DEVICE T largest()
+    DEVICE Real<T> largest()
     {
-        T found = fabs(top_tail());
-        pass([&](const Row<T> &row) { found = larger(found, fabs(row.at(j))); });
+        Real<T> found = largest_part(top_tail());
+        pass([&](const Row<T> &row) { found = larger(found, largest_part(row.at(j))); });
         return found;
     }
 
-    DEVICE void multiply(T by)
+    DEVICE void multiply(Real<T> by)
     {
         factor = by;
     }
@@ -115,7 +120,8 @@ private:
     const View<T> &a;
     Row<T> top;
     int j = 0, due = NOTHING;
-    T factor = 1, due_factor = 1, due_scale = 0, weights[WIDTH] = {};
+    Real<T> factor = 1, due_factor = 1;
+    T due_scale = 0, weights[WIDTH] = {};
 
     DEVICE bool has_top() const
     {
@@ -149,8 +155,8 @@ private:
     template <class Visit>
     DEVICE void pass(Visit visit)
     {
-        const int64_t stride = int64_t(block_count()) * THREADS;
-        for (int64_t i = WIDTH + block_index() * THREADS + thread_index(); i < a.rows;
+        const int64_t stride = int64_t(block_count()) * THREADS<T>;
+        for (int64_t i = WIDTH + block_index() * THREADS<T> + thread_index(); i < a.rows;
              i += ROWS_IN_FLIGHT * stride) {
             Row<T> rows[ROWS_IN_FLIGHT];
 #pragma unroll
@@ -168,7 +174,8 @@ private:
 };
 
 template <class T>
-__global__ void __launch_bounds__(THREADS, 1) memory_leaf_kernel(const __grid_constant__ LeafArguments<T> p)
+__global__ void __launch_bounds__(THREADS<T>, 1)
+    memory_leaf_kernel(const __grid_constant__ LeafArguments<T> p)
 {
     Steps<T> leaf(p);
     Columns<T> columns(p.a);
@@ -185,10 +192,10 @@ __global__ void __launch_bounds__(THREADS, 1) memory_leaf_kernel(const __grid_co
 
 void qr_memory_leaf(Call *call, const QrLeaf *leaf)
 {
-    const int64_t blocks = smaller(divide_up(leaf->a.rows, THREADS), tuning(call)->multiprocessors);
     with_scalar(leaf->a.type, [&]<class T>(T) {
+        const int64_t blocks = smaller(divide_up(leaf->a.rows, THREADS<T>), tuning(call)->multiprocessors);
         launch(call, memory_leaf_kernel<T>,
-               cooperating_blocks(blocks, THREADS, sizeof(typename Steps<T>::Shared)),
+               cooperating_blocks(blocks, THREADS<T>, sizeof(typename Steps<T>::Shared)),
                leaf_arguments<T>(call, leaf));
     });
 }

@@ -9,10 +9,15 @@ namespace
 {
 
 constexpr int THREADS = block_size(256), WARPS = THREADS / WARP, WIDTH = QR_LEAF_COLUMNS;
-constexpr int TEAM = 4;                        // lanes, and their columns
-constexpr int LAYER = WARPS * TEAM;            // the rows of a block when each thread has one
-constexpr int TOP = WIDTH / LAYER;             // a thread's rows of the top square
-constexpr int FEWEST_ROWS = 4, MOST_ROWS = 16; // a thread's other rows; more would spill
+constexpr int TEAM = 4;             // lanes, and their columns
+constexpr int LAYER = WARPS * TEAM; // the rows of a block when each thread has one
+constexpr int TOP = WIDTH / LAYER;  // a thread's rows of the top square
+
+// A thread's other rows. More would spill.
+template <class T>
+constexpr int MOST_ROWS = sizeof(T) > 8 ? 8 : 16;
+template <class T>
+constexpr int FEWEST_ROWS = MOST_ROWS<T> / 4;
 
 template <class T>
 using Steps = Leaf<T, WIDTH, WARPS>;
@@ -82,26 +87,26 @@ struct Tile {
             T chains[2] = {};
 #pragma unroll
             for (int k = 0; k < TOP + ROWS; k++)
-                chains[k % 2] += (k < TOP && block_index() > 0 ? 0 : x[k]) * a[k][i];
+                add_product(chains[k % 2], k < TOP && block_index() > 0 ? 0 : conjugate(x[k]), a[k][i]);
             sums[i] = chains[0] + chains[1];
         }
         return transposed_sum<TEAM>(sums);
     }
 
-    DEVICE T largest() const
+    DEVICE Real<T> largest() const
     {
-        T found = 0;
+        Real<T> found = 0;
 #pragma unroll
         for (int k = 0; k < TOP + ROWS; k++)
-            found = larger(found, fabs(x[k]));
+            found = larger(found, largest_part(x[k]));
         return found;
     }
 
-    DEVICE void multiply(T factor)
+    DEVICE void multiply(Real<T> factor)
     {
 #pragma unroll
         for (int k = 0; k < TOP + ROWS; k++) {
-            x[k] *= factor;
+            x[k] = x[k] * factor;
             if (in_tail(k))
                 a[k][c] = x[k];
         }
@@ -119,7 +124,7 @@ struct Tile {
             const T v = on_diagonal ? 1 : x[k] * step.h.scale;
 #pragma unroll
             for (int i = 0; i < TEAM; i++)
-                a[k][i] -= v * weights[i];
+                add_product(a[k][i], -v, weights[i]);
             if (in_tail(k))
                 a[k][c] = v;
             else if (on_diagonal && first_column() == j - c)
@@ -159,7 +164,7 @@ template <class T, int ROWS>
 void launch_leaf(Call *call, const QrLeaf *leaf)
 {
     const int64_t blocks = divide_up(larger<int64_t>(leaf->a.rows - WIDTH, 1), int64_t(LAYER) * ROWS);
-    if constexpr (ROWS < MOST_ROWS)
+    if constexpr (ROWS < MOST_ROWS<T>)
         if (blocks > smaller(tuning(call)->qr_leaf_blocks, tuning(call)->multiprocessors))
             return launch_leaf<T, 2 * ROWS>(call, leaf);
     launch(call, register_leaf_kernel<T, ROWS>,
@@ -169,17 +174,20 @@ void launch_leaf(Call *call, const QrLeaf *leaf)
 
 } // namespace
 
-int64_t qr_leaf_words(const Call *call)
+int64_t qr_leaf_messages(const Call *call)
 {
     return 2 * tuning(call)->multiprocessors * WIDTH;
 }
 
-int64_t qr_register_leaf_rows(const Call *call)
+int64_t qr_register_leaf_rows(const Call *call, Type type)
 {
-    return smaller(WIDTH + tuning(call)->multiprocessors * LAYER * MOST_ROWS, tuning(call)->qr_register_rows);
+    int64_t rows = 0;
+    with_scalar(type,
+                [&]<class T>(T) { rows = WIDTH + tuning(call)->multiprocessors * LAYER * MOST_ROWS<T>; });
+    return smaller(rows, tuning(call)->qr_register_rows);
 }
 
 void qr_register_leaf(Call *call, const QrLeaf *leaf)
 {
-    with_scalar(leaf->a.type, [&]<class T>(T) { launch_leaf<T, FEWEST_ROWS>(call, leaf); });
+    with_scalar(leaf->a.type, [&]<class T>(T) { launch_leaf<T, FEWEST_ROWS<T>>(call, leaf); });
 }

@@ -44,14 +44,14 @@ __global__ void sum_and_multiply_kernel(Arguments<T> p)
 
 #pragma unroll
     for (int k = 0; k < COLUMNS; k++)
-        terms[k] = lane <= first + k && first + k < order ? p.t(lane, first + k) : 0;
+        terms[k] = lane <= first + k && first + k < order ? conjugate(p.t(lane, first + k)) : 0;
     sums[thread_index()] = lane < order ? sum_some(p, lane, block_index(), warp_index(), WARPS) : 0;
     sync_block();
 
     const T sum = fold<WARPS>(sums + lane, WARP);
 #pragma unroll
     for (int k = 0; k < COLUMNS; k++)
-        terms[k] *= sum;
+        terms[k] = terms[k] * sum;
     const T product = transposed_sum<WARP>(terms);
     if (lane < COLUMNS && first + lane < order)
         p.result(first + lane, block_index()) = product;

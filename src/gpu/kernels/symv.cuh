@@ -1,4 +1,4 @@
-// The product of the strict lower triangle of a symmetric matrix, and of its mirror image, with a vector.
+// The product of the strict lower triangle of a Hermitian matrix, and of its mirror image, with a vector.
 // Each element is read once and used for both.
 //
 // The triangle is cut into strips of rows, and each strip into tiles that reach to the end of its diagonal
@@ -15,18 +15,32 @@
 namespace symv
 {
 
-constexpr int THREADS = block_size(512), WARPS = THREADS / WARP;
-constexpr int PAIRS = MINIATURE ? 1 : 2; // of rows, in a lane
-constexpr int STRIP = 2 * PAIRS * WARP;
-constexpr int COLUMNS = 4, TILE = COLUMNS * WARPS;
-constexpr int TILES_PER_SQUARE = STRIP / TILE;
-static_assert(STRIP <= SYTRD_PADDING && STRIP <= THREADS && TILES_PER_SQUARE % 2 == 0);
+// A thread holds 256 bytes of the matrix, or 512 if it has twice the registers.
+template <class T>
+constexpr int THREADS = block_size(sizeof(T) > 8 ? 256 : 512);
+template <class T>
+constexpr int WARPS = THREADS<T> / WARP;
 
+// Neighbouring rows, moved by one instruction.
+template <class T>
+struct alignas(16) Run {
+    static constexpr int LENGTH = 16 / sizeof(T);
+    T at[LENGTH];
+};
+
+template <class T>
+constexpr int STRIP = (sizeof(T) == 4 ? 256 : 128) / (MINIATURE ? 2 : 1);
+constexpr int COLUMNS = 4; // of a warp
+
+template <class T>
 struct Tiling {
+    static constexpr int TILE = COLUMNS * WARPS<T>, TILES_PER_SQUARE = STRIP<T> / TILE;
+    static_assert(STRIP<T> <= SYTRD_PADDING && TILES_PER_SQUARE % 2 == 0);
+
     int strips, tiles, blocks;
 
     Tiling(int64_t order, int64_t most_blocks)
-        : strips(int(divide_up(order, STRIP))), tiles(first_in_strip(strips)),
+        : strips(int(divide_up(order, STRIP<T>))), tiles(first_in_strip(strips)),
           blocks(int(smaller<int64_t>(most_blocks, tiles)))
     {
     }
@@ -34,7 +48,7 @@ struct Tiling {
     // In elements.
     int64_t workspace() const
     {
-        return int64_t(blocks + strips + strips * strips) * STRIP;
+        return int64_t(blocks + strips + strips * strips) * STRIP<T>;
     }
 
     ANYWHERE static int first_in_strip(int strip)
@@ -57,24 +71,24 @@ template <class T>
 struct Workspace {
     T *row_sums;    // STRIP for each strip of each block, at number block + strip, which no other pair has
     T *column_sums; // a vector for each strip
-    Tiling tiling;
+    Tiling<T> tiling;
 
-    Workspace(T *memory, const Tiling &cut)
-        : row_sums(memory), column_sums(memory + int64_t(cut.blocks + cut.strips) * STRIP), tiling(cut)
+    Workspace(T *memory, const Tiling<T> &cut)
+        : row_sums(memory), column_sums(memory + int64_t(cut.blocks + cut.strips) * STRIP<T>), tiling(cut)
     {
     }
 
     DEVICE T *columns_of(int strip) const
     {
-        return column_sums + int64_t(strip) * tiling.strips * STRIP;
+        return column_sums + int64_t(strip) * tiling.strips * STRIP<T>;
     }
 
     // Of the terms of element i of the product, the sum of those numbered first, first + step and so on.
     DEVICE T gather(int i, int first, int step) const
     {
         constexpr int AT_ONCE = 8;
-        const int strip = i / STRIP, first_block = tiling.block_of(Tiling::first_in_strip(strip));
-        const int blocks = tiling.block_of(Tiling::first_in_strip(strip + 1) - 1) - first_block + 1;
+        const int strip = i / STRIP<T>, first_block = tiling.block_of(Tiling<T>::first_in_strip(strip));
+        const int blocks = tiling.block_of(Tiling<T>::first_in_strip(strip + 1) - 1) - first_block + 1;
         const int terms = blocks + tiling.strips - strip;
         T sum = 0;
 
@@ -83,7 +97,7 @@ struct Workspace {
 #pragma unroll
             for (int k = 0; k < AT_ONCE; k++) {
                 const int term = first + k * step;
-                const T *place = term < blocks ? row_sums + (first_block + term) * STRIP + i
+                const T *place = term < blocks ? row_sums + (first_block + term) * STRIP<T> + i
                                                : columns_of(strip + term - blocks) + i;
                 values[k] = term < terms ? *place : 0;
             }
@@ -103,7 +117,7 @@ public:
           begin(work.tiling.first_of_block(block_index())),
           end(work.tiling.first_of_block(block_index() + 1)), at{0, begin - begin % 2}
     {
-        while (Tiling::first_in_strip(at.strip + 1) <= at.tile)
+        while (Tiling<T>::first_in_strip(at.strip + 1) <= at.tile)
             at.strip++;
         load(held[0], at, 0);
         load(held[1], at, 1);
@@ -111,21 +125,20 @@ public:
 
     // Multiplies by factor x. Returns this thread's share of the vector's product with the result. shared has
     // WARPS * STRIP elements; its barriers separate the warps' row sums from their total.
-    DEVICE T multiply(const T *x, T factor, T *shared)
+    DEVICE Real<T> multiply(const T *x, Real<T> factor, T *shared)
     {
-        T form = 0;
+        Real<T> form = 0;
         if (begin == end)
             return form;
 
         T x_columns = load_columns(x, at);
         for (bool more = true; more;) {
             const int strip = at.strip;
-            Pair<T> x_rows[PAIRS], sums[PAIRS] = {};
+            Rows x_rows, sums = {};
 #pragma unroll
-            for (int k = 0; k < PAIRS; k++) {
-                const Pair<T> raw = *reinterpret_cast<const Pair<T> *>(x + strip * STRIP + row(k));
-                x_rows[k] = {raw.first * factor, raw.second * factor};
-            }
+            for (int k = 0; k < RUNS; k++)
+                x_rows[k] = *reinterpret_cast<const Run<T> *>(x + strip * STRIP<T> + row(k));
+            each_row([&](int k, int e) { x_rows[k].at[e] = x_rows[k].at[e] * factor; });
             do {
                 const Position next = after(at);
                 const T x_now = x_columns * factor;
@@ -141,9 +154,7 @@ public:
                 if (more)
                     at = next;
             } while (more && at.strip == strip);
-#pragma unroll
-            for (int k = 0; k < PAIRS; k++)
-                form += sums[k].first * x_rows[k].first + sums[k].second * x_rows[k].second;
+            each_row([&](int k, int e) { form += real_dot(x_rows[k].at[e], sums[k].at[e]); });
             store_rows(strip, sums, shared);
         }
         direction = -direction;
@@ -155,7 +166,9 @@ private:
     struct Position {
         int strip, tile;
     };
-    using Tile = Pair<T>[COLUMNS][PAIRS];
+    static constexpr int RUNS = STRIP<T> / WARP / Run<T>::LENGTH;
+    using Rows = Run<T>[RUNS];
+    using Tile = Rows[COLUMNS];
 
     const View<T> &a;
     const Workspace<T> &work;
@@ -173,18 +186,29 @@ private:
     {
         const int tile = from.tile + 2 * direction;
         const bool leaves =
-            tile < Tiling::first_in_strip(from.strip) || tile >= Tiling::first_in_strip(from.strip + 1);
+            tile < Tiling<T>::first_in_strip(from.strip) || tile >= Tiling<T>::first_in_strip(from.strip + 1);
         return {leaves ? from.strip + direction : from.strip, tile};
     }
 
-    DEVICE static int row(int pair)
+    DEVICE static int row(int run)
     {
-        return 2 * (pair * WARP + lane_index());
+        return Run<T>::LENGTH * (run * WARP + lane_index());
+    }
+
+    template <class Visit>
+    DEVICE static void each_row(Visit visit)
+    {
+#pragma unroll
+        for (int k = 0; k < RUNS; k++)
+#pragma unroll
+            for (int e = 0; e < Run<T>::LENGTH; e++)
+                visit(k, e);
     }
 
     DEVICE static int column(Position where, int half)
     {
-        return (where.tile + half - Tiling::first_in_strip(where.strip)) * TILE + warp_index() * COLUMNS;
+        return (where.tile + half - Tiling<T>::first_in_strip(where.strip)) * Tiling<T>::TILE +
+               warp_index() * COLUMNS;
     }
 
     // The first lanes get x at the warp's columns of both tiles.
@@ -199,59 +223,53 @@ private:
         if (!is_mine(number))
             return;
         const uint64_t policy = cache_policy(to_go >= 2 && to_go < 2 + cached);
-        const T *corner = &a(where.strip * STRIP, column(where, half));
+        const T *corner = &a(where.strip * STRIP<T>, column(where, half));
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++)
 #pragma unroll
-            for (int k = 0; k < PAIRS; k++)
-                tile[c][k] = load_streaming(corner + c * a.ld + row(k), policy);
+            for (int k = 0; k < RUNS; k++)
+                tile[c][k] =
+                    load_streaming(reinterpret_cast<const Run<T> *>(corner + c * a.ld + row(k)), policy);
     }
 
     DEVICE static void drop_upper(Tile &tile, int first_column)
     {
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++)
-#pragma unroll
-            for (int k = 0; k < PAIRS; k++) {
-                tile[c][k].first = row(k) > first_column + c ? tile[c][k].first : 0;
-                tile[c][k].second = row(k) >= first_column + c ? tile[c][k].second : 0;
-            }
+            each_row([&](int k, int e) {
+                tile[c][k].at[e] = row(k) + e > first_column + c ? tile[c][k].at[e] : 0;
+            });
     }
 
-    DEVICE void use(Tile &tile, int half, T x_columns, const Pair<T> (&x_rows)[PAIRS],
-                    Pair<T> (&sums)[PAIRS]) const
+    DEVICE void use(Tile &tile, int half, T x_columns, const Rows &x_rows, Rows &sums) const
     {
         const int first = column(at, half);
         T down[COLUMNS] = {};
 
-        if (first >= at.strip * STRIP)
-            drop_upper(tile, first - at.strip * STRIP);
+        if (first >= at.strip * STRIP<T>)
+            drop_upper(tile, first - at.strip * STRIP<T>);
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
             const T x = shuffle(x_columns, half * COLUMNS + c);
-#pragma unroll
-            for (int k = 0; k < PAIRS; k++) {
-                sums[k].first += tile[c][k].first * x;
-                sums[k].second += tile[c][k].second * x;
-                down[c] += tile[c][k].first * x_rows[k].first;
-                down[c] += tile[c][k].second * x_rows[k].second;
-            }
+            each_row([&](int k, int e) {
+                add_product(sums[k].at[e], tile[c][k].at[e], x);
+                add_product(down[c], conjugate(tile[c][k].at[e]), x_rows[k].at[e]);
+            });
         }
         const T total = transposed_sum<WARP>(down);
         if (lane_index() < COLUMNS)
             work.columns_of(at.strip)[first + lane_index()] = total;
     }
 
-    DEVICE void store_rows(int strip, const Pair<T> (&sums)[PAIRS], T *shared) const
+    DEVICE void store_rows(int strip, const Rows &sums, T *shared) const
     {
         sync_block();
 #pragma unroll
-        for (int k = 0; k < PAIRS; k++)
-            *reinterpret_cast<Pair<T> *>(shared + warp_index() * STRIP + row(k)) = sums[k];
+        for (int k = 0; k < RUNS; k++)
+            *reinterpret_cast<Run<T> *>(shared + warp_index() * STRIP<T> + row(k)) = sums[k];
         sync_block();
-        if (thread_index() < STRIP)
-            work.row_sums[(block_index() + strip) * STRIP + thread_index()] =
-                fold<WARPS>(shared + thread_index(), STRIP);
+        for (int i = thread_index(); i < STRIP<T>; i += THREADS<T>)
+            work.row_sums[(block_index() + strip) * STRIP<T> + i] = fold<WARPS<T>>(shared + i, STRIP<T>);
     }
 };
 

@@ -35,10 +35,11 @@ DEVICE int partner(int vector)
 template <class T>
 struct Arguments {
     View<T> a, vwv;
-    T *d, *e, *tau;
+    Real<T> *d, *e;
+    T *tau;
     int width, rows, headroom, cached_tiles; // rows of each block
     T *x;
-    T *dots;  // x^H of each vector; then s; then x^H A e_(i+1)
+    T *dots;  // each vector^H x; then s; then (A x)(i+1)
     T *forms; // each block's share of x^H A x
     symv::Workspace<T> sums;
     uint32_t *barrier, *exponents;
@@ -48,26 +49,27 @@ struct Arguments {
 template <class T>
 struct Scalars {
     Reflector<T> h;
-    T along_v; // w = tau B v + along_v v
-    T first_w; // its element i + 1
+    Real<T> along_v; // w = tau B v + along_v v
+    T first_w;       // its element i + 1
 };
 
 template <class T>
 struct Shared {
     int groups;
-    T *strip_sums, *warp_sums, *vectors, *diagonal, *column;
+    T *strip_sums, *warp_sums, *vectors, *column;
+    Real<T> *diagonal;
     Pair<T> *terms;   // of g and of y, for each group and row
     Pair<T> *weights; // of each vector in g and in y
     Scalars<T> *scalars;
 
     // The last warp is left free for the scalars.
     ANYWHERE Shared(Layout &layout, int rows, int width)
-        : groups(smaller(larger((THREADS - WARP) / rows, 1), MOST_GROUPS))
+        : groups(smaller(larger((THREADS<T> - WARP) / rows, 1), MOST_GROUPS))
     {
-        strip_sums = layout.take<T>(WARPS * symv::STRIP);
-        warp_sums = layout.take<T>(WARPS);
+        strip_sums = layout.take<T>(WARPS<T> * symv::STRIP<T>);
+        warp_sums = layout.take<T>(WARPS<T>);
         vectors = layout.take<T>(2 * width * rows);
-        diagonal = layout.take<T>(rows);
+        diagonal = layout.take<Real<T>>(rows);
         column = layout.take<T>(rows);
         terms = layout.take<Pair<T>>(groups * rows);
         weights = layout.take<Pair<T>>(2 * width);
@@ -83,25 +85,25 @@ public:
         : p(arguments), shared(carve_shared<Shared<T>>(p.rows, p.width)), top(block_index() * p.rows),
           owned(larger(smaller(p.rows, order() - top), 0))
     {
-        for (int r = thread_index(); r < owned; r += THREADS) {
-            shared.diagonal[r] = p.a(top + r, top + r);
+        for (int r = thread_index(); r < owned; r += THREADS<T>) {
+            shared.diagonal[r] = real(p.a(top + r, top + r));
             shared.column[r] = p.a(top + r, 0);
         }
         // A larger matrix has used x before.
-        if (block_index() == 0 && thread_index() < symv::STRIP)
-            p.x[order() + thread_index()] = 0;
+        for (int r = thread_index(); block_index() == 0 && r < symv::STRIP<T>; r += THREADS<T>)
+            p.x[order() + r] = 0;
     }
 
-    // e(i) holds alpha until the reflector is known.
+    // tau(i) holds alpha until the reflector is known.
     DEVICE void publish(int i) const
     {
         uint32_t exponent = 0;
-        for (int r = thread_index(); r < owned; r += THREADS) {
+        for (int r = thread_index(); r < owned; r += THREADS<T>) {
             const T x = top + r > i + 1 ? shared.column[r] : 0;
             p.x[top + r] = x;
             exponent = larger(exponent, biased_exponent(x));
             if (top + r == i + 1)
-                p.e[i] = shared.column[r];
+                p.tau[i] = shared.column[r];
         }
         exponent = warp_max(exponent);
         if (lane_index() == 0 && exponent > 0)
@@ -115,30 +117,30 @@ public:
 
     DEVICE void multiply(int i, int exponent, symv::Sweep<T> &sweep) const
     {
-        const T factor = power_of_two<T>(-exponent);
-        T form = sweep.multiply(p.x, factor, shared.strip_sums);
+        const Real<T> factor = power_of_two<T>(-exponent);
+        Real<T> form = sweep.multiply(p.x, factor, shared.strip_sums);
 
         // The first blocks have the most strips, so the last ones go first.
         for (int k = block_count() - 1 - block_index(); k < 2 * i + 2; k += block_count())
             store_dot(i, k, exponent);
-        for (int r = thread_index(); r < owned; r += THREADS) {
+        for (int r = thread_index(); r < owned; r += THREADS<T>) {
             const T x = own_x(i, r, factor);
-            form += shared.diagonal[r] * x * x;
+            form += shared.diagonal[r] * real_dot(x, x);
         }
-        form = block_sum<WARPS>(form, shared.warp_sums);
+        const T total = block_sum<WARPS<T>>(T(form), shared.warp_sums);
         if (thread_index() == 0)
-            p.forms[block_index()] = form;
+            p.forms[block_index()] = total;
     }
 
     // The first barrier publishes the weights and the scalars, the second the terms.
     DEVICE void combine(int i, int exponent) const
     {
-        const T factor = power_of_two<T>(-exponent);
+        const Real<T> factor = power_of_two<T>(-exponent);
 
-        if (warp_index() == WARPS - 1)
+        if (warp_index() == WARPS<T> - 1)
             find_scalars(i);
         each_share([&](int r, int group, Pair<T> &terms) {
-            terms.first = group == 0 && top + r > i ? p.a(top + r, i + 1) : 0;
+            terms.first = group == 0 && top + r > i ? p.a.symmetric(top + r, i + 1, true) : 0;
             terms.second = p.sums.gather(top + r, group, shared.groups);
         });
         sync_block();
@@ -146,13 +148,13 @@ public:
             Pair<T> sum = terms;
 #pragma unroll 4
             for (int k = group; k < 2 * i; k += shared.groups) {
-                sum.first -= shared.vectors[k * p.rows + r] * shared.weights[k].first;
-                sum.second -= shared.vectors[k * p.rows + r] * shared.weights[k].second;
+                add_product(sum.first, -shared.vectors[k * p.rows + r], shared.weights[k].first);
+                add_product(sum.second, -shared.vectors[k * p.rows + r], shared.weights[k].second);
             }
             terms = sum;
         });
         sync_block();
-        for (int r = thread_index(); r < owned; r += THREADS)
+        for (int r = thread_index(); r < owned; r += THREADS<T>)
             finish_row(i, r, own_x(i, r, factor));
     }
 
@@ -166,7 +168,7 @@ private:
         return int(p.a.rows);
     }
 
-    DEVICE T own_x(int i, int r, T factor) const
+    DEVICE T own_x(int i, int r, Real<T> factor) const
     {
         return top + r > i + 1 ? shared.column[r] * factor : 0;
     }
@@ -179,7 +181,7 @@ private:
     template <class Visit>
     DEVICE void each_share(Visit visit) const
     {
-        for (int share = thread_index(); share < shared.groups * p.rows; share += THREADS)
+        for (int share = thread_index(); share < shared.groups * p.rows; share += THREADS<T>)
             if (share % p.rows < owned)
                 visit(share % p.rows, share / p.rows, shared.terms[share]);
     }
@@ -188,16 +190,16 @@ private:
     {
         const bool squares = k == 2 * i;
         const T *other = squares ? p.x : k < 2 * i ? vector(k) : &p.a(0, i + 1);
-        const T factor = power_of_two<T>(-exponent), other_factor = squares ? factor : 1;
-        const T alpha = squares && thread_index() == 0 ? p.e[i] : 0;
+        const Real<T> factor = power_of_two<T>(-exponent), other_factor = squares ? factor : 1;
+        const T alpha = squares && thread_index() == 0 ? p.tau[i] : 0;
         T dot = 0;
 
 #pragma unroll 4
-        for (int r = i + 2 + thread_index(); r < order(); r += THREADS)
-            dot += (p.x[r] * factor) * (other[r] * other_factor);
-        dot = block_sum<WARPS>(dot, shared.warp_sums);
+        for (int r = i + 2 + thread_index(); r < order(); r += THREADS<T>)
+            add_product(dot, conjugate(other[r] * other_factor), p.x[r] * factor);
+        dot = block_sum<WARPS<T>>(dot, shared.warp_sums);
         if (thread_index() == 0 && squares) {
-            const Reflector<T> h = make_reflector(alpha, dot, exponent);
+            const Reflector<T> h = make_reflector(alpha, real(dot), exponent);
             p.e[i] = h.beta;
             p.tau[i] = h.tau;
             dot = h.scale;
@@ -207,38 +209,41 @@ private:
         sync_block();
     }
 
-    // v^H B v = g(i+1) + 2 s y(i+1) + s^2 x^H y, and each block works these three out for itself.
+    // v^H B v = g(i+1) + 2 Re(s y(i+1)) + |s|^2 x^H y, and each block works these three out for itself.
     DEVICE void find_scalars(int i) const
     {
         const Reflector<T> h = {p.e[i], p.tau[i], p.dots[2 * i]};
-        T g = p.a(i + 1, i + 1), y = p.dots[2 * i + 1], form = 0, g_lost = 0, y_lost = 0;
+        Real<T> g = real(p.a(i + 1, i + 1)), g_lost = 0, form = 0;
+        T y = p.dots[2 * i + 1], y_lost = 0;
 
 #pragma unroll 5
         for (int block = lane_index(); block < block_count(); block += WARP)
-            form += p.forms[block];
+            form += real(p.forms[block]);
 #pragma unroll 2
         for (int k = 2 * lane_index(); k < 2 * i; k += 2 * WARP) {
             const Pair<T> v = {vector(k)[i + 1], p.dots[k]}, w = {vector(k + 1)[i + 1], p.dots[k + 1]};
-            shared.weights[partner(k)] = v;
-            shared.weights[partner(k + 1)] = w;
-            g_lost += 2 * v.first * w.first;
+            shared.weights[partner(k)] = {conjugate(v.first), v.second};
+            shared.weights[partner(k + 1)] = {conjugate(w.first), w.second};
+            g_lost += 2 * real_dot(v.first, w.first);
             y_lost += v.first * w.second + w.first * v.second;
-            form -= 2 * v.second * w.second;
+            form -= 2 * real_dot(v.second, w.second);
         }
         g -= warp_sum(g_lost);
         y -= warp_sum(y_lost);
         form = warp_sum(form);
 
-        const T along_v = -h.tau * h.tau / 2 * (g + h.scale * (2 * y + h.scale * form));
+        const T first = h.scale * y;
+        const Real<T> along_v =
+            -real_dot(h.tau, h.tau) / 2 * (g + 2 * real(first) + real_dot(h.scale, h.scale * form));
         if (lane_index() == 0)
-            *shared.scalars = {h, along_v, h.tau * (g + h.scale * y) + along_v};
+            *shared.scalars = {h, along_v, h.tau * (first + g) + along_v};
     }
 
     DEVICE void finish_row(int i, int r, T x) const
     {
         const Scalars<T> s = *shared.scalars;
         const int row = top + r;
-        T g = 0, y = shared.diagonal[r] * x, v = 0, w = 0;
+        T g = 0, y = x * shared.diagonal[r], v = 0, w = 0;
 
 #pragma unroll 4
         for (int group = 0; group < shared.groups; group++) {
@@ -247,19 +252,19 @@ private:
         }
         if (row > i) {
             v = row == i + 1 ? 1 : s.h.scale * x;
-            w = s.h.tau * (g + s.h.scale * y) + s.along_v * v;
+            w = s.h.tau * (g + s.h.scale * y) + v * s.along_v;
             p.a(row, i) = row == i + 1 ? s.h.beta : v;
         } else if (row == i) {
-            p.a(i, i) = p.d[i] = shared.column[r];
+            p.a(i, i) = p.d[i] = real(shared.column[r]);
         }
         p.vwv(row, i) = p.vwv(row, i + 2 * p.width) = shared.vectors[2 * i * p.rows + r] = v;
         p.vwv(row, i + p.width) = shared.vectors[(2 * i + 1) * p.rows + r] = w;
-        shared.column[r] = g - v * s.first_w - w;
+        shared.column[r] = g - v * conjugate(s.first_w) - w;
     }
 };
 
 template <class T>
-__global__ void __launch_bounds__(THREADS, 1) sytrd_panel_kernel(const __grid_constant__ Arguments<T> p)
+__global__ void __launch_bounds__(THREADS<T>, 1) sytrd_panel_kernel(const __grid_constant__ Arguments<T> p)
 {
     const Panel<T> panel(p);
     symv::Sweep<T> sweep(p.a, p.sums, p.cached_tiles);
@@ -285,7 +290,7 @@ struct Offsets {
     int64_t dots, forms, sums;
 
     Offsets(const Call *call, int64_t n, int64_t width)
-        : dots(n + symv::STRIP), forms(dots + 2 * width), sums(forms + tuning(call)->multiprocessors)
+        : dots(n + SYTRD_PADDING), forms(dots + 2 * width), sums(forms + tuning(call)->multiprocessors)
     {
     }
 };
@@ -294,18 +299,24 @@ struct Offsets {
 
 int64_t sytrd_panel_width(const Call *call, Type type, int64_t n)
 {
-    int width = int(tuning(call)->sytrd_block) / 2 * 2;
+    int width = 0;
     with_scalar(type, [&]<class T>(T) {
+        constexpr int RUN = symv::Run<T>::LENGTH;
+        // A panel leaves at least one column.
+        width = int(smaller(tuning(call)->sytrd_block, sytrd_tail_order(call, type))) / RUN * RUN;
         while (width > 0 &&
                bytes_for<Shared<T>>(rows_per_block(call, n), width) > size_t(card(call)->shared_bytes))
-            width -= width > 16 ? 16 : 2;
+            width -= width > 16 ? 16 : RUN;
     });
     return width;
 }
 
-int64_t sytrd_panel_work(const Call *call, int64_t n, int64_t width)
+int64_t sytrd_panel_work(const Call *call, Type type, int64_t n, int64_t width)
 {
-    return Offsets(call, n, width).sums + symv::Tiling(n, tuning(call)->multiprocessors).workspace();
+    int64_t elements = Offsets(call, n, width).sums;
+    with_scalar(
+        type, [&]<class T>(T) { elements += symv::Tiling<T>(n, tuning(call)->multiprocessors).workspace(); });
+    return elements;
 }
 
 int64_t sytrd_panel_counters(int64_t width)
@@ -322,11 +333,11 @@ void sytrd_panel(Call *call, const Tridiagonal *problem, Matrix vwv, Matrix work
     with_scalar(work.type, [&]<class T>(T) {
         T *memory = elements<T>(work);
         launch(call, sytrd_panel_kernel<T>,
-               cooperating_blocks(blocks, THREADS, bytes_for<Shared<T>>(rows, width)),
-               {view<T>(problem->a), view<T>(vwv), elements<T>(problem->d), elements<T>(problem->e),
-                elements<T>(problem->tau), width, rows, headroom_for(n),
+               cooperating_blocks(blocks, THREADS<T>, bytes_for<Shared<T>>(rows, width)),
+               {view<T>(problem->a), view<T>(vwv), elements<Real<T>>(problem->d),
+                elements<Real<T>>(problem->e), elements<T>(problem->tau), width, rows, headroom_for(n),
                 int(tuning(call)->sytrd_cached_tiles), memory, memory + offsets.dots, memory + offsets.forms,
-                symv::Workspace<T>(memory + offsets.sums, symv::Tiling(n, blocks)),
+                symv::Workspace<T>(memory + offsets.sums, symv::Tiling<T>(n, blocks)),
                 elements<uint32_t>(counters) + width, elements<uint32_t>(counters), expiry_flag(call)});
     });
 }

@@ -1,10 +1,10 @@
 // The unblocked reduction to tridiagonal form of a matrix that fits in the blocks' shared memory.
 //
-// The columns of the whole symmetric matrix are dealt out in turn. Every block holds the vectors x, v and w
+// The columns of the whole Hermitian matrix are dealt out in turn. Every block holds the vectors x, v and w
 // in registers, a few rows to a thread. In step j a block makes one pass over its columns, which applies the
 // previous step's update and takes their products y with x, the scaled tail of column j. One exchange then
-// gives everyone y and row j + 1, called g. From B v = g + s y each block computes v, w and the next column
-// for itself.
+// gives everyone y and column j + 1, called g. From B v = g + s y each block computes v, w and the next
+// column for itself.
 //
 // Of a step's three barriers, the first publishes v and w at the block's columns and the scale of x, the
 // second the warps' products, and the third is that of the sum v^H B v.
@@ -15,22 +15,31 @@ namespace
 {
 
 constexpr int THREADS = block_size(512), WARPS = THREADS / WARP;
-constexpr int ROWS = 4;  // of a thread
-constexpr int GROUP = 4; // columns whose products a warp sums at once
+
+// A thread's rows are enough for the largest matrix that an H100 holds. A warp sums the products of a group
+// of columns at once, which have to fit in its registers.
+template <class T>
+constexpr int THREAD_ROWS = sizeof(T) == 4   ? 6
+                            : sizeof(T) == 8 ? 4
+                                             : 3;
+template <class T>
+constexpr int GROUP_COLUMNS = sizeof(T) > 8 ? 2 : 4;
 
 template <class T>
 struct Arguments {
     View<T> a;
-    T *d, *e, *tau;
+    Real<T> *d, *e;
+    T *tau;
     int columns, headroom; // columns of each block
-    Word *words;
+    Pair<T> *words;        // g and y
     int *expired;
 };
 
 template <class T>
 struct Shared {
-    Pair<T> *at_columns; // v and w
-    T *matrix, *products, *squares, *forms;
+    Pair<T> *at_columns; // v and w, conjugated
+    T *matrix, *products;
+    Real<T> *squares, *forms;
     Pair<T> *first; // g and B v at row j + 1
     T *alpha;
     uint32_t *exponents;
@@ -41,8 +50,8 @@ struct Shared {
         first = layout.take<Pair<T>>(1);
         matrix = layout.take<T>(columns * order);
         products = layout.take<T>(columns * WARPS);
-        squares = layout.take<T>(WARPS);
-        forms = layout.take<T>(WARPS);
+        squares = layout.take<Real<T>>(WARPS);
+        forms = layout.take<Real<T>>(WARPS);
         alpha = layout.take<T>(1);
         exponents = layout.take<uint32_t>(WARPS);
     }
@@ -73,7 +82,8 @@ public:
     DEVICE void load()
     {
         for (int c = 0; c < owned; c++)
-            each_row(0, [&](int, int i) { shared.matrix[c * order + i] = p.a.symmetric(i, column(c)); });
+            each_row(0,
+                     [&](int, int i) { shared.matrix[c * order + i] = p.a.symmetric(i, column(c), true); });
         each_row(0, [&](int k, int i) { x[k] = p.a(i, 0); });
 #pragma unroll
         for (int k = 0; k < ROWS; k++)
@@ -88,16 +98,18 @@ public:
 
         for (int c = live; c < owned; c += GROUP)
             update_and_multiply(j, c);
-        const T squares = block_sum<WARPS>(dot(x, x), shared.squares);
+        const Real<T> squares = block_sum<WARPS>(dot(x, x), shared.squares);
 
-        Word *words = p.words + words_of_step(order, j) - j / 2 * 2;
+        Pair<T> *words = p.words + words_of_step(order, j) - j / 2 * 2;
         for (int c = live + thread_index(); c < owned; c += THREADS)
-            store_relaxed(words + column(c), Word{written_bits(shared.matrix[c * order + j + 1]),
-                                                  bits_of(fold<WARPS>(shared.products + c * WARPS))});
+            publish(words + column(c),
+                    {conjugate(shared.matrix[c * order + j + 1]), fold<WARPS>(shared.products + c * WARPS)});
         advance(j, make_reflector(alpha, squares, exponent), words);
     }
 
 private:
+    static constexpr int ROWS = THREAD_ROWS<T>, GROUP = GROUP_COLUMNS<T>;
+
     const Arguments<T> &p;
     const int order;
     const Shared<T> shared;
@@ -130,12 +142,12 @@ private:
                 visit(k, row(k));
     }
 
-    DEVICE static T dot(const T (&a)[ROWS], const T (&b)[ROWS])
+    DEVICE static Real<T> dot(const T (&a)[ROWS], const T (&b)[ROWS])
     {
-        T sum = 0;
+        Real<T> sum = 0;
 #pragma unroll
         for (int k = 0; k < ROWS; k++)
-            sum += a[k] * b[k];
+            sum += real_dot(a[k], b[k]);
         return sum;
     }
 
@@ -147,7 +159,7 @@ private:
             if (i == j + 1)
                 *shared.alpha = x[k];
             if (owned_as[k] >= 0)
-                shared.at_columns[owned_as[k]] = {v[k], w[k]};
+                shared.at_columns[owned_as[k]] = {conjugate(v[k]), conjugate(w[k])};
         });
 #pragma unroll
         for (int k = 0; k < ROWS; k++) {
@@ -162,7 +174,7 @@ private:
         const int exponent = exponent_above<T>(warp_max(shared.exponents[lane_index() % WARPS]), p.headroom);
 #pragma unroll
         for (int k = 0; k < ROWS; k++)
-            x[k] *= power_of_two<T>(-exponent);
+            x[k] = x[k] * power_of_two<T>(-exponent);
         return exponent;
     }
 
@@ -181,22 +193,24 @@ private:
         for (int c = 0; c < GROUP; c++)
             if (first + c < owned)
                 each_row(j, [&](int k, int i) {
-                    const T element = elements[c][k] - v[k] * at_column[c].second - w[k] * at_column[c].first;
+                    T element = elements[c][k];
+                    add_product(element, -v[k], at_column[c].second);
+                    add_product(element, -w[k], at_column[c].first);
                     shared.matrix[(first + c) * order + i] = element;
-                    sums[c] += element * x[k];
+                    add_product(sums[c], conjugate(element), x[k]);
                 });
         const T sum = transposed_sum<WARP>(sums);
         if (lane_index() < smaller(GROUP, owned - first))
             shared.products[(first + lane_index()) * WARPS + warp_index()] = sum;
     }
 
-    DEVICE void advance(int j, const Reflector<T> &h, const Word *words)
+    DEVICE void advance(int j, const Reflector<T> &h, const Pair<T> *words)
     {
-        Word received[ROWS] = {};
+        Pair<T> received[ROWS] = {};
         waiter.until([&] {
             bool all = true;
-            each_row(j, [&](int k, int i) { received[k] = load_relaxed(words + i); });
-            each_row(j, [&](int k, int) { all &= received[k].first != UNWRITTEN; });
+            each_row(j, [&](int k, int i) { received[k] = peek(words + i); });
+            each_row(j, [&](int k, int) { all &= is_written(received[k]); });
             return all;
         });
 
@@ -204,17 +218,17 @@ private:
 #pragma unroll
         for (int k = 0; k < ROWS; k++) {
             v[k] = row(k) == j + 1 ? 1 : h.scale * x[k];
-            x[k] = from_bits<T>(received[k].first);
-            w[k] = x[k] + h.scale * from_bits<T>(received[k].second);
+            x[k] = row(k) == j + 1 ? real(received[k].first) : received[k].first;
+            w[k] = x[k] + h.scale * received[k].second;
             if (row(k) == j + 1)
                 *shared.first = {x[k], w[k]};
         }
-        const T along_v = -h.tau * h.tau / 2 * block_sum<WARPS>(dot(v, w), shared.forms);
+        const Real<T> along_v = -real_dot(h.tau, h.tau) / 2 * block_sum<WARPS>(dot(v, w), shared.forms);
         const T first_w = h.tau * shared.first->second + along_v;
 #pragma unroll
         for (int k = 0; k < ROWS; k++) {
-            w[k] = h.tau * w[k] + along_v * v[k];
-            x[k] = x[k] - v[k] * first_w - w[k];
+            w[k] = h.tau * w[k] + v[k] * along_v;
+            x[k] = x[k] - v[k] * conjugate(first_w) - w[k];
         }
         if ((j + 1) % block_count() == block_index())
             store(j, h);
@@ -226,7 +240,7 @@ private:
         each_row(j, [&](int k, int i) {
             p.a(i, j) = i == j + 1 ? h.beta : v[k];
             if (i == j + 1) {
-                p.a(i, i) = p.d[i] = x[k];
+                p.a(i, i) = p.d[i] = real(x[k]);
                 p.e[j] = h.beta;
                 p.tau[j] = h.tau;
             }
@@ -240,7 +254,7 @@ __global__ void __launch_bounds__(THREADS, 1) sytrd_tail_kernel(const __grid_con
     Tail<T> tail(p);
 
     if (block_index() == 0 && thread_index() == 0)
-        p.d[0] = p.a(0, 0);
+        p.d[0] = real(p.a(0, 0));
     if (tail.last_column() > 0)
         tail.load();
     for (int j = 0; j < tail.last_column(); j++)
@@ -252,8 +266,9 @@ __global__ void __launch_bounds__(THREADS, 1) sytrd_tail_kernel(const __grid_con
 int64_t sytrd_tail_order(const Call *call, Type type)
 {
     const int64_t blocks = tuning(call)->multiprocessors;
-    int order = int(smaller<int64_t>(tuning(call)->sytrd_tail, int64_t(ROWS) * THREADS));
+    int order = 0;
     with_scalar(type, [&]<class T>(T) {
+        order = int(smaller<int64_t>(tuning(call)->sytrd_tail, THREAD_ROWS<T> * THREADS));
         while (bytes_for<Shared<T>>(order, int(divide_up(order, blocks))) > size_t(card(call)->shared_bytes))
             order--;
     });
@@ -262,7 +277,7 @@ int64_t sytrd_tail_order(const Call *call, Type type)
 
 int64_t sytrd_tail_work(int64_t n)
 {
-    return INTEGERS_PER_WORD * words_of_step(int(n), int(n));
+    return 2 * words_of_step(int(n), int(n));
 }
 
 void sytrd_tail(Call *call, const Tridiagonal *problem, Matrix work)
@@ -272,8 +287,8 @@ void sytrd_tail(Call *call, const Tridiagonal *problem, Matrix work)
     with_scalar(problem->a.type, [&]<class T>(T) {
         launch(call, sytrd_tail_kernel<T>,
                cooperating_blocks(divide_up(order, columns), THREADS, bytes_for<Shared<T>>(order, columns)),
-               {view<T>(problem->a), elements<T>(problem->d), elements<T>(problem->e),
-                elements<T>(problem->tau), columns, headroom_for(order), elements<Word>(work),
+               {view<T>(problem->a), elements<Real<T>>(problem->d), elements<Real<T>>(problem->e),
+                elements<T>(problem->tau), columns, headroom_for(order), elements<Pair<T>>(work),
                 expiry_flag(call)});
     });
 }

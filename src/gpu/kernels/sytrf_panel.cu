@@ -1,5 +1,7 @@
 // One panel of the Bunch-Kaufman factorization, with the pivot search on the device, in one launch.
 //
+// ^H stands for ^T if the matrix is complex symmetric.
+//
 // The matrix is only read. To evaluate a column is to compute it as A(:, p) - L W(p, :)^H and to find its
 // largest element; a pivot takes one or two evaluations. A block owns consecutive rows and keeps their part
 // of L in shared memory. Rows are never moved: each carries the position that the interchanges have given it.
@@ -8,6 +10,7 @@
 // Evaluated columns go to global memory, where a value is polled for until it is written. An evaluation's
 // barriers publish, in turn: row p of W, the terms of the sums, the warps' candidates, and the other blocks'
 // candidates.
+#include "two_by_two.cuh"
 #include "waiting.cuh"
 
 namespace
@@ -15,20 +18,24 @@ namespace
 
 constexpr int THREADS = block_size(512), WARPS = THREADS / WARP;
 constexpr int MOST_GROUPS = 8; // the threads that share the sum of one row
-constexpr int WORD_STEP = 8;   // each block's word has a cache line to itself
 
-// A word's tag holds the number of the evaluation, a position and a row.
+// Each block's message has a cache line to itself.
+constexpr int LINE_BYTES = 128;
+template <class T>
+constexpr int MESSAGE_STEP = LINE_BYTES / sizeof(Message<T>);
+
+// A message's tag holds the number of the evaluation, a position and a row.
 constexpr int INDEX_BITS = 20, NO_ROW = (1 << INDEX_BITS) - 1;
 
 template <class T>
 struct Arguments {
     View<T> a, l, factors, evaluated;
     void *ipiv;
-    bool wide_ipiv, reversed;
+    bool wide_ipiv, reversed, hermitian;
     int64_t *info;
     int32_t *start, *positions, *sources;
     int top, stop, rows; // rows of each block
-    Word *words;
+    Message<T> *messages;
     int *expired;
 };
 
@@ -156,7 +163,7 @@ private:
     // Magnitudes are compared by their bits, so that even NaNs have an order.
     DEVICE static uint64_t size(const Candidate<T> &c)
     {
-        return bits_of(fabs(c.value));
+        return bits_of(size_of(c.value));
     }
 
     // Of equal elements, LAPACK takes the one with the lowest index in the caller's matrix.
@@ -175,7 +182,7 @@ private:
     {
         if (warp_index() * WARP >= count)
             return;
-        const uint32_t high = uint32_t(size(c) >> 32), low = uint32_t(size(c));
+        const uint32_t high = uint32_t(size(c) >> (8 * sizeof(Real<T>) - 32)), low = uint32_t(size(c));
         bool best = high == warp_max(high);
         uint32_t lanes = warp_vote(best);
         if (lanes & (lanes - 1)) {
@@ -200,10 +207,11 @@ private:
         const int done = k - start;
         each_share([&](int r, int group) {
             const bool needed = group == 0 && shared.positions[r] >= k;
-            shared.terms[group * p.rows + r] = needed ? p.a.symmetric(top + r, column) : 0;
+            shared.terms[group * p.rows + r] = needed ? p.a.symmetric(top + r, column, p.hermitian) : 0;
         });
         for (int j = THREADS - 1 - thread_index(); j < done; j += THREADS)
-            shared.w_row[j] = waiter.value_at(&p.evaluated(column, shared.sources[j]));
+            shared.w_row[j] =
+                -mirrored(waiter.value_at(&p.evaluated(column, shared.sources[j])), p.hermitian);
         sync_block();
 
         each_share([&](int r, int group) {
@@ -213,11 +221,11 @@ private:
             int j = group;
 #pragma unroll 4
             for (; j + step < done; j += 2 * step) {
-                even -= l[j * p.rows] * shared.w_row[j];
-                odd -= l[(j + step) * p.rows] * shared.w_row[j + step];
+                add_product(even, l[j * p.rows], shared.w_row[j]);
+                add_product(odd, l[(j + step) * p.rows], shared.w_row[j + step]);
             }
             if (j < done)
-                even -= l[j * p.rows] * shared.w_row[j];
+                add_product(even, l[j * p.rows], shared.w_row[j]);
             shared.terms[group * p.rows + r] = even + odd;
         });
         sync_block();
@@ -237,7 +245,9 @@ private:
 #pragma unroll
             for (int group = 0; group < MOST_GROUPS; group++)
                 value += group < shared.groups ? shared.terms[group * p.rows + r] : 0;
-            values[r] = value = top + r == known.row ? known.value : value;
+            if (top + r == column && p.hermitian)
+                value = real(value);
+            values[r] = value = top + r == known.row ? mirrored(known.value, p.hermitian) : value;
             publish(&p.evaluated(top + r, evaluations), value);
             if (top + r != column)
                 best = better(best, {value, shared.positions[r], top + r});
@@ -247,11 +257,11 @@ private:
         return exchange(column);
     }
 
-    // Two sets of words take turns: a block can only start the exchange after next when all have finished
+    // Two sets of messages take turns: a block can only start the exchange after next when all have finished
     // this one.
     DEVICE Column<T> exchange(int column)
     {
-        Word *words = p.words + evaluations % 2 * block_count() * WORD_STEP;
+        Message<T> *messages = p.messages + evaluations % 2 * block_count() * MESSAGE_STEP<T>;
         const uint64_t number = uint64_t(evaluations);
         Candidate<T> best = {0, 0, NO_ROW};
 
@@ -259,16 +269,17 @@ private:
             const Candidate<T> c = best_of(shared.own, owned);
             const uint64_t tag =
                 (number << INDEX_BITS | uint64_t(c.position)) << INDEX_BITS | uint64_t(c.row);
-            store_relaxed(words + block_index() * WORD_STEP, Word{bits_of(c.value), tag});
+            Message<T>(c.value, tag).send(messages + block_index() * MESSAGE_STEP<T>);
         }
         for (int block = thread_index(); block < block_count(); block += THREADS) {
-            Word word;
-            if (waiter.until([&] {
-                    return (word = load_relaxed(words + block * WORD_STEP)).second >> 2 * INDEX_BITS ==
-                           number;
-                }))
-                best = better(best, {from_bits<T>(word.first), int(word.second >> INDEX_BITS & NO_ROW),
-                                     int(word.second & NO_ROW)});
+            Message<T> message;
+            const auto arrived = [&] {
+                message = Message<T>::peek(messages + block * MESSAGE_STEP<T>);
+                return message.tag() >> 2 * INDEX_BITS == number;
+            };
+            if (waiter.until(arrived))
+                best = better(best, {message.value(), int(message.tag() >> INDEX_BITS & NO_ROW),
+                                     int(message.tag() & NO_ROW)});
         }
         store_best(best, block_count(), shared.others);
         if (thread_index() == THREADS - 1)
@@ -279,19 +290,19 @@ private:
 
     DEVICE Pivot<T> choose(int row)
     {
-        constexpr T ALPHA = 0.6403882032022076; // (1 + sqrt(17)) / 8
+        constexpr Real<T> ALPHA = Real<T>(0.6403882032022076); // (1 + sqrt(17)) / 8
         const Column<T> first = evaluate(row, shared.columns, {0, 0, NO_ROW});
-        const T diagonal = fabs(first.diagonal), in_column = fabs(first.largest.value);
+        const Real<T> diagonal = size_of(first.diagonal), in_column = size_of(first.largest.value);
 
         if (!(diagonal < ALPHA * in_column))
             return {1, false, first, first};
         const Column<T> second =
             evaluate(first.largest.row, shared.columns + p.rows, {first.largest.value, 0, row});
-        const T in_row = fabs(second.largest.value);
+        const Real<T> in_row = size_of(second.largest.value);
         // The bound can underflow to zero, and a zero must not pass it.
         if (diagonal > 0 && diagonal >= ALPHA * in_column * (in_column / in_row))
             return {1, false, first, first};
-        return {fabs(second.diagonal) >= ALPHA * in_row ? 1 : 2, true, first, second};
+        return {size_of(second.diagonal) >= ALPHA * in_row ? 1 : 2, true, first, second};
     }
 
     // The number, from 1, of a position in the caller's matrix.
@@ -314,7 +325,7 @@ private:
             else if (block_index() == 0)
                 static_cast<int32_t *>(p.ipiv)[k + i] = int32_t(entry);
         }
-        if (block_index() == 0 && !pivot.interchange && !(fabs(pivot.first.diagonal) > 0) && *p.info == 0)
+        if (block_index() == 0 && !pivot.interchange && !(size_of(pivot.first.diagonal) > 0) && *p.info == 0)
             *p.info = callers_index(k);
     }
 
@@ -336,16 +347,16 @@ private:
 
         if (pivot.order == 1) {
             const T d = pivot.second.diagonal, w = shared.columns[(pivot.interchange ? p.rows : 0) + r];
-            p.factors(position, j) = shared.l[j * p.rows + r] = position == k || d == 0 ? w : w / d;
+            p.factors(position, j) = shared.l[j * p.rows + r] =
+                position == k || d == T(0) ? w : quotient(w, d);
             return;
         }
-        // The pivot is c [a 1; 1 b], with |a b| below ALPHA^2.
-        const T c = pivot.first.largest.value, a = pivot.first.diagonal / c, b = pivot.second.diagonal / c;
-        const T w1 = shared.columns[r], w2 = shared.columns[p.rows + r], inverse = 1 / (a * b - 1);
-        const bool in_pivot = position <= k + 1;
-        p.factors(position, j) = shared.l[j * p.rows + r] = in_pivot ? w1 : inverse * (b * (w1 / c) - w2 / c);
-        p.factors(position, j + 1) = shared.l[(j + 1) * p.rows + r] =
-            in_pivot ? w2 : inverse * (a * (w2 / c) - w1 / c);
+        const TwoByTwo<T> d(pivot.first.diagonal, pivot.first.largest.value, pivot.second.diagonal,
+                            p.hermitian);
+        const Pair<T> w = {shared.columns[r], shared.columns[p.rows + r]};
+        const Pair<T> l = position <= k + 1 ? w : d.divide_row(w);
+        p.factors(position, j) = shared.l[j * p.rows + r] = l.first;
+        p.factors(position, j + 1) = shared.l[(j + 1) * p.rows + r] = l.second;
     }
 };
 
@@ -381,9 +392,9 @@ int64_t sytrf_panel_width(const Call *call, Type type, int64_t n)
     return n < NO_ROW ? width : 0;
 }
 
-int64_t sytrf_panel_words(const Call *call)
+int64_t sytrf_panel_messages(const Call *call)
 {
-    return 2 * tuning(call)->multiprocessors * WORD_STEP;
+    return 2 * tuning(call)->multiprocessors * MESSAGE_STEP<Complex<double>>;
 }
 
 void sytrf_panel(Call *call, const SytrfPanel *panel)
@@ -396,9 +407,9 @@ void sytrf_panel(Call *call, const SytrfPanel *panel)
                cooperating_blocks(divide_up(height, rows), THREADS,
                                   bytes_for<Shared<T>>(rows, int(panel->l.cols))),
                {view<T>(panel->a), view<T>(panel->l), view<T>(panel->factors), view<T>(panel->evaluated),
-                panel->ipiv.data, panel->ipiv.type == INT64, panel->reversed, elements<int64_t>(panel->info),
-                elements<int32_t>(panel->start), elements<int32_t>(panel->positions),
-                elements<int32_t>(panel->sources), int(panel->top), int(panel->stop), rows,
-                elements<Word>(panel->words), expiry_flag(call)});
+                panel->ipiv.data, panel->ipiv.type == INT64, panel->reversed, panel->hermitian,
+                elements<int64_t>(panel->info), elements<int32_t>(panel->start),
+                elements<int32_t>(panel->positions), elements<int32_t>(panel->sources), int(panel->top),
+                int(panel->stop), rows, elements<Message<T>>(panel->messages), expiry_flag(call)});
     });
 }

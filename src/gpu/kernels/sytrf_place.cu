@@ -15,6 +15,7 @@ struct Arguments {
     View<T> a, w, factors, evaluated;
     const int32_t *start, *positions, *sources;
     int top, blocks_per_column;
+    bool hermitian;
 };
 
 template <class T>
@@ -30,8 +31,10 @@ __global__ void sytrf_place_kernel(Arguments<T> p)
     p.w(position, j) = remains ? p.evaluated(i, p.sources[j]) : 0;
     if (column >= end || i < column)
         return;
-    if (remains && p.positions[column] >= end)
-        p.a.symmetric(position, p.positions[column]) = p.a(i, column);
+    const int moved_to = p.positions[column];
+    if (remains && moved_to >= end)
+        p.a(larger(position, moved_to), smaller(position, moved_to)) =
+            mirrored(p.a(i, column), p.hermitian && position < moved_to);
     p.a(i, column) = p.factors(i, j);
 }
 
@@ -45,6 +48,7 @@ void sytrf_place(Call *call, const SytrfPanel *panel)
         launch(call, sytrf_place_kernel<T>, independent_blocks(blocks_per_column * panel->w.cols, THREADS),
                {view<T>(panel->a), view<T>(panel->w), view<T>(panel->factors), view<T>(panel->evaluated),
                 elements<int32_t>(panel->start), elements<int32_t>(panel->positions),
-                elements<int32_t>(panel->sources), int(panel->top), int(blocks_per_column)});
+                elements<int32_t>(panel->sources), int(panel->top), int(blocks_per_column),
+                panel->hermitian});
     });
 }

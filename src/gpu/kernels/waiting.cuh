@@ -5,25 +5,118 @@
 
 #include "common.cuh"
 
-// A value and a tag that arrive together. The tag says which exchange the value belongs to.
-using Word = Pair<uint64_t>;
-static_assert(sizeof(Word) == INTEGERS_PER_WORD * sizeof(int64_t));
-
-constexpr uint64_t UNWRITTEN = ~uint64_t(0);
-
-// The bits of a value that is polled for. Only a NaN can look unwritten, and it stays a NaN.
+// A value and a tag, which says what exchange the value belongs to. Each 8 bytes of the value travel with the
+// tag.
 template <class T>
-DEVICE uint64_t written_bits(T value)
+class Message
 {
-    return smaller(bits_of(value), UNWRITTEN - 1);
+public:
+    Message() = default;
+
+    DEVICE Message(T value, uint64_t tag)
+    {
+        if constexpr (WORDS == 1) {
+            words[0] = {bits_of(value), tag};
+        } else {
+            words[0] = {bits_of(value).first, tag};
+            words[1] = {bits_of(value).second, tag};
+        }
+    }
+
+    DEVICE void send(Message *place) const
+    {
+#pragma unroll
+        for (int i = 0; i < WORDS; i++)
+            store_relaxed(&place->words[i], words[i]);
+    }
+
+    DEVICE static Message peek(const Message *place)
+    {
+        Message message;
+#pragma unroll
+        for (int i = 0; i < WORDS; i++)
+            message.words[i] = load_relaxed(&place->words[i]);
+        return message;
+    }
+
+    // UNWRITTEN if only a part has arrived.
+    DEVICE uint64_t tag() const
+    {
+        return words[0].second == words[WORDS - 1].second ? words[0].second : UNWRITTEN;
+    }
+
+    DEVICE T value() const
+    {
+        if constexpr (WORDS == 1)
+            return from_bits<T>(Bits<T>(words[0].first));
+        else
+            return from_bits<T>({words[0].first, words[1].first});
+    }
+
+private:
+    static constexpr int WORDS = sizeof(T) > 8 ? 2 : 1;
+    static constexpr uint64_t UNWRITTEN = ~uint64_t(0);
+
+    Pair<uint64_t> words[WORDS];
+};
+
+static_assert(sizeof(Message<Complex<double>>) == INTEGERS_PER_MESSAGE * sizeof(int64_t));
+
+// A value without a tag can be polled for in memory that was marked unwritten, with all bits set.
+
+template <class T>
+DEVICE bool is_written(T value)
+{
+    return ~bits_of(real(value)) != 0;
+}
+
+// Only a NaN can look unwritten, and it stays a NaN.
+template <class T>
+DEVICE T as_written(T value)
+{
+    using R = Real<T>;
+    return from_parts<T>(from_bits<R>(smaller(bits_of(real(value)), ~Bits<R>(1))), imaginary(value));
 }
 
 template <class T>
-DEVICE T from_bits(uint64_t bits)
+DEVICE void publish(T *place, T value)
 {
-    T value;
-    set_bits(value, bits);
-    return value;
+    store_relaxed(reinterpret_cast<Bits<T> *>(place), bits_of(as_written(value)));
+}
+
+template <class T>
+DEVICE T peek(const T *place)
+{
+    return from_bits<T>(load_relaxed(reinterpret_cast<const Bits<T> *>(place)));
+}
+
+// A pair travels as one, if it fits.
+
+template <class T>
+DEVICE void publish(Pair<T> *place, Pair<T> pair)
+{
+    if constexpr (sizeof pair <= 16) {
+        store_relaxed(reinterpret_cast<Bits<Pair<T>> *>(place),
+                      bits_of(Pair<T>{as_written(pair.first), pair.second}));
+    } else {
+        publish(&place->first, pair.first);
+        publish(&place->second, pair.second);
+    }
+}
+
+template <class T>
+DEVICE Pair<T> peek(const Pair<T> *place)
+{
+    if constexpr (sizeof *place <= 16)
+        return from_bits<Pair<T>>(load_relaxed(reinterpret_cast<const Bits<Pair<T>> *>(place)));
+    else
+        return {peek(&place->first), peek(&place->second)};
+}
+
+template <class T>
+DEVICE bool is_written(Pair<T> pair)
+{
+    return is_written(pair.first) && (sizeof pair <= 16 || is_written(pair.second));
 }
 
 // Each thread has its own.
@@ -51,9 +144,9 @@ public:
     template <class T>
     DEVICE T value_at(const T *place)
     {
-        uint64_t bits;
-        until([&] { return (bits = load_relaxed(reinterpret_cast<const uint64_t *>(place))) != UNWRITTEN; });
-        return from_bits<T>(bits);
+        T value;
+        until([&] { return is_written(value = peek(place)); });
+        return value;
     }
 
 private:
@@ -64,12 +157,6 @@ private:
     int *flag;
     bool given_up = false;
 };
-
-template <class T>
-DEVICE void publish(T *place, T value)
-{
-    store_relaxed(reinterpret_cast<uint64_t *>(place), written_bits(value));
-}
 
 // After a block has passed, it sees what all blocks wrote before they arrived.
 class GridBarrier

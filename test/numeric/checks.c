@@ -1,0 +1,209 @@
+#include "checks.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Shape first_from(Routine routine, Precision precision)
+{
+    const char *wanted = getenv("TEST_PRECISIONS");
+
+    for (; routine < ROUTINES; routine++, precision = 0)
+        for (; precision < PRECISIONS; precision++)
+            if (!wanted || strchr(wanted, PRECISION_LETTERS[precision]))
+                return plain_shape(routine, precision);
+    return plain_shape(ROUTINES, 0);
+}
+
+Shape first_variant(Routine routine)
+{
+    return first_from(routine, 0);
+}
+
+/* One wheel of an odometer. False if it has come round. */
+static bool turn(char *option, bool taken, char first, char second)
+{
+    *option = (char)(taken && *option == first ? second : first);
+    return *option == second;
+}
+
+Shape next_variant(Shape s)
+{
+    if (turn(&s.side, takes(s, 's'), 'L', 'R') || turn(&s.uplo, takes(s, 'u'), 'L', 'U') ||
+        turn(&s.trans, takes(s, 't'), 'N', is_complex(s.precision) ? 'C' : 'T'))
+        return s;
+    s.symmetric = !s.symmetric && is_complex(s.precision) && has_complex_symmetric_form(s.routine);
+    return s.symmetric ? s : first_from(s.routine, s.precision + 1);
+}
+
+Call start_case(Shape s, uint64_t seed)
+{
+    describe("%s side=%c uplo=%c trans=%c m=%d n=%d k=%d l=%d nb=%d nrhs=%d seed=%llu", name_of(s).text,
+             s.side, s.uplo, s.trans, s.m, s.n, s.k, s.l, s.nb, s.nrhs, (unsigned long long)seed);
+    return new_call(s, GUARDED, seed);
+}
+
+Call small_case(Shape shape, uint64_t seed)
+{
+    return start_case(sized(shape, 42, 27), seed);
+}
+
+void offload(Call *call)
+{
+    run(call);
+    EXPECT(last_call_logged("route=gpu"));
+}
+
+/* Puts the old values back where the call may write, and compares all bits. */
+static bool only_results_written(const Call *before, const Call *after)
+{
+    Call undone = copy_call(after);
+
+    for (Slot slot = 0; slot < SLOTS; slot++) {
+        const Region region = before->arrays[slot].written;
+        const Dense from = view(before, slot), to = view(&undone, slot);
+        for (int j = 0; j < region.n; j++)
+            for (int i = rows_in(region, j).first, end = rows_in(region, j).end; i < end; i++)
+                memcpy(part(to, i, j, 1, 1).data, part(from, i, j, 1, 1).data, element_bytes(to.precision));
+    }
+    if (before->shape.routine != SYTRS)
+        memcpy(undone.ipiv, before->ipiv, pivot_bytes(before) - sizeof(int));
+    undone.info = before->info;
+
+    const Array *work = &before->arrays[WORK];
+    const bool same = same_results(before, &undone) &&
+                      memcmp(work->stored.data, undone.arrays[WORK].stored.data, stored_bytes(work)) == 0;
+    release_call(&undone);
+    return same;
+}
+
+void expect_right(const Call *before, const Call *after)
+{
+    EXPECT(only_results_written(before, after));
+    EXPECT(!takes(before->shape, 'i') || after->info >= 0);
+    EXPECT(!takes(before->shape, 'w') || creal(get(view(after, WORK), 0, 0)) >= before->lwork);
+    EXPECT_AT_MOST(residual_of(before, after), tolerance(before->shape));
+}
+
+void run_and_check(Call *call)
+{
+    Call before = copy_call(call);
+    offload(call);
+    expect_right(&before, call);
+    release_call(&before);
+}
+
+void check_call(Call call)
+{
+    run_and_check(&call);
+    EXPECT(call.info <= 0);
+    release_call(&call);
+}
+
+void check_case(Shape shape, uint64_t seed)
+{
+    check_call(start_case(shape, seed));
+}
+
+static const char *lapack_file(void)
+{
+    Dl_info lapack;
+    dladdr(dlsym(RTLD_DEFAULT, "dgeqr2_"), &lapack);
+    return lapack.dli_fname;
+}
+
+void run_reference(Call *call)
+{
+    static void *handle;
+
+    if (!handle && !(handle = dlmopen(LM_ID_NEWLM, lapack_file(), RTLD_NOW))) {
+        printf("%s\n", dlerror());
+        exit(EXIT_FAILURE);
+    }
+    run_in(handle, call);
+}
+
+void run_next_lapack(Call *call)
+{
+    void *handle = dlopen(lapack_file(), RTLD_LAZY | RTLD_NOLOAD);
+    run_in(handle, call);
+    dlclose(handle);
+}
+
+/* From the left, the reference's tpmlqt reads the corner of V that it should ignore. Its latrd leaves the
+ * imaginary part of A(n, n) as it was. */
+static void clear_ignored_input(Call *call)
+{
+    const Dense v = view(call, V), a = view(call, A);
+
+    if (call->shape.routine == LATRD)
+        set(a, 0, 0, creal(get(a, 0, 0)));
+    for (int j = 0; j < v.n; j++)
+        for (int i = rows_in(call->arrays[V].read, j).end; i < v.m; i++)
+            set(v, i, j, 0);
+}
+
+int expect_as_reference(Call call, double bound)
+{
+    Call reference = copy_call(&call);
+
+    offload(&call);
+    clear_ignored_input(&reference);
+    run_reference(&reference);
+    EXPECT(call.info == reference.info);
+    EXPECT(memcmp(call.ipiv, reference.ipiv, pivot_bytes(&call)) == 0);
+    for (Slot slot = 0; slot < WORK; slot++) {
+        /* Without a solution, B has no more rows than it came with. */
+        const Region region = slot == B && call.info > 0 ? call.arrays[B].read : call.arrays[slot].written;
+        EXPECT_AT_MOST(distance_in(view(&call, slot), view(&reference, slot), region), bound);
+    }
+    release_call(&reference);
+    release_call(&call);
+    return call.info;
+}
+
+bool same_results(const Call *a, const Call *b)
+{
+    bool same = a->info == b->info && memcmp(a->ipiv, b->ipiv, pivot_bytes(a)) == 0;
+    for (Slot slot = 0; slot < WORK; slot++)
+        same &= memcmp(a->arrays[slot].stored.data, b->arrays[slot].stored.data,
+                       stored_bytes(&a->arrays[slot])) == 0;
+    return same;
+}
+
+void scale_input(Call *call, double factor)
+{
+    const Routine routine = call->shape.routine;
+    const bool a_is_data = call->arrays[A].written.n > 0 && (routine < ORGQR || routine > ORGTR);
+
+    if (a_is_data)
+        multiply_by(view(call, A), factor);
+    if (!a_is_data || routine >= TPQRT)
+        multiply_by(view(call, B), factor);
+}
+
+void make_low_rank(Call *call, int rank, double noise)
+{
+    const Dense a = view(call, A);
+    Number *vectors = allocate((size_t)rank * (size_t)most(a.m, a.n), sizeof *vectors);
+    uint64_t state = 1;
+
+    for (int i = 0; i < rank * most(a.m, a.n); i++)
+        vectors[i] = uniform(&state) * (is_complex(a.precision) ? cexp(I * (double)i) : 1);
+    for (int j = 0; j < a.n; j++) {
+        const Rows rows = rows_in(call->arrays[A].read, j);
+        for (int i = rows.first; i < rows.end; i++) {
+            Number sum = noise * get(a, i, j);
+            for (int k = 0; k < rank; k++)
+                sum += (k % 2 ? -1 : 1) * vectors[i * rank + k] * conj(vectors[j * rank + k]);
+            set(a, i, j, sum);
+        }
+    }
+    free(vectors);
+}
+
+double extreme(Shape shape)
+{
+    return real_precision(shape.precision) == SINGLE ? 1e30 : 1e290;
+}

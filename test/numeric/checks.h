@@ -1,0 +1,57 @@
+/* What the tests of all routines share. */
+#ifndef HOIST_TEST_CHECKS_H
+#define HOIST_TEST_CHECKS_H
+
+#include "harness.h"
+#include "support/residual.h"
+#include "support/routes.h"
+
+/* Every precision and every choice of the options, for the routines from first to last. TEST_PRECISIONS, such
+ * as "sz", leaves the others out. */
+#define EACH_VARIANT(shape, first, last)                                                                     \
+    for (Shape shape = first_variant(first); (shape).routine <= (last); (shape) = next_variant(shape))
+#define EACH_ROUTINE(shape) EACH_VARIANT(shape, 0, ROUTINES - 1)
+
+Shape first_variant(Routine routine);
+Shape next_variant(Shape shape);
+
+/* A guarded call, which failures then name. */
+Call start_case(Shape shape, uint64_t seed);
+
+/* One that takes a few panels if the blocks are small. */
+Call small_case(Shape shape, uint64_t seed);
+
+/* Runs the call, and expects that it was offloaded. */
+void offload(Call *call);
+
+/* Expects a backward stable result, and that nothing else was written. */
+void expect_right(const Call *before, const Call *after);
+
+/* Both, and leaves the results in the call. */
+void run_and_check(Call *call);
+
+/* Also expects success, and releases the call. */
+void check_call(Call call);
+void check_case(Shape shape, uint64_t seed);
+
+/* In a second copy of the next LAPACK, whose own calls do not reach hoist either. */
+void run_reference(Call *call);
+
+/* Through the next LAPACK's own symbol, as hoist would forward it. */
+void run_next_lapack(Call *call);
+
+/* Offloads the call, expects the reference's results within the bound, and releases it. Returns INFO. */
+int expect_as_reference(Call call, double bound);
+
+bool same_results(const Call *a, const Call *b);
+
+/* Multiplies the arrays that hold data and not reflectors or factors; of a system, the matrix only. */
+void scale_input(Call *call, double factor);
+
+/* Adds a product of rank at most that, which is Hermitian if the matrix is square, to noise times A. */
+void make_low_rank(Call *call, int rank, double noise);
+
+/* Near the end of the precision's range, with room for sums: 1e30 or 1e290. */
+double extreme(Shape shape);
+
+#endif

@@ -1,0 +1,198 @@
+/* The arrays of each routine: their shapes, what is read and written, and valid random contents. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "call.h"
+
+enum { SPARE_ROWS = 3 };
+
+static const Region nothing;
+
+/* The sizes are the view's. */
+static void lay_out(Call *call, Slot slot, bool adjoint, Region read, Region written)
+{
+    const int m = most(read.m, written.m), n = most(read.n, written.n);
+    const Precision precision =
+        slot == D || slot == E ? real_precision(call->shape.precision) : call->shape.precision;
+    call->arrays[slot] = (Array){{precision, adjoint ? n : m, adjoint ? m : n, 1, 0, false, NULL},
+                                 0,
+                                 adjoint,
+                                 call->shape.uplo == 'U' && slot != WORK,
+                                 read,
+                                 written};
+}
+
+static void lay_out_in_place(Call *call, Slot slot, bool adjoint, Region region)
+{
+    lay_out(call, slot, adjoint, region, region);
+}
+
+/* The first count elements of a vector. */
+static void lay_out_results(Call *call, Slot slot, int length, int count)
+{
+    lay_out(call, slot, false, whole(length, 0), whole(count, 1));
+}
+
+/* Each of these returns the least LWORK. */
+
+static int lay_out_qr(Call *call, Shape s)
+{
+    const bool adjoint = s.routine == GELS ? s.m < s.n : is_lq(s.routine);
+    const int m = adjoint ? s.n : s.m, n = adjoint ? s.m : s.n;
+
+    lay_out_in_place(call, A, adjoint, whole(m, n));
+    if (s.routine != GELS) {
+        lay_out_results(call, TAU, least(m, n), least(m, n));
+        return n;
+    }
+    lay_out(call, B, false, whole(s.trans == 'N' ? s.m : s.n, s.nrhs), whole(m, s.nrhs));
+    return n + most(n, s.nrhs);
+}
+
+static int lay_out_orthogonal(Call *call, Shape s)
+{
+    const bool generates = !takes(s, 's'), tridiagonal = takes(s, 'u');
+    const bool adjoint = generates ? is_lq(s.routine) : s.side == 'R';
+    const int m = adjoint ? s.n : s.m, n = adjoint ? s.m : s.n, k = tridiagonal ? m - 1 : s.k;
+
+    lay_out(call, A, is_lq(s.routine), band(m, tridiagonal ? m : k, 1 + tridiagonal, FAR),
+            generates ? whole(m, n) : nothing);
+    lay_out(call, TAU, false, whole(k, 1), nothing);
+    if (!generates)
+        lay_out_in_place(call, B, adjoint, whole(m, n));
+    return generates ? n - tridiagonal : n;
+}
+
+static int lay_out_symmetric(Call *call, Shape s)
+{
+    const Region lower = band(s.n, s.n, 0, FAR);
+    const int reduced = s.routine == LATRD ? s.nb : s.n;
+
+    lay_out(call, A, false, lower, s.routine == SYTRS ? nothing : band(s.n, reduced, 0, FAR));
+    if (s.routine == SYTRD)
+        lay_out_results(call, D, s.n, s.n);
+    if (takes(s, 'E')) {
+        lay_out_results(call, E, s.n - 1, least(reduced, s.n - 1));
+        lay_out_results(call, TAU, s.n - 1, least(reduced, s.n - 1));
+    }
+    if (s.routine == LATRD)
+        lay_out(call, B, false, nothing, band(s.n, s.nb, 1, FAR));
+    if (takes(s, 'r'))
+        lay_out_in_place(call, B, false, whole(s.n, s.nrhs));
+    if (s.routine == SYTRS)
+        lay_out(call, FACTORED, false, lower, nothing);
+    return 1;
+}
+
+static int lay_out_pentagonal(Call *call, Shape s)
+{
+    const bool factors = !takes(s, 's'), adjoint = factors ? is_lq(s.routine) : s.side == 'R';
+    const int m = adjoint ? s.n : s.m, n = adjoint ? s.m : s.n, k = factors ? n : s.k;
+    const Region pentagon = band(m, k, -FAR, m - s.l), blocks = {s.nb, k, -FAR, 0, s.nb};
+
+    lay_out_in_place(call, A, adjoint, factors ? band(k, k, -FAR, 0) : whole(k, n));
+    lay_out_in_place(call, B, adjoint, factors ? pentagon : whole(m, n));
+    lay_out(call, T, false, factors ? nothing : blocks, factors ? blocks : nothing);
+    if (!factors)
+        lay_out(call, V, is_lq(s.routine), pentagon, nothing);
+    return s.nb * n;
+}
+
+static void fill(Call *call, Slot slot, Storage storage, uint64_t *state)
+{
+    Array *array = &call->arrays[slot];
+
+    array->ld = most(array->stored.m + (storage == GUARDED ? SPARE_ROWS : 0), 1);
+    array->stored.col_step = array->ld;
+    array->stored.data = allocate(stored_bytes(array), 1);
+    if (storage == GUARDED)
+        memset(array->stored.data, 0xff, stored_bytes(array));
+
+    const Dense a = view(call, slot);
+    Number *x = allocate((size_t)a.m, sizeof *x);
+    for (int j = 0; j < array->read.n; j++) {
+        const Rows rows = rows_in(array->read, j);
+        for (int i = rows.first; i < rows.end; i++) {
+            x[i] = uniform(state);
+            if (is_complex(a.precision))
+                x[i] += I * uniform(state);
+        }
+        set_column(a, j, rows, x);
+    }
+    free(x);
+}
+
+/* I - tau v v^H is unitary where tau v^H v is on the circle of radius 1 around 1. */
+static void make_reflectors(Call *call, uint64_t *state)
+{
+    const Dense v = view(call, A), tau = view(call, TAU);
+
+    for (int j = 0; j < tau.m; j++) {
+        const Rows rows = rows_in(call->arrays[A].read, j);
+        const Dense tail = part(v, rows.first, j, rows.end - rows.first, 1);
+        multiply_by(tail, 1 / sqrt(v.m));
+        const double norm = norm_in(tail, whole(tail.m, 1));
+        const Number direction = is_complex(v.precision) ? cexp(I * uniform(state)) : 1;
+        set(tau, j, 0, j % 9 == 4 ? 0 : (1 + direction) / (1 + norm * norm));
+    }
+}
+
+static void take_input(Call *call, Slot slot, const Call *producer, Slot from)
+{
+    const Region region = call->arrays[slot].read;
+    Number *x = allocate((size_t)region.m, sizeof *x);
+
+    for (int j = 0; j < region.n; j++) {
+        get_column(view(producer, from), j, rows_in(region, j), x);
+        set_column(view(call, slot), j, rows_in(region, j), x);
+    }
+    free(x);
+}
+
+static Call random_call(Shape s, Storage storage, uint64_t *state)
+{
+    Call call = {.shape = s, .info = -99};
+    int (*const layout)(Call *, Shape) = s.routine <= GELS    ? lay_out_qr
+                                         : s.routine <= ORMTR ? lay_out_orthogonal
+                                         : s.routine <= SYSV  ? lay_out_symmetric
+                                                              : lay_out_pentagonal;
+
+    call.lwork = most(layout(&call, s), 1);
+    lay_out_results(&call, WORK, call.lwork, call.lwork);
+    for (Slot slot = 0; slot < SLOTS; slot++)
+        fill(&call, slot, storage, state);
+    call.ipiv = allocate(pivot_bytes(&call), 1);
+    return call;
+}
+
+/* These factors come from a call of LAPACK. */
+static void produce_factors(Call *call, uint64_t *state)
+{
+    const bool solves = call->shape.routine == SYTRS;
+    Shape s = call->shape;
+
+    s.routine = solves ? SYTRF : TPQRT;
+    s.m = solves ? s.n : view(call, V).m;
+    s.n = solves ? s.n : s.k;
+    Call producer = random_call(s, TIGHT, state);
+    if (solves)
+        take_input(call, FACTORED, &producer, A);
+    use_optimal_work(&producer);
+    run(&producer);
+    take_input(call, solves ? A : V, &producer, solves ? A : B);
+    take_input(call, T, &producer, T);
+    memcpy(call->ipiv, producer.ipiv, pivot_bytes(call));
+    release_call(&producer);
+}
+
+Call new_call(Shape shape, Storage storage, uint64_t seed)
+{
+    Call call = random_call(shape, storage, &seed);
+
+    if (shape.routine >= ORGQR && shape.routine <= ORMTR)
+        make_reflectors(&call, &seed);
+    if (shape.routine == SYTRS || shape.routine >= TPMQRT)
+        produce_factors(&call, &seed);
+    return call;
+}
