@@ -1,6 +1,7 @@
 # make check gathers all that the tests need in test-tree/, and runs them there.
 
 TEST_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/test
+TEST_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
 SUPPORT = \
 	test/support/call.c test/support/call.h \
 	test/support/dense.c test/support/dense.h \
@@ -48,6 +49,7 @@ numeric_tests_SOURCES = $(SUPPORT) \
 	test/numeric/sytrd.c \
 	test/numeric/sytrf.c
 numeric_tests_CPPFLAGS = $(TEST_CPPFLAGS)
+numeric_tests_CFLAGS = $(TEST_CFLAGS)
 numeric_tests_LDADD = $(LAPACK_LIBS) -lm
 
 if HAVE_CUDA

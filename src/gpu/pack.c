@@ -5,66 +5,91 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A transposing copy works on tiles whose rows and columns are a few cache lines long. */
-enum { TILE = 32 };
+enum {
+    CACHE_LINE = 64,
+    MOST_RUNS =
+        8, /* that are read side by side; with a power of two between them, they share one set of L1 */
+};
 
+/* With a constant size and direction, the compiler makes good loops of these. */
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE void move(char *restrict to, int64_t to_step, const char *restrict from, int64_t from_step,
-                 int64_t count, int64_t size)
+/* Between count neighbours in the buffer and elements of the caller's that lie step apart. */
+INLINE void move(char *restrict buffer, char *restrict host, int64_t step, int64_t count, int64_t size,
+                 bool up)
 {
+#pragma GCC unroll 4
     for (int64_t i = 0; i < count; i++)
-        memcpy(to + i * to_step * size, from + i * from_step * size, (size_t)size);
-}
-
-/* With constant steps and a constant size, the compiler vectorizes the loop. */
-INLINE void move_sized(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
-                       int64_t size)
-{
-    if (to_step == 1 && from_step == -1)
-        move(to, 1, from, -1, count, size);
-    else if (to_step == -1 && from_step == 1)
-        move(to, -1, from, 1, count, size);
-    else
-        move(to, to_step, from, from_step, count, size);
-}
-
-static void copy_run(HostMatrix from, HostMatrix to)
-{
-    const int64_t size = element_size(from.type);
-
-    if (to.row_step == 1 && from.row_step == 1)
-        memcpy(to.data, from.data, (size_t)(from.rows * size));
-    else if (size == 4)
-        move_sized(to.data, to.row_step, from.data, from.row_step, from.rows, 4);
-    else if (size == 8)
-        move_sized(to.data, to.row_step, from.data, from.row_step, from.rows, 8);
-    else
-        move_sized(to.data, to.row_step, from.data, from.row_step, from.rows, 16);
+        memcpy(up ? buffer + i * size : host + i * step * size,
+               up ? host + i * step * size : buffer + i * size, (size_t)size);
 }
 
 /* The rows of column j of the piece that are in the part. */
-static Range rows_in_part(const Piece *piece, int64_t j)
+INLINE Range rows_in_part(const Piece *piece, int64_t j)
 {
     const Range whole = part_rows(piece->part, piece->col + j, piece->row + piece->pinned.rows);
     return (Range){max(whole.first - piece->row, 0), max(whole.end - piece->row, 0)};
 }
 
-static void copy_columns(const Piece *piece, int64_t first, int64_t end, bool up)
+INLINE void copy_rows(const Piece *piece, int64_t j, Range run, int64_t step, int64_t size, bool up)
 {
-    const Matrix buffer = piece->pinned;
-    const HostMatrix pinned =
-        host_matrix(buffer.type, (Array){buffer.data, buffer.ld}, buffer.rows, buffer.cols);
-    const int64_t height = llabs(piece->host.row_step) == 1 ? buffer.rows : TILE;
+    char *buffer = piece->pinned.data + (run.first + j * piece->pinned.ld) * size;
+    char *host = piece->host.data + (run.first * step + j * piece->host.col_step) * size;
 
-    for (int64_t top = 0; top < buffer.rows; top += height)
-        for (int64_t j = first; j < end; j++) {
-            const Range wanted = rows_in_part(piece, j);
-            const int64_t i = max(top, wanted.first), count = min(top + height, wanted.end) - i;
-            if (count > 0)
-                copy_run(host_block(up ? piece->host : pinned, i, j, count, 1),
-                         host_block(up ? pinned : piece->host, i, j, count, 1));
+    if (step == 1)
+        memcpy(up ? buffer : host, up ? host : buffer, (size_t)((run.end - run.first) * size));
+    else
+        move(buffer, host, step, run.end - run.first, size, up);
+}
+
+/* A band of rows fills up to one cache line of each of the buffer's columns, and is a few long runs of the
+ * caller's. The processor does not foresee the next band's runs, so they are prefetched. */
+INLINE void copy_transposed(Piece piece, int64_t size, bool up)
+{
+    const int64_t height = min(CACHE_LINE / size, MOST_RUNS), step = piece.host.row_step;
+
+    for (int64_t top = 0; top < piece.pinned.rows; top += height)
+        for (int64_t j = 0; j < piece.pinned.cols; j++) {
+            const Range wanted = rows_in_part(&piece, j);
+            const Range run = {max(top, wanted.first), min(top + height, wanted.end)};
+            const int64_t ahead = min(top + height + (j & (height - 1)), piece.pinned.rows - 1);
+
+            __builtin_prefetch(piece.host.data + (ahead * step + j * piece.host.col_step) * size, 0, 2);
+            if (run.end - run.first == height)
+                copy_rows(&piece, j, (Range){top, top + height}, step, size, up);
+            else if (run.end > run.first)
+                copy_rows(&piece, j, run, step, size, up);
         }
+}
+
+static bool is_transposed(const Piece *piece)
+{
+    return llabs(piece->host.row_step) != 1;
+}
+
+INLINE void copy_sized(const Piece *piece, int64_t j, int64_t size, bool up)
+{
+    const Range run = rows_in_part(piece, j);
+
+    if (is_transposed(piece))
+        copy_transposed(*piece, size, up);
+    else if (run.end > run.first && piece->host.row_step == 1)
+        copy_rows(piece, j, run, 1, size, up);
+    else if (run.end > run.first)
+        copy_rows(piece, j, run, -1, size, up);
+}
+
+/* Column j, or all columns if the piece is transposed. */
+INLINE void copy(const Piece *piece, int64_t j, bool up)
+{
+    const int64_t size = element_size(piece->pinned.type);
+
+    if (size == 4)
+        copy_sized(piece, j, 4, up);
+    else if (size == 8)
+        copy_sized(piece, j, 8, up);
+    else
+        copy_sized(piece, j, 16, up);
 }
 
 /* Both directions need the same changes. */
@@ -104,37 +129,30 @@ static void clear_rows(Matrix column, int64_t first, int64_t end)
     memset(rows(column, first, 0).data, 0, (size_t)((end - first) * element_size(column.type)));
 }
 
-/* A group of columns is finished while it is still in the nearest caches. */
-static int64_t group_of(const Piece *piece)
-{
-    return llabs(piece->host.row_step) == 1 ? 1 : TILE;
-}
-
+/* Where it can, it finishes each column while that is in the nearest cache. */
 bool pack(const Piece *piece)
 {
     bool finite = true;
 
-    for (int64_t first = 0, end; first < piece->pinned.cols; first = end) {
-        end = min(first + group_of(piece), piece->pinned.cols);
-        copy_columns(piece, first, end, true);
-        for (int64_t j = first; j < end; j++) {
-            const Matrix column = columns(piece->pinned, j, 1);
-            const Range wanted = rows_in_part(piece, j);
-            clear_rows(column, 0, wanted.first);
-            clear_rows(column, wanted.end, column.rows);
-            adjust_imaginary_parts(piece, j);
-            finite &= is_finite(column);
-        }
+    for (int64_t j = 0; j < piece->pinned.cols; j++) {
+        const Matrix column = columns(piece->pinned, j, 1);
+        const Range wanted = rows_in_part(piece, j);
+
+        if (j == 0 || !is_transposed(piece))
+            copy(piece, j, true);
+        clear_rows(column, 0, wanted.first);
+        clear_rows(column, wanted.end, column.rows);
+        adjust_imaginary_parts(piece, j);
+        finite &= is_finite(column);
     }
     return finite;
 }
 
 void unpack(const Piece *piece)
 {
-    for (int64_t first = 0, end; first < piece->pinned.cols; first = end) {
-        end = min(first + group_of(piece), piece->pinned.cols);
-        for (int64_t j = first; j < end; j++)
-            adjust_imaginary_parts(piece, j);
-        copy_columns(piece, first, end, false);
+    for (int64_t j = 0; j < piece->pinned.cols; j++) {
+        adjust_imaginary_parts(piece, j);
+        if (j == piece->pinned.cols - 1 || !is_transposed(piece))
+            copy(piece, j, false);
     }
 }

@@ -118,7 +118,10 @@ TEST(the_imaginary_part_of_a_hermitian_diagonal_is_ignored)
                                      part(a, i, i, 1, 1).data};
             set(imaginary, 1, 0, NAN);
         }
-        check_call(call);
+        run_and_check(&call);
+        for (int i = 0; i < call.arrays[A].written.n && !s.symmetric; i++)
+            EXPECT(cimag(get(a, i, i)) == 0);
+        release_call(&call);
     }
 }
 

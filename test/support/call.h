@@ -86,7 +86,8 @@ typedef struct {
     int lwork, info;
 } Call;
 
-/* GUARDED has spare rows, and NaN wherever the routine must not read. TIGHT has neither. */
+/* GUARDED has spare rows, and NaN wherever the routine must not read. TIGHT has neither, and a Hermitian
+ * diagonal is real there. */
 typedef enum { GUARDED, TIGHT } Storage;
 
 /* On random input, with the least LWORK. */

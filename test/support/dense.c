@@ -31,19 +31,13 @@ Dense reversed_if(bool reversed, Dense a)
         a.precision, a.m, a.n, -a.row_step, -a.col_step, a.conjugated, place_of(a, a.m - 1, a.n - 1)};
 }
 
-/* ISO C lays a complex number out as an array of its two parts. */
-typedef union {
-    Number number;
-    double parts[2];
-} Parts;
-
 static inline Number read_element(Dense a, const char *place)
 {
     const float *narrow = (const float *)place;
     const double *wide = (const double *)place;
     const bool single = real_precision(a.precision) == SINGLE;
     const double im = !is_complex(a.precision) ? 0 : single ? narrow[1] : wide[1];
-    return (Parts){.parts = {single ? narrow[0] : wide[0], a.conjugated ? -im : im}}.number;
+    return complex_number(single ? narrow[0] : wide[0], a.conjugated ? -im : im);
 }
 
 static inline void write_element(Dense a, char *place, Number value)
@@ -73,16 +67,39 @@ Rows rows_in(Region region, int j)
     return (Rows){first, j < region.n ? most(least(diagonal + region.highest + 1, region.m), first) : first};
 }
 
+/* The benchmark spends most of its time in these loops, so each precision gets its own. */
+static inline __attribute__((always_inline)) void move_column(Dense a, Precision precision, int j, Rows rows,
+                                                              Number *out, const Number *in)
+{
+    a.precision = precision;
+    for (int i = rows.first; i < rows.end; i++)
+        if (out)
+            out[i] = read_element(a, place_of(a, i, j));
+        else
+            write_element(a, place_of(a, i, j), in[i]);
+}
+
+static inline __attribute__((always_inline)) void move_any_column(Dense a, int j, Rows rows, Number *out,
+                                                                  const Number *in)
+{
+    if (a.precision == SINGLE)
+        move_column(a, SINGLE, j, rows, out, in);
+    else if (a.precision == DOUBLE)
+        move_column(a, DOUBLE, j, rows, out, in);
+    else if (a.precision == SINGLE_COMPLEX)
+        move_column(a, SINGLE_COMPLEX, j, rows, out, in);
+    else
+        move_column(a, DOUBLE_COMPLEX, j, rows, out, in);
+}
+
 void get_column(Dense a, int j, Rows rows, Number *x)
 {
-    for (int i = rows.first; i < rows.end; i++)
-        x[i] = read_element(a, place_of(a, i, j));
+    move_any_column(a, j, rows, x, x);
 }
 
 void set_column(Dense a, int j, Rows rows, const Number *x)
 {
-    for (int i = rows.first; i < rows.end; i++)
-        write_element(a, place_of(a, i, j), x[i]);
+    move_any_column(a, j, rows, NULL, x);
 }
 
 void multiply_by(Dense a, double factor)
@@ -102,26 +119,23 @@ void *allocate(size_t count, size_t size)
     return memory;
 }
 
-/* Steele, Lea and Flood's SplitMix64. */
-double uniform(uint64_t *state)
-{
-    uint64_t z = *state += UINT64_C(0x9e3779b97f4a7c15);
-    z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
-    return ((double)(int64_t)((z ^ z >> 31) >> 12) + 0.5) * 0x1p-51 - 1;
-}
-
 /* Of a - b. The range of a long double holds the square of every double. */
 static double norm_of_difference(Dense a, const Dense *b, Region region)
 {
+    Number *x = allocate(2 * (size_t)region.m, sizeof *x), *y = x + region.m;
     long double squares = 0;
+
     for (int j = 0; j < region.n; j++) {
         const Rows rows = rows_in(region, j);
+        get_column(a, j, rows, x);
+        if (b)
+            get_column(*b, j, rows, y);
         for (int i = rows.first; i < rows.end; i++) {
-            const Number x = read_element(a, place_of(a, i, j)) - (b ? get(*b, i, j) : 0);
-            squares += (long double)creal(x) * creal(x) + (long double)cimag(x) * cimag(x);
+            const long double re = creal(x[i] - y[i]), im = cimag(x[i] - y[i]);
+            squares += re * re + im * im;
         }
     }
+    free(x);
     return (double)sqrtl(squares);
 }
 

@@ -9,6 +9,16 @@
 
 typedef double complex Number;
 
+/* Unlike re + I * im, it keeps a NaN in one part out of the other. */
+static inline Number complex_number(double re, double im)
+{
+    return (union {
+               double parts[2];
+               Number number;
+           }){{re, im}}
+        .number;
+}
+
 typedef enum { SINGLE, DOUBLE, SINGLE_COMPLEX, DOUBLE_COMPLEX, PRECISIONS } Precision;
 
 #define PRECISION_LETTERS "sdcz"
@@ -93,8 +103,14 @@ void multiply_by(Dense a, double factor);
 /* Zeroed. Ends the program if there is no memory. */
 void *allocate(size_t count, size_t size);
 
-/* Uniform in (-1, 1). */
-double uniform(uint64_t *state);
+/* Uniform in (-1, 1), by Steele, Lea and Flood's SplitMix64. */
+static inline double uniform(uint64_t *state)
+{
+    uint64_t z = *state += UINT64_C(0x9e3779b97f4a7c15);
+    z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
+    return ((double)(int64_t)((z ^ z >> 31) >> 12) + 0.5) * 0x1p-51 - 1;
+}
 
 /* Safe at any scale. NaN if an element is. */
 double norm_in(Dense a, Region region);

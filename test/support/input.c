@@ -99,6 +99,11 @@ static int lay_out_pentagonal(Call *call, Shape s)
     return s.nb * n;
 }
 
+static bool has_reflectors(Shape s)
+{
+    return s.routine >= ORGQR && s.routine <= ORMTR;
+}
+
 static void fill(Call *call, Slot slot, Storage storage, uint64_t *state)
 {
     Array *array = &call->arrays[slot];
@@ -110,16 +115,23 @@ static void fill(Call *call, Slot slot, Storage storage, uint64_t *state)
         memset(array->stored.data, 0xff, stored_bytes(array));
 
     const Dense a = view(call, slot);
+    const Shape s = call->shape;
+    const bool is_hermitian = slot == A && s.routine >= SYTRD && s.routine <= SYSV && !s.symmetric;
+    const double scale = slot == A && has_reflectors(s) ? 1 / sqrt(a.m) : 1;
     Number *x = allocate((size_t)a.m, sizeof *x);
+    uint64_t seed = *state;
+
     for (int j = 0; j < array->read.n; j++) {
         const Rows rows = rows_in(array->read, j);
         for (int i = rows.first; i < rows.end; i++) {
-            x[i] = uniform(state);
-            if (is_complex(a.precision))
-                x[i] += I * uniform(state);
+            const double re = uniform(&seed);
+            x[i] = is_complex(a.precision) ? complex_number(re, uniform(&seed)) * scale : re * scale;
         }
+        if (is_hermitian && storage == TIGHT)
+            x[j] = creal(x[j]);
         set_column(a, j, rows, x);
     }
+    *state = seed;
     free(x);
 }
 
@@ -131,7 +143,7 @@ static void make_reflectors(Call *call, uint64_t *state)
     for (int j = 0; j < tau.m; j++) {
         const Rows rows = rows_in(call->arrays[A].read, j);
         const Dense tail = part(v, rows.first, j, rows.end - rows.first, 1);
-        multiply_by(tail, 1 / sqrt(v.m));
+
         const double norm = norm_in(tail, whole(tail.m, 1));
         const Number direction = is_complex(v.precision) ? cexp(I * uniform(state)) : 1;
         set(tau, j, 0, j % 9 == 4 ? 0 : (1 + direction) / (1 + norm * norm));
@@ -190,7 +202,7 @@ Call new_call(Shape shape, Storage storage, uint64_t seed)
 {
     Call call = random_call(shape, storage, &seed);
 
-    if (shape.routine >= ORGQR && shape.routine <= ORMTR)
+    if (has_reflectors(shape))
         make_reflectors(&call, &seed);
     if (shape.routine == SYTRS || shape.routine >= TPMQRT)
         produce_factors(&call, &seed);

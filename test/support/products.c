@@ -8,18 +8,24 @@ double worse(double a, double b)
     return a > b || isnan(a) ? a : b;
 }
 
+/* In real arithmetic, which spares each product C's check for NaN. */
 static Number dot(const Number *x, const Number *y, Rows rows, bool conjugate)
 {
-    Number sum = 0;
-    for (int i = rows.first; i < rows.end; i++)
-        sum += (conjugate ? conj(x[i]) : x[i]) * y[i];
-    return sum;
+    double rr = 0, ii = 0, ri = 0, ir = 0;
+    for (int i = rows.first; i < rows.end; i++) {
+        rr += creal(x[i]) * creal(y[i]);
+        ri += creal(x[i]) * cimag(y[i]);
+        ir += cimag(x[i]) * creal(y[i]);
+        ii += cimag(x[i]) * cimag(y[i]);
+    }
+    return conjugate ? complex_number(rr + ii, ri - ir) : complex_number(rr - ii, ri + ir);
 }
 
 static void add_multiple(Number *y, Number factor, const Number *x, Rows rows)
 {
+    const Number turned = complex_number(-cimag(factor), creal(factor));
     for (int i = rows.first; i < rows.end; i++)
-        y[i] += factor * x[i];
+        y[i] += factor * creal(x[i]) + turned * cimag(x[i]);
 }
 
 static Number *column_for(Dense a)

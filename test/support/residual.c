@@ -132,8 +132,8 @@ static double tridiagonal_equation(const Probe *p)
     add_symmetric_product(p->expected, view(p->before, A), true, p->x);
     apply_q(v, tau, true, p->x + 1);
     for (int i = 0; i < reduced; i++) {
-        p->found[i] += get(a, i, i) * p->x[i];
-        in_format &= s.routine == LATRD || get(a, i, i) == get(view(p->after, D), i, 0);
+        p->found[i] += creal(get(a, i, i)) * p->x[i];
+        in_format &= s.routine == LATRD || creal(get(a, i, i)) == get(view(p->after, D), i, 0);
     }
     for (int i = 0; i < k; i++) {
         const Number e = get(view(p->after, E), i, 0);
