@@ -99,7 +99,11 @@ static const Measurement *measure_cpu(const Options *options)
         mmap(NULL, MOST_ROWS * sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     int status = -1;
 
-    if (results != MAP_FAILED && fork() == 0) {
+    if (results == MAP_FAILED) {
+        perror("hoist-bench");
+        exit(EXIT_FAILURE);
+    }
+    if (fork() == 0) {
         setenv("HOIST_MODE", "cpu", 1);
         /* The first row is small, and only starts the library's threads. */
         for (int i = -1; i < options->count; i++) {

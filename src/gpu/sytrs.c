@@ -48,9 +48,10 @@ static bool is_well_formed(HostMatrix ipiv, bool reversed)
 
     for (int64_t k = 0; k < n; k++) {
         const int64_t entry = entry_of(ipiv, k);
-        if (entry == 0 || entry < -n || entry > n || (entry < 0 && (++k == n || entry_of(ipiv, k) != entry)))
+        if (entry == 0 || entry < -n || entry > n)
             return false;
-        if ((reversed ? n - llabs(entry) : llabs(entry) - 1) < k)
+        k += entry < 0;
+        if (k == n || entry_of(ipiv, k) != entry || (reversed ? n - llabs(entry) : llabs(entry) - 1) < k)
             return false;
     }
     return true;

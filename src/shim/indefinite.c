@@ -12,18 +12,18 @@ static inline Cost cost_at(const Problem *p, int64_t cpu_rate)
 
 static Cost blocked_cost(const Problem *p)
 {
-    return cost_at(p, 70);
+    return cost_at(p, 50);
 }
 
 static Cost unblocked_cost(const Problem *p)
 {
-    return cost_at(p, 20);
+    return cost_at(p, 5);
 }
 
 /* LAPACK's sytrs works through rank-1 updates. */
 static Cost solve_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 20, .cpu_per_element = 1, .gpu_rate = 20000, .gpu_per_step = 1500};
+    const Rates rates = {.cpu_rate = 20, .cpu_per_element = 2, .gpu_rate = 20000, .gpu_per_step = 1500};
     const int64_t triangle = times(p->n, p->n) / 2, sides = times(p->n, p->nrhs);
     return predict(p->type, rates,
                    (Work){volume(2, sides, p->n, 1), triangle, plus(triangle, times(2, sides)), p->n});

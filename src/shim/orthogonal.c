@@ -1,7 +1,7 @@
 /* Handlers of the routines that form a Q, or multiply by one, from its reflectors. */
 #include "cost.h"
 
-static const Rates rates = {.cpu_rate = 170, .cpu_per_element = 2, .gpu_rate = 35000, .gpu_per_step = 200};
+static const Rates rates = {.cpu_rate = 120, .cpu_per_element = 2, .gpu_rate = 35000, .gpu_per_step = 200};
 
 static Cost generate_cost(const Problem *p)
 {

@@ -10,7 +10,7 @@ static int64_t pentagon_area(const Problem *p, int64_t length, int64_t k)
 
 static Cost factor_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 150, .cpu_per_element = 4, .gpu_rate = 30000, .gpu_per_step = 3000};
+    const Rates rates = {.cpu_rate = 120, .cpu_per_element = 4, .gpu_rate = 30000, .gpu_per_step = 3000};
     const int64_t area = pentagon_area(p, p->m - p->k + p->n, p->k);
     const int64_t moved = plus(times(2, area), times(p->k, p->k));
     return predict(p->type, rates, (Work){volume(2, area, p->k, 1), area, moved, p->k});

@@ -71,7 +71,7 @@ hoist: dsytrf n=2 uplo=L route=cpu reason=forced forwarded:1" HOIST_MODE=cpu HOI
 }
 
 test_routes() {
-    local open=(./loader open=./lp64.so) big='hoist: dgeqrf m=3200 n=3200 route=cpu reason'
+    local open=(./loader open=./lp64.so) big='hoist: dgeqrf m=3000 n=3000 route=cpu reason'
 
     prints without_a_gpu_calls_are_forwarded_in_silence forwarded:1 HOIST_TEST_MODULE= CUDA_VISIBLE_DEVICES= \
         HOIST_MODE=gpu "${open[@]}" call
@@ -81,7 +81,7 @@ test_routes() {
     prints an_offload_loads_the_module 'offloaded:1 module=1 *' HOIST_MODE=gpu "${open[@]}" call footprint
     # The limit turns each offload away before it reads the matrix, which is not there.
     prints offloads_begin_when_they_pay_for_the_start "$big=startup $big=memory" HOIST_LOG=1 HOIST_MEMORY=1k \
-        "${open[@]}" pretend=3200 pretend=3200
+        "${open[@]}" pretend=3000 pretend=3000
     prints calls_after_hoists_exit_handler_are_forwarded 'offloaded:1 offloaded:1 forwarded:1' HOIST_MODE=gpu \
         "${open[@]}" at-exit call at-exit
 }

@@ -117,7 +117,9 @@ void run_reference(Call *call)
 {
     static void *handle;
 
-    if (!handle && !(handle = dlmopen(LM_ID_NEWLM, lapack_file(), RTLD_NOW))) {
+    if (!handle)
+        handle = dlmopen(LM_ID_NEWLM, lapack_file(), RTLD_NOW);
+    if (!handle) {
         printf("%s\n", dlerror());
         exit(EXIT_FAILURE);
     }

@@ -33,8 +33,8 @@ TEST(geqrf_is_right_around_every_leaf_height)
 TEST(geqrf_is_right_with_wide_panels)
 {
     EACH_VARIANT(s, GEQRF, GEQRF)
-        if (sizes()->small || s.precision == SINGLE_COMPLEX)
-            check_case(sized(s, sizes()->qr_wide_from + 11, sizes()->qr_wide_from + 1), 5);
+
+        check_case(sized(s, sizes()->qr_wide_from + 11, sizes()->qr_wide_from + 1), 5);
 }
 
 TEST(geqrf_is_right_with_more_panels_than_uploads)

@@ -17,11 +17,11 @@ static int three_panels(Shape s)
 /* A product's strips are 64 to 256 rows high. */
 TEST(sytrd_is_right_around_every_block_size)
 {
-    static const int small[] = {9, 17, 64, 128}, real[] = {132, 264, 512};
+    static const int small[] = {9, 17, 64, 128}, real[] = {132, 264, 512, 1024};
 
     EACH_VARIANT(s, SYTRD, SYTRD)
         for (int extra = 0; extra <= 1; extra++) {
-            for (int i = 0; i < (sizes()->small ? COUNT(small) : COUNT(real)); i++)
+            for (int i = 0; i < COUNT(small); i++)
                 check_case(sized(s, 0, (sizes()->small ? small : real)[i] + extra), 1);
             check_case(sized(s, 0, tail_order(s) + extra), 2);
         }
@@ -73,6 +73,17 @@ TEST(sytrd_leaves_a_real_tridiagonal_matrix_as_it_is)
     }
 }
 
+/* A random matrix hardly determines its late reflectors. A dominant subdiagonal does. The norm is
+ * near 1, as are the elements of V that the diagonal is compared along with. */
+static Call well_conditioned_case(Shape shape)
+{
+    const Call call = start_case(shape, 6);
+    multiply_by(view(&call, A), 1.0 / shape.n);
+    for (int i = 1; i < shape.n; i++)
+        set(view(&call, A), i, i - 1, get(view(&call, A), i, i - 1) + 1);
+    return call;
+}
+
 /* Netlib's testers never reach latrd once sytrd is offloaded. */
 TEST(latrd_gives_the_reference_v_and_w_for_any_nb)
 {
@@ -84,6 +95,6 @@ TEST(latrd_gives_the_reference_v_and_w_for_any_nb)
             Shape shape = sized(s, n, n);
             shape.nb = widths[i];
             check_case(shape, 6);
-            expect_as_reference(start_case(shape, 6), 10 * tolerance(shape));
+            expect_as_reference(well_conditioned_case(shape), tolerance(shape));
         }
 }

@@ -55,7 +55,7 @@ TEST(sytrf_is_right_around_every_block_size)
 TEST(sytrf_is_right_with_wide_panels)
 {
     EACH_VARIANT(s, SYTRF, SYTRF)
-        if (s.uplo == 'L' && !s.symmetric && (sizes()->small || s.precision == DOUBLE_COMPLEX))
+        if (s.uplo == 'L' && !s.symmetric)
             check_case(sized(s, 0, most(sizes()->sytrf_wide_from + 1, 200)), 2);
 }
 
