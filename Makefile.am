@@ -7,12 +7,22 @@ WARNINGS += -Werror
 NVCC_WARNINGS += -Werror all-warnings
 endif
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include
 AM_CFLAGS = -std=c11 -Wpedantic -Wmissing-prototypes $(WARNINGS)
 LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 
-EXTRA_DIST = .clang-format .clang-tidy LICENSE README.md docs examples/compare quickstart
+EXTRA_DIST = .clang-format .clang-tidy LICENSE README.md docs quickstart
 CLEANFILES =
+
+include_HEADERS = include/hoist.h include/hoist.f90
+pkginclude_HEADERS = include/hoist/gels.cuh
+detaildir = $(pkgincludedir)/detail
+detail_HEADERS = \
+	include/hoist/detail/bits.cuh \
+	include/hoist/detail/block_qr.cuh \
+	include/hoist/detail/householder.cuh \
+	include/hoist/detail/scalar.cuh \
+	include/hoist/detail/warp.cuh
 
 # The shim. It stays loaded after a dlclose, because its threads and exit handlers do.
 
@@ -20,6 +30,10 @@ lib_LTLIBRARIES = libhoist.la
 libhoist_la_SOURCES = \
 	src/backend.h \
 	src/routines.def \
+	src/shim/batch.c src/shim/batch.h \
+	src/shim/batch_api.c \
+	src/shim/batch_loop.c \
+	src/shim/batch_mkl.c \
 	src/shim/config.c src/shim/config.h \
 	src/shim/cost.h \
 	src/shim/forward.c src/shim/forward.h \
@@ -46,6 +60,7 @@ noinst_LTLIBRARIES = libdrivers.la
 libdrivers_la_SOURCES = \
 	src/gpu/arena.c src/gpu/arena.h \
 	src/gpu/backend.c \
+	src/gpu/batch.c src/gpu/batch.h \
 	src/gpu/blas.c src/gpu/blas.h \
 	src/gpu/call.h \
 	src/gpu/context.c src/gpu/context.h \
@@ -69,6 +84,7 @@ libdrivers_la_SOURCES = \
 libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
 
 KERNELS = \
+	src/gpu/kernels/batch.cu \
 	src/gpu/kernels/matrix_ops.cu \
 	src/gpu/kernels/merge_factors.cu \
 	src/gpu/kernels/qr_memory_leaf.cu \
@@ -80,14 +96,13 @@ KERNELS = \
 	src/gpu/kernels/sytrf_place.cu \
 	src/gpu/kernels/sytrs_steps.cu
 KERNEL_HEADERS_LIST = \
+	src/gpu/kernels/block_symmetric.cuh \
 	src/gpu/kernels/common.cuh \
-	src/gpu/kernels/householder.cuh \
 	src/gpu/kernels/kernels.h \
+	src/gpu/kernels/pivots.cuh \
 	src/gpu/kernels/primitives.cuh \
 	src/gpu/kernels/qr_leaf.cuh \
-	src/gpu/kernels/scalar.cuh \
 	src/gpu/kernels/symv.cuh \
-	src/gpu/kernels/two_by_two.cuh \
 	src/gpu/kernels/waiting.cuh
 
 # The GPU module. Its C++ support code and CUDA runtime are static and hidden, so it meets none of the program's.
@@ -107,23 +122,15 @@ libhoist_gpu_la_LIBADD = libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static
 .cu.lo:
 	$(AM_V_GEN)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(NVCC) -forward-unknown-to-host-compiler \
 		-std=c++20 -O2 -fvisibility=hidden -fno-exceptions $(NVCC_WARNINGS) $(CUDA_ARCH_FLAGS) \
-		-I$(srcdir)/src $(NVCCFLAGS) -c -o $@ $<
+		-I$(srcdir)/src -I$(srcdir)/include $(NVCCFLAGS) -c -o $@ $<
 
-$(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) src/backend.h src/routines.def src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
+$(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) $(detail_HEADERS) src/backend.h src/routines.def src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
 	src/gpu/tuning.def src/gpu/tuning.h
 
 noinst_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 
-if HAVE_FORTRAN
-if HAVE_LAPACK
-noinst_PROGRAMS += demo
-endif
-endif
-demo_SOURCES = examples/demo.f90
-demo_FCFLAGS = -std=f2008 $(WARNINGS)
-demo_LDADD = $(LAPACK_LIBS)
-
+include $(srcdir)/examples/local.mk
 include $(srcdir)/test/local.mk
 include $(srcdir)/bench/local.mk

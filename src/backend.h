@@ -3,6 +3,7 @@
 #define HOIST_BACKEND_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -34,6 +35,38 @@ typedef struct {
     void *d, *e, *tau, *ipiv;
 } Problem;
 
+/* One matrix or vector for each item of a batch. An array that the operation does not have is all zeros. */
+typedef struct {
+    void *data; /* may be NULL for a result that is not wanted */
+    int64_t stride, ld;
+    bool pointers, row_major;
+    Type type;
+    int64_t rows, cols;
+    bool read, written;
+    bool triangle; /* only the problem's triangle is used */
+} BatchArray;
+
+typedef enum {
+    BATCH_A,
+    BATCH_B,
+    BATCH_TAU,
+    BATCH_D,
+    BATCH_E,
+    BATCH_IPIV,
+    BATCH_INFO,
+    BATCH_ARRAYS
+} BatchSlot;
+
+/* A valid batch of at least one item. The last fields are those of hoist_batch. */
+typedef struct {
+    Problem problem; /* without its arrays */
+    int64_t count;
+    BatchArray arrays[BATCH_ARRAYS];
+    bool on_device;
+    void *stream, *workspace;
+    size_t workspace_bytes, *workspace_query;
+} Batch;
+
 /* Except after SOLVED and HALF_WRITTEN, the caller's arrays are as they were. */
 typedef enum { SOLVED, MALFORMED, NOT_FINITE, NO_MEMORY, DEVICE_ERROR, EXITING, HALF_WRITTEN } Outcome;
 
@@ -48,11 +81,13 @@ typedef struct {
     bool (*start)(uint64_t memory_limit);
     /* Thread-safe. The caller masks floating-point traps, rounds to nearest and disables cancellation. */
     Result (*solve)(const Problem *problem);
+    /* The same. For a batch on the device, NO_MEMORY means that its workspace will not do. */
+    Result (*solve_batch)(const Batch *batch);
 } Backend;
 
 /* The module's one exported symbol. Its number changes with any change to this file or to routines.def. */
-#define BACKEND_TABLE hoist_backend_2
-#define BACKEND_TABLE_NAME "hoist_backend_2"
+#define BACKEND_TABLE hoist_backend_3
+#define BACKEND_TABLE_NAME "hoist_backend_3"
 
 static inline bool is_complex(Type type)
 {
@@ -67,6 +102,14 @@ static inline Type real_type(Type type)
 static inline int64_t element_size(Type type)
 {
     return type == COMPLEX128 ? 16 : type == REAL32 || type == INT32 ? 4 : 8;
+}
+
+/* Of a batch in host memory. */
+static inline char *item_data(const BatchArray *array, int64_t item)
+{
+    if (array->pointers)
+        return ((char *const *)array->data)[item];
+    return (char *)array->data + item * array->stride * element_size(array->type);
 }
 
 #ifndef __cplusplus

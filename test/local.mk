@@ -19,11 +19,12 @@ libhoist_emulator_la_SOURCES = \
 	test/emulator/blas.cpp \
 	test/emulator/card.cpp \
 	test/emulator/fibers.cpp test/emulator/fibers.h \
+	test/emulator/hoist/detail/warp.cuh \
 	test/emulator/primitives.h \
 	test/emulator/sanitizers.h \
 	test/emulator/streams.cpp test/emulator/streams.h
 nodist_libhoist_emulator_la_SOURCES = $(KERNELS:.cu=.emulated.cpp)
-libhoist_emulator_la_CPPFLAGS = $(TEST_CPPFLAGS)
+libhoist_emulator_la_CPPFLAGS = -I$(srcdir)/test/emulator $(TEST_CPPFLAGS)
 libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden $(WARNINGS) -Wno-unknown-pragmas
 libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir) -Wl,-rpath,'$$ORIGIN'
 libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
@@ -37,6 +38,8 @@ check_PROGRAMS += numeric-tests
 endif
 numeric_tests_SOURCES = $(SUPPORT) \
 	test/numeric/arguments.c \
+	test/numeric/batch.c \
+	test/numeric/batches.c test/numeric/batches.h \
 	test/numeric/checks.c test/numeric/checks.h \
 	test/numeric/gels.c \
 	test/numeric/geqrf.c \
@@ -65,7 +68,7 @@ EXTRA_DIST += test/abi test/clients/clients.sh test/clients/scipy_client.py test
 	test/numeric/numeric.sh test/run test/sanitizer
 
 .PHONY: test-tree
-test-tree: all-am $(check_PROGRAMS) $(check_LTLIBRARIES)
+test-tree: all-am $(check_PROGRAMS) $(check_LTLIBRARIES) $(BATCH_EXAMPLES)
 	$(AM_V_GEN)$(srcdir)/test/gather "$(REFERENCE_LAPACK)" $(CC) $(CFLAGS) $(LDFLAGS)
 
 check-local: test-tree

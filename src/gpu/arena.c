@@ -18,6 +18,12 @@ Matrix scratch(Call *call, Type type, int64_t m, int64_t n)
     return a;
 }
 
+int64_t arena_limit(const Call *call)
+{
+    const uint64_t limit = call->context->arena.limit;
+    return limit > INT64_MAX ? INT64_MAX : (int64_t)limit;
+}
+
 void empty_arena(Arena *arena)
 {
     device_mark(arena->memory, arena->capacity, false);

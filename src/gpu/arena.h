@@ -24,6 +24,9 @@ Matrix scratch(Call *call, Type type, int64_t m, int64_t n);
  * such memory, the call fails. */
 bool arena_grew(Call *call);
 
+/* HOIST_MEMORY, in bytes. */
+int64_t arena_limit(const Call *call);
+
 void empty_arena(Arena *arena);
 
 #endif

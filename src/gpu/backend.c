@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "batch.h"
 #include "context.h"
 #include "drivers.h"
+#include "kernels/kernels.h"
 
 static Context context;
 static pid_t owner;
@@ -33,17 +35,19 @@ static bool start(uint64_t memory_limit)
     return context.copiers != NULL;
 }
 
-static int64_t drive(Call *call, const Problem *problem)
+static int64_t drive(Call *call, const Problem *problem, const Batch *batch)
 {
     static Driver *const drivers[] = {
 #define ROUTINE(name, ...) drive_##name,
 #include "routines.def"
 #undef ROUTINE
     };
-    return failed(call) ? 0 : drivers[problem->operation](call, problem);
+    if (batch && !failed(call))
+        drive_batch(call, batch);
+    return batch || failed(call) ? 0 : drivers[problem->operation](call, problem);
 }
 
-static Result solve_alone(const Problem *problem)
+static Result solve_alone(const Problem *problem, const Batch *batch)
 {
     static bool watching_exit;
     Visit visit;
@@ -51,7 +55,7 @@ static Result solve_alone(const Problem *problem)
 
     if (!result.error) {
         Call *call = begin_call(&context);
-        result = end_call(call, drive(call, problem));
+        result = end_call(call, drive(call, problem, batch));
     }
     platform_leave(&visit);
 
@@ -61,13 +65,42 @@ static Result solve_alone(const Problem *problem)
     return result;
 }
 
-static Result solve(const Problem *problem)
+/* Either the problem or the batch. */
+static Result take_turn(const Problem *problem, const Batch *batch)
 {
     if (pthread_mutex_lock(&lock) != 0)
         return (Result){.outcome = EXITING};
-    const Result result = exiting ? (Result){.outcome = EXITING} : solve_alone(problem);
+    const Result result = exiting ? (Result){.outcome = EXITING} : solve_alone(problem, batch);
     pthread_mutex_unlock(&lock);
     return result;
 }
 
-EXPORT const Backend BACKEND_TABLE = {start, solve};
+static Result solve(const Problem *problem)
+{
+    return take_turn(problem, NULL);
+}
+
+/* It takes nothing of the module's, so it waits for no other call. */
+static Result queue_batch(const Batch *batch)
+{
+    Context own = {.card = context.card, .tuning = context.tuning};
+    Call call = {&own, stream_borrow(batch->stream)};
+    const size_t needed =
+        (size_t)(batch_workspace(&call, batch) * batch->count * element_size(batch->problem.type));
+
+    if (batch->workspace_query)
+        *batch->workspace_query = needed;
+    else if (needed > 0 &&
+             (!batch->workspace || (uintptr_t)batch->workspace % 16 || batch->workspace_bytes < needed))
+        fail(&call, NO_MEMORY, NULL);
+    else
+        batch_kernels(&call, batch, batch->workspace);
+    return (Result){.outcome = own.outcome, .error = own.error};
+}
+
+static Result solve_batch(const Batch *batch)
+{
+    return batch->on_device ? queue_batch(batch) : take_turn(NULL, batch);
+}
+
+EXPORT const Backend BACKEND_TABLE = {start, solve, solve_batch};

@@ -18,6 +18,8 @@ static PFN_cuCtxGetCurrent_v4000 get_context;
 static PFN_cuCtxSetCurrent_v4000 set_context;
 static PFN_cuCtxGetId_v12000 get_context_id;
 
+static int most_shared_bytes;
+
 static Error text(cudaError_t status)
 {
     return status == cudaSuccess ? NULL : cudaGetErrorString(status);
@@ -44,6 +46,7 @@ bool platform_open(Card *card)
         return false;
     *card = (Card){.multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
                    .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+    most_shared_bytes = card->shared_bytes;
     return find_in_driver("cuCtxGetCurrent", (void **)&get_context) &&
            find_in_driver("cuCtxSetCurrent", (void **)&set_context) &&
            find_in_driver("cuCtxGetId", (void **)&get_context_id);
@@ -128,6 +131,13 @@ Error stream_create(Stream **created, StreamKind kind)
     return NULL;
 }
 
+Stream *stream_borrow(void *handle)
+{
+    static _Thread_local Stream borrowed;
+    borrowed.handle = handle;
+    return &borrowed;
+}
+
 Error stream_wait(Stream *stream, Event *event)
 {
     return text(cudaStreamWaitEvent(stream->handle, (cudaEvent_t)event, cudaEventWaitDefault));
@@ -207,8 +217,8 @@ Error stream_launch(Stream *stream, const void *kernel, Grid grid, void *argumen
                                        .numAttrs = 1};
     cudaError_t status = cudaSuccess;
 
+    /* The limit belongs to the kernel, and other threads may be launching it, so it is always the card's. */
     if (grid.shared_bytes > DEFAULT_SHARED_BYTES)
-        status =
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)grid.shared_bytes);
+        status = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes);
     return text(status ? status : cudaLaunchKernelExC(&config, kernel, &argument));
 }

@@ -49,6 +49,11 @@ Error pinned_allocate(void **memory, size_t bytes);
 typedef enum { STREAM_URGENT, STREAM_ORDINARY, STREAM_COPIES } StreamKind;
 
 Error stream_create(Stream **created, StreamKind kind);
+
+/* The program's own stream, for launches only. It needs no platform_enter, and is good until this thread's
+ * next. */
+Stream *stream_borrow(void *handle);
+
 Error stream_wait(Stream *stream, Event *event);
 Error stream_finish(Stream *stream);
 

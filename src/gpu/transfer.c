@@ -24,6 +24,9 @@ typedef struct {
     Matrix device;
     Part part;
     bool up;
+    bool scanned;
+    Items items;  /* if a piece is several whole items, which are then the columns of device */
+    Ticket after; /* the uploads before this one have to be complete */
     State state;
     int64_t piece_elements;
     int64_t row, col; /* of the next piece */
@@ -60,7 +63,14 @@ static Range rows_of(const Transfer *t, int64_t j, int64_t n)
 /* A piece takes as many whole columns as fit, or else some rows of a few. */
 static Piece cut_piece(Transfer *t, void *buffer)
 {
-    const int64_t j = t->col, left = t->host.cols - j;
+    const int64_t j = t->col, left = t->device.cols - j;
+
+    if (t->items.array) {
+        const int64_t count = min(max(t->piece_elements / t->device.rows, 1), left);
+        t->col += count;
+        return (Piece){
+            t->host, {t->device.type, t->device.rows, count, t->device.rows, buffer}, t->part, 0, j};
+    }
     const Range rest = rows_of(t, j, left);
     const int64_t least_width = llabs(t->host.row_step) == 1 ? 1 : min(TRANSPOSED_RUN, t->piece_elements);
     const int64_t n = min(max(t->piece_elements / max(rest.end - rest.first, 1), least_width), left);
@@ -84,6 +94,25 @@ static void copy_and_wait(Call *call, const Copier *copier, Matrix from, Matrix 
     platform_leave(&visit);
 }
 
+/* Between the caller's array and the buffer. False if an upload is not finite. */
+static bool convey(const Transfer *t, const Piece *piece)
+{
+    for (int64_t i = 0; i < (t->items.array ? piece->pinned.cols : 1); i++) {
+        Piece one = *piece;
+        if (t->items.array) {
+            one.host.data = item_data(t->items.array, t->items.first + piece->col + i);
+            one.pinned = (Matrix){t->host.type, t->host.rows, t->host.cols, t->host.rows,
+                                  columns(piece->pinned, i, 1).data};
+            one.col = 0;
+        }
+        if (!t->up)
+            unpack(&one);
+        else if (!pack(&one) && t->scanned)
+            return false;
+    }
+    return true;
+}
+
 static void move_piece(const Transfer *t, const Copier *copier, const Piece *piece)
 {
     const Matrix device = block(t->device, piece->row, piece->col, piece->pinned.rows, piece->pinned.cols);
@@ -91,7 +120,7 @@ static void move_piece(const Transfer *t, const Copier *copier, const Piece *pie
     if (failed(t->call) || is_empty(device))
         return;
     if (t->up) {
-        if (pack(piece))
+        if (convey(t, piece))
             copy_and_wait(t->call, copier, piece->pinned, device);
         else
             fail(t->call, NOT_FINITE, NULL);
@@ -100,7 +129,7 @@ static void move_piece(const Transfer *t, const Copier *copier, const Piece *pie
     copy_and_wait(t->call, copier, device, piece->pinned);
     if (!failed(t->call)) {
         t->call->context->written = true;
-        unpack(piece);
+        convey(t, piece);
     }
 }
 
@@ -122,7 +151,7 @@ static void serve(Copiers *pool, const Copier *copier, Transfer *t)
 {
     const Piece piece = cut_piece(t, copier->buffer);
 
-    if (t->col == t->host.cols && ++pool->cut < pool->queued)
+    if (t->col == t->device.cols && ++pool->cut < pool->queued)
         pthread_cond_broadcast(&pool->changed);
     t->moving++;
     pthread_mutex_unlock(&pool->lock);
@@ -141,7 +170,7 @@ static void work(Copiers *pool, const Copier *copier, Ticket end)
 {
     Transfer *t = &pool->ring[pool->cut % RING];
 
-    if (pool->cut >= end || t->state == WATCHED || (!t->up && pool->complete < pool->after_uploads))
+    if (pool->cut >= end || t->state == WATCHED || pool->complete < t->after)
         pthread_cond_wait(&pool->changed, &pool->lock);
     else if (t->state == QUEUED)
         watch(pool, t, pool->events[pool->cut % RING]);
@@ -179,42 +208,73 @@ void await_transfers(Call *call)
     await(call, last_transfer(call));
 }
 
-static Ticket enqueue(Call *call, HostMatrix host, Matrix device, Part part, bool up)
+static Ticket enqueue(Transfer t)
 {
+    Call *call = t.call;
     Copiers *pool = call->context->copiers;
     const Ticket ticket = pool->queued;
 
-    if (failed(call) || is_empty(device))
+    if (failed(call) || is_empty(t.device))
         return ticket - 1;
     await(call, ticket - RING);
     check(call, event_record(pool->events[ticket % RING], stream_of(call)));
 
     /* Two pieces a thread even out their loads. */
-    const int64_t size = element_size(device.type),
-                  share = device.rows * device.cols * size / pool->count / 2;
-    const int64_t piece_bytes = min(max(share, tuning(call)->least_piece_bytes), pool->buffer_bytes);
+    const int64_t size = element_size(t.device.type),
+                  share = t.device.rows * t.device.cols * size / pool->count / 2;
+    t.piece_elements = min(max(share, tuning(call)->least_piece_bytes), pool->buffer_bytes) / size;
 
     pthread_mutex_lock(&pool->lock);
-    pool->ring[ticket % RING] =
-        (Transfer){call, host, device, part, up, .piece_elements = piece_bytes / size};
+    t.after = t.up ? 0 : pool->after_uploads;
+    pool->ring[ticket % RING] = t;
     pool->queued++;
-    if (up)
+    if (t.scanned)
         pool->after_uploads = pool->queued;
     pthread_cond_signal(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
     return ticket;
 }
 
+static bool is_whole(Part part)
+{
+    return part.lowest == -UNBOUNDED && part.highest == UNBOUNDED;
+}
+
 Ticket upload(Call *call, HostMatrix from, Matrix to, Part part)
 {
-    if (part.lowest > -UNBOUNDED || part.highest < UNBOUNDED)
+    if (!is_whole(part))
         clear(call, to);
-    return enqueue(call, from, to, part, true);
+    return enqueue((Transfer){call, from, to, part, .up = true, .scanned = true});
 }
 
 void download(Call *call, Matrix from, HostMatrix to, Part part)
 {
-    enqueue(call, to, from, part, false);
+    enqueue((Transfer){call, to, from, part, .up = false});
+}
+
+void transfer_items(Call *call, Items items, HostMatrix host, Matrix first, Part part, bool up)
+{
+    const int64_t elements = host.rows * host.cols;
+    const Matrix as_columns = {host.type, elements, items.count, elements, first.data};
+
+    /* An item without gaps is one long column, and so are the items of a batch without gaps together. */
+    if (is_whole(part) && (host.col_step == host.rows || host.cols == 1)) {
+        host = host_vector(host.type, NULL, elements);
+        first = columns(as_columns, 0, 1);
+        if (!items.array->pointers && items.array->stride == elements) {
+            host = host_vector(host.type, item_data(items.array, items.first), elements * items.count);
+            enqueue((Transfer){call, host, {host.type, host.rows, 1, host.rows, first.data}, part, .up = up});
+            return;
+        }
+    }
+    if (elements * element_size(host.type) <= call->context->copiers->buffer_bytes) {
+        enqueue((Transfer){call, host, as_columns, part, up, .items = items});
+        return;
+    }
+    for (int64_t i = 0; i < items.count; i++) {
+        host.data = item_data(items.array, items.first + i);
+        enqueue((Transfer){call, host, columns(first, i * first.cols, first.cols), part, .up = up});
+    }
 }
 
 Copiers *start_copiers(const Tuning *tuning)

@@ -16,6 +16,16 @@ Ticket upload(Call *call, HostMatrix from, Matrix to, Part part);
  * the call has failed. */
 void download(Call *call, Matrix from, HostMatrix to, Part part);
 
+/* Some items of a batch. */
+typedef struct {
+    const BatchArray *array;
+    int64_t first, count;
+} Items;
+
+/* Each item has the shape and steps of host. On the device they follow the first one without gaps. They may
+ * hold anything, and uploads may follow downloads. */
+void transfer_items(Call *call, Items items, HostMatrix host, Matrix first, Part part, bool up);
+
 /* Returns when this transfer and all earlier ones are complete. */
 void await(Call *call, Ticket ticket);
 void await_transfers(Call *call);

@@ -76,10 +76,8 @@ static Next bind_caller(Symbol *symbol, Object caller)
     bool universal;
     void *address = resolve(symbol->name, &caller, &universal);
     if (!address) {
-        say("%s was called, but no LAPACK that defines it is loaded; link with "
-            "-Wl,--no-as-needed -llapack, or add one to LD_PRELOAD",
-            symbol->name);
-        abort();
+        dlerror();
+        return (Next){NULL, WIDTH_UNKNOWN};
     }
 
     Object provider = object_at(address);
@@ -114,10 +112,22 @@ static bool serves(const Binding *binding, const char *return_address)
     return is_object_at(caller, return_address) && is_object_at(&binding->provider, binding->address);
 }
 
-Next next_lapack(Symbol *symbol, const void *return_address)
+Next find_next_lapack(Symbol *symbol, const void *return_address)
 {
     const Binding *binding = atomic_load_explicit(&symbol->bindings, memory_order_acquire);
     while (binding && !serves(binding, return_address))
         binding = binding->older;
     return binding ? binding->next : bind_caller(symbol, object_at(return_address));
+}
+
+Next next_lapack(Symbol *symbol, const void *return_address)
+{
+    const Next next = find_next_lapack(symbol, return_address);
+    if (!next.function) {
+        say("%s was called, but no LAPACK that defines it is loaded; link with "
+            "-Wl,--no-as-needed -llapack, or add one to LD_PRELOAD",
+            symbol->name);
+        abort();
+    }
+    return next;
 }

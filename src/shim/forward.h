@@ -20,4 +20,7 @@ typedef struct {
 /* Takes no lock after a caller's first call. Aborts with a message if the process holds no LAPACK. */
 Next next_lapack(Symbol *symbol, const void *return_address);
 
+/* The same, but it returns no function instead. */
+Next find_next_lapack(Symbol *symbol, const void *return_address);
+
 #endif

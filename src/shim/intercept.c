@@ -57,11 +57,10 @@ static void finish(const Routine *routine, const Signature *signature, Next next
         *(int32_t *)arguments[signature->info] = (int32_t)info;
 }
 
-/* Runs the problem on the GPU. If it cannot, returns false and changes *reason to why. */
-static bool offload(const Routine *routine, const Problem *problem, Reason *reason, int64_t *info)
+bool offload(const char *name, const Problem *problem, const Batch *batch, Reason *reason, int64_t *info)
 {
     Result result;
-    const Reason unavailable = module_solve(problem, &result);
+    const Reason unavailable = module_run(problem, batch, &result);
 
     if (unavailable != REASON_NONE) {
         *reason = unavailable;
@@ -87,11 +86,34 @@ static bool offload(const Routine *routine, const Problem *problem, Reason *reas
         *reason = REASON_EXITING;
         break;
     case HALF_WRITTEN:
-        say("%s: the GPU failed after part of the result was written (%s); rerun with HOIST_MODE=cpu",
-            routine->name, result.error);
+        say("%s: the GPU failed after part of the result was written (%s); rerun with HOIST_MODE=cpu", name,
+            result.error);
         abort();
     }
     return false;
+}
+
+static bool is_watched(const Config *settings)
+{
+    return settings->log || settings->report;
+}
+
+int64_t start_of_call(void)
+{
+    return is_watched(config()) ? now() : 0;
+}
+
+void record_call(Tally *tally, Record record, int64_t start)
+{
+    const Config *settings = config();
+    const int kept_errno = errno;
+
+    record.nanoseconds = is_watched(settings) ? now() - start : 0;
+    if (settings->log)
+        log_call(&record);
+    if (settings->report)
+        report_call(tally, &record);
+    errno = kept_errno;
 }
 
 void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, const void *caller)
@@ -99,7 +121,7 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     const int caller_errno = errno;
     const Config *settings = config();
     const Next next = next_lapack(symbol, caller);
-    const bool timed = settings->log || settings->report;
+    const bool timed = is_watched(settings);
     const int64_t start = timed ? now() : 0;
 
     static const Signature unknown;
@@ -113,9 +135,9 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     if (next.width != WIDTH_UNKNOWN)
         route.reason = routine->describe(given, &request);
     if (route.reason == REASON_NONE)
-        route = choose_route(settings->mode, &request);
+        route = choose_route(settings->mode, request.signature->cost(&request.problem));
     if (route.gpu)
-        route.gpu = offload(routine, &request.problem, &route.reason, &info);
+        route.gpu = offload(routine->name, &request.problem, NULL, &route.reason, &info);
 
     /* No lock is held here: the next LAPACK may call hoist again, or leave through XERBLA. */
     errno = caller_errno;
@@ -124,13 +146,7 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     else
         routine->call(next.function, arguments);
 
-    if (timed) {
-        const int lapack_errno = errno;
-        const Record record = {routine->name, request.signature->fields, given, route, now() - start};
-        if (settings->log)
-            log_call(&record);
-        if (settings->report)
-            report_call(routine->tally, &record);
-        errno = lapack_errno;
-    }
+    if (timed)
+        record_call(routine->tally, (Record){routine->name, request.signature->fields, given, route, 0},
+                    start);
 }

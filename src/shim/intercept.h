@@ -20,4 +20,13 @@ typedef struct {
 /* Computes one call on either route. caller is the stub's return address. */
 void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, const void *caller);
 
+/* The steps of that which a batch takes too. */
+
+/* Runs the problem or the batch on the GPU. If it cannot, returns false and changes *reason to why. */
+bool offload(const char *name, const Problem *problem, const Batch *batch, Reason *reason, int64_t *info);
+
+/* Logs and reports a call, if the settings ask for it, with the time since start_of_call(). */
+int64_t start_of_call(void);
+void record_call(Tally *tally, Record record, int64_t start);
+
 #endif

@@ -7,13 +7,14 @@
 const char *reason_name(Reason reason)
 {
     static const char *const names[REASON_COUNT] = {
-        [REASON_FASTER] = "faster", [REASON_FORCED] = "forced",
-        [REASON_SMALL] = "small",   [REASON_STARTUP] = "startup",
-        [REASON_QUERY] = "query",   [REASON_INVALID] = "invalid",
-        [REASON_EMPTY] = "empty",   [REASON_UNKNOWN_WIDTH] = "unknown-width",
-        [REASON_NO_GPU] = "no-gpu", [REASON_NOT_FINITE] = "not-finite",
-        [REASON_MEMORY] = "memory", [REASON_DEVICE_ERROR] = "device-error",
-        [REASON_FORKED] = "forked", [REASON_EXITING] = "exiting",
+        [REASON_FASTER] = "faster",       [REASON_FORCED] = "forced",
+        [REASON_ON_DEVICE] = "on-device", [REASON_NO_LAPACK] = "no-lapack",
+        [REASON_SMALL] = "small",         [REASON_STARTUP] = "startup",
+        [REASON_QUERY] = "query",         [REASON_INVALID] = "invalid",
+        [REASON_EMPTY] = "empty",         [REASON_UNKNOWN_WIDTH] = "unknown-width",
+        [REASON_NO_GPU] = "no-gpu",       [REASON_NOT_FINITE] = "not-finite",
+        [REASON_MEMORY] = "memory",       [REASON_DEVICE_ERROR] = "device-error",
+        [REASON_FORKED] = "forked",       [REASON_EXITING] = "exiting",
     };
     return names[reason];
 }

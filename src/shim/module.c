@@ -64,7 +64,7 @@ static void start(void)
     dlerror(); /* the program's next dlerror() must not see our failures */
 }
 
-Reason module_solve(const Problem *problem, Result *result)
+Reason module_run(const Problem *problem, const Batch *batch, Result *result)
 {
     static pthread_once_t prepared = PTHREAD_ONCE_INIT, started = PTHREAD_ONCE_INIT;
     fenv_t environment;
@@ -85,7 +85,7 @@ Reason module_solve(const Problem *problem, Result *result)
 
     pthread_once(&started, start);
     if (backend)
-        *result = backend->solve(problem);
+        *result = batch ? backend->solve_batch(batch) : backend->solve(problem);
 
     set_environment(&environment);
     pthread_setcancelstate(cancellation, NULL);

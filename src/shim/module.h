@@ -4,7 +4,8 @@
 
 #include "request.h"
 
-/* Returns REASON_NONE and sets *result, or returns why the module cannot be asked. */
-Reason module_solve(const Problem *problem, Result *result);
+/* Takes a problem or a batch. Returns REASON_NONE and sets *result, or returns why the module cannot be
+ * asked. */
+Reason module_run(const Problem *problem, const Batch *batch, Result *result);
 
 #endif

@@ -15,13 +15,13 @@ static bool pays_for_startup(int64_t saving)
     return atomic_fetch_add(&forgone, saving) + saving >= STARTUP_COST;
 }
 
-Route choose_route(Mode mode, const Request *request)
+Route choose_route(Mode mode, Cost cost)
 {
     if (mode != MODE_AUTO)
         return (Route){mode == MODE_GPU, REASON_FORCED};
 
     /* The model is rough, so the GPU must win by half. */
-    const Cost cost = request->signature->cost(&request->problem);
+
     if (cost.cpu < plus(cost.gpu, cost.gpu / 2))
         return (Route){false, REASON_SMALL};
     if (!pays_for_startup(cost.cpu - cost.gpu))

@@ -11,6 +11,6 @@ typedef struct {
     Reason reason;
 } Route;
 
-Route choose_route(Mode mode, const Request *request);
+Route choose_route(Mode mode, Cost cost);
 
 #endif

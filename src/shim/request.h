@@ -11,6 +11,8 @@ typedef enum {
     REASON_NONE, /* nothing has decided the route yet */
     REASON_FASTER,
     REASON_FORCED,
+    REASON_ON_DEVICE,
+    REASON_NO_LAPACK,
     REASON_SMALL,
     REASON_STARTUP,
     REASON_QUERY,

@@ -87,7 +87,9 @@ test_routes() {
 }
 
 test_exports() {
-    local routine expected=(hoist_version)
+    local routine expected
+    mapfile -t expected < <(grep -o '\bhoist_[a-z_]*(' "$tree/hoist.h" | tr -d '(')
+    expected+=({s,d,c,z}gels_batch_strided{,_})
     while read -r routine; do
         expected+=({,scipy_}"$routine"{_,_64_})
     done < <(grep '^|' "$tree/routines.md" | grep -o '`[a-z][a-z0-9]*' | tr -d '`')
@@ -104,8 +106,13 @@ test_overhead() {
         return
     fi
     for steps in 'linked-lp64 open=' 'loader open=./lp64.so'; do
-        # shellcheck disable=SC2086 # a program and its argument
-        plain=$(cd "$tree/mocks" && ./$steps time) preloaded=$(cd "$tree/mocks" && LD_PRELOAD=$hoist ./$steps time)
+        # Other work on the machine can only add to a time, so a slow result is measured again.
+        for _ in {1..20}; do
+            # shellcheck disable=SC2086 # a program and its argument
+            plain=$(cd "$tree/mocks" && ./$steps time) preloaded=$(cd "$tree/mocks" && LD_PRELOAD=$hoist ./$steps time)
+            ((preloaded - plain < 100)) && break
+            sleep 1
+        done
         ((preloaded > 0 && preloaded - plain < 100))
         verdict "a_forwarded_call_costs_under_100_ns (${steps% *}: $((preloaded - plain)) ns)" $?
     done

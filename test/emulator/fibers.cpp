@@ -221,6 +221,12 @@ int thread_index()
     return scheduler.current->thread;
 }
 
+int thread_count()
+{
+    const Unwatched unwatched;
+    return int(scheduler.current->block->threads.size());
+}
+
 int block_index()
 {
     const Unwatched unwatched;

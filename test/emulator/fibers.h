@@ -21,6 +21,7 @@ Error queue_grid(Stream *stream, Grid grid, std::function<void()> kernel);
 // The rest is for kernels.
 
 int thread_index();
+int thread_count();
 int block_index();
 int block_count();
 char *shared_memory();

@@ -1,14 +1,10 @@
 // The emulated twins of the functions in src/gpu/kernels/primitives.cuh, which includes this file.
 #pragma once
 
-#include <bit>
-#include <numeric>
-
 #include "fibers.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): CUDA's keywords
 #define __global__
-#define __host__
 #define __grid_constant__
 #define __launch_bounds__(...)
 // NOLINTEND(bugprone-reserved-identifier)
@@ -24,56 +20,6 @@ using emulator::block_count;
 using emulator::block_index;
 using emulator::let_others_run;
 using emulator::shared_memory;
-using emulator::sync_block;
-using emulator::thread_index;
-
-template <class T>
-T shuffle(T value, int lane)
-{
-    emulator::shuffle(&value, sizeof value, lane);
-    return value;
-}
-
-template <class T, int N>
-void shuffle_all(T (&values)[N], int lane)
-{
-    emulator::shuffle(values, sizeof values, lane);
-}
-
-template <class T>
-T shuffle_xor(T value, int mask)
-{
-    return shuffle(value, thread_index() ^ mask);
-}
-
-template <class T, class Combine>
-T warp_fold(T value, Combine combine)
-{
-    T values[WARP];
-    emulator::gather(&value, sizeof value, values);
-    return std::accumulate(values, values + WARP, T(0), combine);
-}
-
-template <class T>
-T warp_sum(T value)
-{
-    return warp_fold(value, std::plus<>());
-}
-
-inline uint32_t warp_max(uint32_t value)
-{
-    return warp_fold(value, [](uint32_t a, uint32_t b) { return a > b ? a : b; });
-}
-
-inline uint32_t warp_vote(bool vote)
-{
-    return warp_fold(uint32_t(vote) << thread_index() % WARP, std::bit_or<>());
-}
-
-inline int lowest_lane(uint32_t lanes)
-{
-    return std::countr_zero(lanes);
-}
 
 // Fibers switch only where they wait, so two accesses in a row are as good as one atomic access.
 

@@ -20,6 +20,10 @@ namespace
 
 std::mutex lock;
 
+// The program has no way to wait for an emulated stream, so the one that it lends runs each operation at
+// once.
+Stream *const borrowed = new Stream; // NOLINT(*-throwing-static-initialization)
+
 void reach(Event event)
 {
     while (event.stream && event.stream->finished < event.operations) {
@@ -40,6 +44,8 @@ Error emulator::queue(Stream *stream, std::function<void()> operation)
 {
     const std::scoped_lock held(lock);
     stream->operations.push_back(std::move(operation));
+    if (stream == borrowed)
+        reach(end_of(stream));
     return nullptr;
 }
 
@@ -47,6 +53,11 @@ Error stream_create(Stream **created, StreamKind)
 {
     *created = new Stream;
     return nullptr;
+}
+
+Stream *stream_borrow(void *)
+{
+    return borrowed;
 }
 
 Error stream_wait(Stream *stream, Event *event)

@@ -164,7 +164,7 @@ TEST(offsets_beyond_two_to_the_31_work_and_inputs_may_be_read_only)
         const Call compact = call;
         for (int out = 1; out >= 0; out--) {
             for (Slot slot = A; slot <= T; slot++)
-                if (takes(s, "ABVT"[slot]))
+                if (takes(s, SLOT_LETTERS[slot]))
                     spread(&call.arrays[slot], compact.arrays[slot], out);
             if (out)
                 offload(&call);

@@ -146,21 +146,31 @@ static void clear_ignored_input(Call *call)
             set(v, i, j, 0);
 }
 
-int expect_as_reference(Call call, double bound)
+void compare_with_reference(const Call *before, const Call *after, double bound)
 {
-    Call reference = copy_call(&call);
+    Call reference = copy_call(before);
 
-    offload(&call);
     clear_ignored_input(&reference);
     run_reference(&reference);
-    EXPECT(call.info == reference.info);
-    EXPECT(memcmp(call.ipiv, reference.ipiv, pivot_bytes(&call)) == 0);
+    EXPECT(after->info == reference.info);
+    EXPECT(memcmp(after->ipiv, reference.ipiv, pivot_bytes(after)) == 0);
     for (Slot slot = 0; slot < WORK; slot++) {
         /* Without a solution, B has no more rows than it came with. */
-        const Region region = slot == B && call.info > 0 ? call.arrays[B].read : call.arrays[slot].written;
-        EXPECT_AT_MOST(distance_in(view(&call, slot), view(&reference, slot), region), bound);
+        const Region region =
+            slot == B && after->info > 0 ? after->arrays[B].read : after->arrays[slot].written;
+        if (takes(after->shape, SLOT_LETTERS[slot]))
+            EXPECT_AT_MOST(distance_in(view(after, slot), view(&reference, slot), region), bound);
     }
     release_call(&reference);
+}
+
+int expect_as_reference(Call call, double bound)
+{
+    Call before = copy_call(&call);
+
+    offload(&call);
+    compare_with_reference(&before, &call, bound);
+    release_call(&before);
     release_call(&call);
     return call.info;
 }

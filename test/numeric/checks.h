@@ -40,7 +40,10 @@ void run_reference(Call *call);
 /* Through the next LAPACK's own symbol, as hoist would forward it. */
 void run_next_lapack(Call *call);
 
-/* Offloads the call, expects the reference's results within the bound, and releases it. Returns INFO. */
+/* Expects the reference's results within the bound. */
+void compare_with_reference(const Call *before, const Call *after, double bound);
+
+/* Offloads the call, compares it so, and releases it. Returns INFO. */
 int expect_as_reference(Call call, double bound);
 
 bool same_results(const Call *a, const Call *b);

@@ -17,6 +17,7 @@ suite_numeric() {
         skip numeric 'no LAPACK was found'
         return
     fi
+    numeric cpu HOIST_MODE=cpu "$program" batch_
     if has_emulator numeric; then
         numeric emulator "${on_emulator[@]}" "$program"
         numeric 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every

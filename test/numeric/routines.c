@@ -92,7 +92,7 @@ TEST(nan_and_infinity_go_to_the_next_lapack_untouched)
 {
     EACH_ROUTINE(s)
         for (Slot slot = 0; slot < WORK; slot++) {
-            if (!takes(s, "ABVTDEX"[slot]))
+            if (!takes(s, SLOT_LETTERS[slot]))
                 continue;
             Call call = small_case(s, 8);
             if (call.arrays[slot].read.n > 0) {

@@ -11,7 +11,7 @@ suite_sanitizer() {
     fi
     for tool in memcheck racecheck synccheck initcheck; do
         offloading HOIST_TEST_TUNING=small compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 3 \
-            "$tree/bin/numeric-tests" option_letters columns_of_any_scale >"$output" 2>&1
+            "$tree/bin/numeric-tests" option_letters columns_of_any_scale batch_items_get >"$output" 2>&1
         verdict "gpu: compute-sanitizer's $tool" $? "$(head -n 40 "$output")"
     done
 }

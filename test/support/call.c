@@ -129,7 +129,7 @@ void release_call(Call *call)
 
 static void list_arguments(Call *call, void **next)
 {
-    static const char scalars[] = "mnklbrsutwiP", arrays[] = "ABVTDEXW";
+    static const char scalars[] = "mnklbrsutwiP", arrays[] = SLOT_LETTERS;
     Shape *s = &call->shape;
     void *const places[] = {&s->m,    &s->n,    &s->k,     &s->l,        &s->nb,      &s->nrhs,
                             &s->side, &s->uplo, &s->trans, &call->lwork, &call->info, call->ipiv};

@@ -79,6 +79,8 @@ typedef enum {
     SLOTS
 } Slot; /* sytrs's factors are those of FACTORED */
 
+#define SLOT_LETTERS "ABVTDEXW" /* in a signature */
+
 typedef struct {
     Shape shape;
     Array arrays[SLOTS];

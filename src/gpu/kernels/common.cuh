@@ -3,21 +3,11 @@
 
 #include <cstddef>
 
-#include "scalar.cuh"
+#include "primitives.cuh"
 
 constexpr int block_size(int threads)
 {
     return MINIATURE ? 2 * WARP : threads;
-}
-
-DEVICE int lane_index()
-{
-    return thread_index() % WARP;
-}
-
-DEVICE int warp_index()
-{
-    return thread_index() / WARP;
 }
 
 template <class T>

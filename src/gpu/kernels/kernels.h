@@ -25,6 +25,12 @@ void raise_to_largest(Call *call, Matrix a, Matrix result);
 /* index := the number, from 1, of the first zero on the diagonal; 0 if there is none. It is an INT64. */
 void find_zero_on_diagonal(Call *call, Matrix a, Matrix index);
 
+/* batch.cu. The batch's arrays are in device memory. */
+
+/* In elements for each item. */
+int64_t batch_workspace(const Call *call, const Batch *batch);
+void batch_kernels(Call *call, const Batch *batch, void *workspace);
+
 /* sum_parts.cu. parts is several matrices of the shape of sum, side by side. */
 
 void sum_parts(Call *call, Matrix parts, Matrix sum);

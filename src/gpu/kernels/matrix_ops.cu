@@ -1,4 +1,6 @@
 // Operations on single elements. A block takes runs of one column in turn.
+#include <hoist/detail/block_qr.cuh>
+
 #include "common.cuh"
 
 namespace
@@ -68,18 +70,14 @@ struct Search {
     int64_t *index;
 };
 
-// One warp. It finds the zero that is furthest from the end.
+// One warp.
 template <class T>
 __global__ void find_zero_kernel(Search<T> p)
 {
-    const int64_t n = smaller(p.a.rows, p.a.cols);
-    uint32_t from_end = 0;
-#pragma unroll 8
-    for (int64_t i = lane_index(); i < n; i += WARP)
-        from_end = larger(from_end, p.a(i, i) == T(0) ? uint32_t(n - i) : 0);
-    from_end = warp_max(from_end);
+    const int order = int(p.a.cols),
+              index = warp_first_zero(Strided<T>{p.a.data, order, order, 1, p.a.ld, false});
     if (lane_index() == 0)
-        *p.index = from_end ? n - from_end + 1 : 0;
+        *p.index = index;
 }
 
 template <class T>

@@ -3,6 +3,8 @@
 // Row i of T depends on no other. With s = e_i at the start, each part b from i's own on gives T(i, b) = s(b)
 // T_b, and takes T(i, b) G(b, :) from the rest of s. A warp computes a row. Element k of s belongs to lane k
 // % 32, so there are no barriers.
+#include <hoist/detail/block_qr.cuh>
+
 #include "common.cuh"
 
 namespace
@@ -12,12 +14,6 @@ template <class T>
 struct Arguments {
     View<T> given, gram, merged, work;
 };
-
-// The first index from begin on that belongs to this lane.
-DEVICE int own_from(int begin)
-{
-    return begin + ((lane_index() - begin) & (WARP - 1));
-}
 
 template <class T>
 __global__ void merge_kernel(Arguments<T> p)

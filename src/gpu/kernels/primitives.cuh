@@ -1,43 +1,15 @@
-// All that a kernel asks of the hardware. Under a host compiler, the emulator supplies a twin of each
-// function. Grids and blocks have one dimension, and every lane of a warp takes part in each warp operation.
+// All that a kernel asks of the hardware, along with hoist/detail/warp.cuh. Under a host compiler, the
+// emulator supplies a twin of each function. Grids have one dimension.
 #pragma once
 
-#include <cmath>
-#include <cstdint>
-#include <type_traits>
+#include <hoist/detail/householder.cuh>
 
 #include "kernels.h"
 
-constexpr int WARP = 32;
+#define DEVICE HOIST_DEVICE
+#define ANYWHERE HOIST_ANYWHERE
 
-// Two neighbours in memory, moved by one instruction.
-template <class T>
-struct alignas(2 * sizeof(T)) Pair {
-    T first, second;
-};
-
-// The unsigned type that holds a value of 4, 8 or 16 bytes.
-template <class T>
-using Bits = std::conditional_t<sizeof(T) == 4, uint32_t,
-                                std::conditional_t<sizeof(T) == 8, uint64_t, Pair<uint64_t>>>;
-
-#ifdef __CUDACC__
-#define DEVICE __device__ __forceinline__
-#else
-#define DEVICE inline
-#endif
-
-template <class T>
-DEVICE Bits<T> bits_of(T value)
-{
-    return __builtin_bit_cast(Bits<T>, value);
-}
-
-template <class T>
-DEVICE T from_bits(Bits<T> bits)
-{
-    return __builtin_bit_cast(T, bits);
-}
+using namespace hoist::detail;
 
 #ifndef __CUDACC__
 #include "emulator/primitives.h"
@@ -45,11 +17,6 @@ DEVICE T from_bits(Bits<T> bits)
 
 // The emulator's blocks are smaller than a kernel asks for.
 constexpr bool MINIATURE = false;
-
-DEVICE int thread_index()
-{
-    return int(threadIdx.x);
-}
 
 DEVICE int block_index()
 {
@@ -65,70 +32,6 @@ DEVICE char *shared_memory()
 {
     extern __shared__ __align__(16) char memory[];
     return memory;
-}
-
-DEVICE void sync_block()
-{
-    __syncthreads();
-}
-
-constexpr unsigned ALL_LANES = ~0U;
-
-template <class T, class Move>
-DEVICE T word_by_word(T value, Move move)
-{
-    struct Words {
-        uint32_t at[sizeof(T) / 4];
-    } words = __builtin_bit_cast(Words, value);
-#pragma unroll
-    for (uint32_t &word : words.at)
-        word = move(word);
-    return __builtin_bit_cast(T, words);
-}
-
-template <class T>
-DEVICE T shuffle(T value, int lane)
-{
-    return word_by_word(value, [=](uint32_t word) { return __shfl_sync(ALL_LANES, word, lane); });
-}
-
-template <class T, int N>
-DEVICE void shuffle_all(T (&values)[N], int lane)
-{
-#pragma unroll
-    for (int i = 0; i < N; i++)
-        values[i] = shuffle(values[i], lane);
-}
-
-template <class T>
-DEVICE T shuffle_xor(T value, int mask)
-{
-    return word_by_word(value, [=](uint32_t word) { return __shfl_xor_sync(ALL_LANES, word, mask); });
-}
-
-// Every lane gets the same bits.
-template <class T>
-DEVICE T warp_sum(T value)
-{
-#pragma unroll
-    for (int mask = WARP / 2; mask > 0; mask /= 2)
-        value += shuffle_xor(value, mask);
-    return value;
-}
-
-DEVICE uint32_t warp_max(uint32_t value)
-{
-    return __reduce_max_sync(ALL_LANES, value);
-}
-
-DEVICE uint32_t warp_vote(bool vote)
-{
-    return __ballot_sync(ALL_LANES, vote);
-}
-
-DEVICE int lowest_lane(uint32_t lanes)
-{
-    return __ffs(int(lanes)) - 1;
 }
 
 DEVICE void atomic_max(uint32_t *place, uint32_t value)

@@ -6,7 +6,6 @@
 // block adds the others' terms in the same order, so all take the same decisions.
 #pragma once
 
-#include "householder.cuh"
 #include "waiting.cuh"
 
 template <class T>

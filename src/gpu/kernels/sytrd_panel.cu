@@ -12,7 +12,6 @@
 //
 // A block owns consecutive rows, and keeps V, W, the diagonal and the current column of them in shared
 // memory.
-#include "householder.cuh"
 #include "symv.cuh"
 #include "waiting.cuh"
 

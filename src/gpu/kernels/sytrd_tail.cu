@@ -8,7 +8,6 @@
 //
 // Of a step's three barriers, the first publishes v and w at the block's columns and the scale of x, the
 // second the warps' products, and the third is that of the sum v^H B v.
-#include "householder.cuh"
 #include "waiting.cuh"
 
 namespace

@@ -10,7 +10,7 @@
 // Evaluated columns go to global memory, where a value is polled for until it is written. An evaluation's
 // barriers publish, in turn: row p of W, the terms of the sums, the warps' candidates, and the other blocks'
 // candidates.
-#include "two_by_two.cuh"
+#include "pivots.cuh"
 #include "waiting.cuh"
 
 namespace
@@ -290,19 +290,17 @@ private:
 
     DEVICE Pivot<T> choose(int row)
     {
-        constexpr Real<T> ALPHA = Real<T>(0.6403882032022076); // (1 + sqrt(17)) / 8
         const Column<T> first = evaluate(row, shared.columns, {0, 0, NO_ROW});
         const Real<T> diagonal = size_of(first.diagonal), in_column = size_of(first.largest.value);
 
-        if (!(diagonal < ALPHA * in_column))
+        if (is_large_enough(diagonal, in_column))
             return {1, false, first, first};
         const Column<T> second =
             evaluate(first.largest.row, shared.columns + p.rows, {first.largest.value, 0, row});
         const Real<T> in_row = size_of(second.largest.value);
-        // The bound can underflow to zero, and a zero must not pass it.
-        if (diagonal > 0 && diagonal >= ALPHA * in_column * (in_column / in_row))
+        if (is_large_enough(diagonal, in_column, in_row))
             return {1, false, first, first};
-        return {size_of(second.diagonal) >= ALPHA * in_row ? 1 : 2, true, first, second};
+        return {is_large_enough(size_of(second.diagonal), in_row) ? 1 : 2, true, first, second};
     }
 
     // The number, from 1, of a position in the caller's matrix.

@@ -1,7 +1,7 @@
 // The steps of a solution with sytrf's factors, other than the two triangular solves. A thread takes one row,
 // one column or one element, and no two threads touch the same.
 #include "common.cuh"
-#include "two_by_two.cuh"
+#include "pivots.cuh"
 
 namespace
 {

@@ -2,18 +2,21 @@
 // plain kind, which recovers nothing from NaNs.
 #pragma once
 
-#include "primitives.cuh"
+#include <cmath>
 
-#define ANYWHERE __host__ DEVICE
+#include "bits.cuh"
+
+namespace hoist::detail
+{
 
 template <class T>
-ANYWHERE constexpr T smaller(T a, T b)
+HOIST_ANYWHERE constexpr T smaller(T a, T b)
 {
     return b < a ? b : a;
 }
 
 template <class T>
-ANYWHERE constexpr T larger(T a, T b)
+HOIST_ANYWHERE constexpr T larger(T a, T b)
 {
     return b > a ? b : a;
 }
@@ -23,37 +26,37 @@ struct alignas(2 * sizeof(R)) Complex {
     R re, im;
 
     Complex() = default;
-    ANYWHERE constexpr Complex(R real_part, R imaginary_part = 0) : re(real_part), im(imaginary_part) {}
+    HOIST_ANYWHERE constexpr Complex(R real_part, R imaginary_part = 0) : re(real_part), im(imaginary_part) {}
 
-    friend DEVICE Complex operator-(Complex a)
+    friend HOIST_DEVICE Complex operator-(Complex a)
     {
         return {-a.re, -a.im};
     }
-    friend DEVICE Complex operator+(Complex a, Complex b)
+    friend HOIST_DEVICE Complex operator+(Complex a, Complex b)
     {
         return {a.re + b.re, a.im + b.im};
     }
-    friend DEVICE Complex operator-(Complex a, Complex b)
+    friend HOIST_DEVICE Complex operator-(Complex a, Complex b)
     {
         return {a.re - b.re, a.im - b.im};
     }
-    friend DEVICE Complex operator*(Complex a, Complex b)
+    friend HOIST_DEVICE Complex operator*(Complex a, Complex b)
     {
         return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
     }
-    friend DEVICE Complex operator*(Complex a, R b)
+    friend HOIST_DEVICE Complex operator*(Complex a, R b)
     {
         return {a.re * b, a.im * b};
     }
-    friend DEVICE bool operator==(Complex a, Complex b)
+    friend HOIST_DEVICE bool operator==(Complex a, Complex b)
     {
         return a.re == b.re && a.im == b.im;
     }
-    DEVICE void operator+=(Complex b)
+    HOIST_DEVICE void operator+=(Complex b)
     {
         *this = *this + b;
     }
-    DEVICE void operator-=(Complex b)
+    HOIST_DEVICE void operator-=(Complex b)
     {
         *this = *this - b;
     }
@@ -76,7 +79,7 @@ template <class T>
 constexpr bool IS_COMPLEX = sizeof(T) != sizeof(Real<T>);
 
 template <class T>
-DEVICE Real<T> real(T a)
+HOIST_DEVICE Real<T> real(T a)
 {
     if constexpr (IS_COMPLEX<T>)
         return a.re;
@@ -85,7 +88,7 @@ DEVICE Real<T> real(T a)
 }
 
 template <class T>
-DEVICE Real<T> imaginary([[maybe_unused]] T a)
+HOIST_DEVICE Real<T> imaginary([[maybe_unused]] T a)
 {
     if constexpr (IS_COMPLEX<T>)
         return a.im;
@@ -95,7 +98,7 @@ DEVICE Real<T> imaginary([[maybe_unused]] T a)
 
 // A real type drops the second part.
 template <class T>
-DEVICE T from_parts(Real<T> re, [[maybe_unused]] Real<T> im)
+HOIST_DEVICE T from_parts(Real<T> re, [[maybe_unused]] Real<T> im)
 {
     if constexpr (IS_COMPLEX<T>)
         return {re, im};
@@ -104,41 +107,41 @@ DEVICE T from_parts(Real<T> re, [[maybe_unused]] Real<T> im)
 }
 
 template <class T>
-DEVICE T conjugate(T a)
+HOIST_DEVICE T conjugate(T a)
 {
     return from_parts<T>(real(a), -imaginary(a));
 }
 
 // The element across the diagonal, in a Hermitian or a symmetric matrix.
 template <class T>
-DEVICE T mirrored(T a, bool hermitian)
+HOIST_DEVICE T mirrored(T a, bool hermitian)
 {
     return hermitian ? conjugate(a) : a;
 }
 
 // |re| + |im|, by which LAPACK chooses pivots.
 template <class T>
-DEVICE Real<T> size_of(T a)
+HOIST_DEVICE Real<T> size_of(T a)
 {
     return IS_COMPLEX<T> ? std::fabs(real(a)) + std::fabs(imaginary(a)) : std::fabs(real(a));
 }
 
 template <class T>
-DEVICE Real<T> largest_part(T a)
+HOIST_DEVICE Real<T> largest_part(T a)
 {
     return IS_COMPLEX<T> ? larger(std::fabs(real(a)), std::fabs(imaginary(a))) : std::fabs(real(a));
 }
 
 // Re(conj(a) b)
 template <class T>
-DEVICE Real<T> real_dot(T a, T b)
+HOIST_DEVICE Real<T> real_dot(T a, T b)
 {
     return IS_COMPLEX<T> ? real(a) * real(b) + imaginary(a) * imaginary(b) : real(a) * real(b);
 }
 
 // sum := sum + a b, as four multiply-adds where the operators would take six instructions.
 template <class T>
-DEVICE void add_product(T &sum, T a, T b)
+HOIST_DEVICE void add_product(T &sum, T a, T b)
 {
     if constexpr (IS_COMPLEX<T>)
         sum = {sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
@@ -165,7 +168,7 @@ struct Format<double> {
 
 // Of the larger part.
 template <class T>
-DEVICE uint32_t biased_exponent(T value)
+HOIST_DEVICE uint32_t biased_exponent(T value)
 {
     using F = Format<Real<T>>;
     if constexpr (IS_COMPLEX<T>)
@@ -176,7 +179,7 @@ DEVICE uint32_t biased_exponent(T value)
 
 // For an exponent whose power and inverse are both normal numbers.
 template <class T>
-DEVICE Real<T> power_of_two(int exponent)
+HOIST_DEVICE Real<T> power_of_two(int exponent)
 {
     using F = Format<Real<T>>;
     return from_bits<Real<T>>(Bits<Real<T>>(exponent + F::BIAS) << F::FRACTION_BITS);
@@ -184,7 +187,7 @@ DEVICE Real<T> power_of_two(int exponent)
 
 // An e for which |value| 2^-e is below 2^-headroom, as far as power_of_two allows.
 template <class T>
-DEVICE int exponent_above(uint32_t biased, int headroom)
+HOIST_DEVICE int exponent_above(uint32_t biased, int headroom)
 {
     using F = Format<Real<T>>;
     return smaller(int(biased) - F::BIAS + 1 + headroom, F::BIAS - 1);
@@ -192,7 +195,7 @@ DEVICE int exponent_above(uint32_t biased, int headroom)
 
 // Right at any scale of b, even where 1 / b would overflow.
 template <class T>
-DEVICE T quotient(T a, T b)
+HOIST_DEVICE T quotient(T a, T b)
 {
     if constexpr (IS_COMPLEX<T>) {
         const Real<T> factor = power_of_two<T>(-exponent_above<T>(biased_exponent(b), 0));
@@ -202,3 +205,5 @@ DEVICE T quotient(T a, T b)
         return a / b;
     }
 }
+
+} // namespace hoist::detail

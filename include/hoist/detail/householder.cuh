@@ -2,7 +2,12 @@
 // exact, before its squares and products are summed.
 #pragma once
 
-#include "common.cuh"
+#include <hoist/detail/warp.cuh>
+
+#include "scalar.cuh"
+
+namespace hoist::detail
+{
 
 // With this headroom a column's norm is about 1 at most, so its product with another cannot overflow unless
 // the other's norm does.
@@ -23,7 +28,7 @@ struct Reflector {
 
 // squares is the squared norm of 2^-exponent x. It is zero only if x is.
 template <class T>
-DEVICE Reflector<T> make_reflector(T alpha, Real<T> squares, int exponent)
+HOIST_DEVICE Reflector<T> make_reflector(T alpha, Real<T> squares, int exponent)
 {
     using R = Real<T>;
     if (squares == 0 && imaginary(alpha) == 0)
@@ -38,3 +43,5 @@ DEVICE Reflector<T> make_reflector(T alpha, Real<T> squares, int exponent)
     return {beta * power_of_two<T>(unit), from_parts<T>(-real(gap) / beta, -imaginary(gap) / beta),
             quotient(T(ratio), gap)};
 }
+
+} // namespace hoist::detail
