@@ -85,6 +85,7 @@ libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
 
 KERNELS = \
 	src/gpu/kernels/batch.cu \
+	src/gpu/kernels/batch_register_qr.cu \
 	src/gpu/kernels/matrix_ops.cu \
 	src/gpu/kernels/merge_factors.cu \
 	src/gpu/kernels/qr_memory_leaf.cu \
@@ -96,6 +97,7 @@ KERNELS = \
 	src/gpu/kernels/sytrf_place.cu \
 	src/gpu/kernels/sytrs_steps.cu
 KERNEL_HEADERS_LIST = \
+	src/gpu/kernels/batch.cuh \
 	src/gpu/kernels/block_symmetric.cuh \
 	src/gpu/kernels/common.cuh \
 	src/gpu/kernels/kernels.h \

@@ -1,14 +1,7 @@
-/* What a program rewritten for cuSOLVER does. Its allocations and workspace queries are not timed. Functions
- * are found by name, since the precisions differ only in the types that their pointers have. */
-#include <ctype.h>
+/* What a program rewritten for cuSOLVER does. Its allocations and workspace queries are not timed. */
 #include <cusolverDn.h>
-#include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "bench.h"
-
-#define CHECK(call) check((int)(call), #call)
 
 static cusolverDnHandle_t solver;
 static cublasHandle_t blas;
@@ -20,28 +13,6 @@ typedef struct {
     int lwork;
 } Device;
 
-static void check(int status, const char *call)
-{
-    if (status != 0) {
-        fprintf(stderr, "hoist-bench: error %d from %s\n", status, call);
-        exit(EXIT_FAILURE);
-    }
-}
-
-void print_cuda_versions(void)
-{
-    struct cudaDeviceProp card;
-    int runtime, major, minor, patch;
-
-    CHECK(cudaGetDeviceProperties(&card, 0));
-    CHECK(cudaRuntimeGetVersion(&runtime));
-    CHECK(cusolverGetProperty(MAJOR_VERSION, &major));
-    CHECK(cusolverGetProperty(MINOR_VERSION, &minor));
-    CHECK(cusolverGetProperty(PATCH_LEVEL, &patch));
-    printf("%s, CUDA %d.%d, cuSOLVER %d.%d.%d\n", card.name, runtime / 1000, runtime % 1000 / 10, major,
-           minor, patch);
-}
-
 bool cusolver_has(Shape s)
 {
     return s.routine == SYTRD || s.routine == GEQRF || s.routine == ORGQR || s.routine == ORMQR ||
@@ -49,21 +20,6 @@ bool cusolver_has(Shape s)
            (s.routine == GELS && s.m >= s.n && s.trans == 'N');
 }
 
-typedef int Function(void);
-
-static Function *find(const char *prefix, Precision precision, const char *name, const char *suffix)
-{
-    char symbol[64];
-    Function *function;
-
-    snprintf(symbol, sizeof symbol, "%s%c%s%s", prefix, toupper(PRECISION_LETTERS[precision]), name, suffix);
-    *(void **)&function = dlsym(RTLD_DEFAULT, symbol);
-    check(!function, symbol);
-    return function;
-}
-
-/* The function, with the prototype of its double-precision twin. */
-#define LIKE(twin, function) ((__typeof__(&(twin)))(void (*)(void))(function))
 #define SOLVER(twin, suffix)                                                                                 \
     LIKE(cusolverDnD##twin##suffix, find("cusolverDn", s.precision, name_of(s).text + 1, #suffix))
 
@@ -118,13 +74,6 @@ static void compute(Device *on, bool query)
         CHECK(LIKE(cublasDtrsm, find("cublas", s.precision, "trsm", "_v2"))(
             blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, s.n, s.nrhs,
             one, on->at[A], s.m, on->at[B], s.m));
-}
-
-static void *on_device(size_t bytes)
-{
-    void *memory;
-    CHECK(cudaMalloc(&memory, bytes));
-    return memory;
 }
 
 /* Whole arrays: those that are read go up, and those that are written come down. */

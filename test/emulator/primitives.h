@@ -21,6 +21,18 @@ using emulator::block_index;
 using emulator::let_others_run;
 using emulator::shared_memory;
 
+template <class R>
+R reciprocal(R x)
+{
+    return 1 / x;
+}
+
+template <class R>
+R inverse_root(R x)
+{
+    return 1 / std::sqrt(x);
+}
+
 // Fibers switch only where they wait, so two accesses in a row are as good as one atomic access.
 
 template <class T>

@@ -101,6 +101,18 @@ TEST(batch_items_of_any_size_are_right)
     }
 }
 
+TEST(batch_qr_is_right_on_both_sides_of_each_kernel)
+{
+    static const int shapes[][2] = {{16, 16}, {32, 32}, {64, 64}, {256, 32}, {128, 128}};
+
+    EACH_VARIANT(s, GEQRF, GELS)
+        for (int i = 0; i < 2 * COUNT(shapes) && has_batch(s.routine) && s.trans == 'N'; i++) {
+            Shape shape = sized(s, shapes[i / 2][0] + i % 2, shapes[i / 2][1]);
+            shape.nrhs = 1 + i % 2;
+            check_batch(shape, i < 2 ? 5 : 1, next_layout());
+        }
+}
+
 TEST(batch_in_host_memory_goes_through_in_chunks)
 {
     const int count = sizes()->small ? 40 : 14000;
@@ -117,7 +129,9 @@ TEST(batch_items_that_are_bad_affect_no_other)
 
     EACH_BATCH(s)
     {
-        const Items items = new_items(sized(s, 11, 8), ITEMS);
+        Shape shape = sized(s, 11, 8);
+        shape.nrhs = 2;
+        const Items items = new_items(shape, ITEMS);
         const Slot data = s.routine == ORMQR || s.routine == SYTRS ? B : A;
         const Dense singular = view(&items.before[SINGULAR], A);
         set(view(&items.before[WITH_NAN], data), 1, 0, NAN);

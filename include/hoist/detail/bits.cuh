@@ -18,9 +18,9 @@ namespace hoist::detail
 
 constexpr int WARP = 32;
 
-// Two neighbours in memory, moved by one instruction.
+// Two neighbours in memory, moved by as few instructions as can be.
 template <class T>
-struct alignas(2 * sizeof(T)) Pair {
+struct alignas(sizeof(T) < 8 ? 8 : 16) Pair {
     T first, second;
 };
 

@@ -1,60 +1,12 @@
 // Batches, with one block for each item. If the item fits in shared memory it is copied there and back;
-// otherwise the block works on it where it is. Either way it is seen as the plainest case of its routine:
-// column-major, lower, tall for gels, and multiplied from the left.
+// otherwise the block works on it where it is.
+#include "batch.cuh"
 #include "block_symmetric.cuh"
-#include "common.cuh"
 
 namespace
 {
 
 constexpr int MOST_THREADS = block_size(512);
-
-// How an item of an array is seen.
-struct Operand {
-    BatchArray array;
-    bool adjoint, reversed;
-
-    ANYWHERE int rows() const
-    {
-        return int(adjoint ? array.cols : array.rows);
-    }
-
-    ANYWHERE int cols() const
-    {
-        return int(adjoint ? array.rows : array.cols);
-    }
-
-    template <class T>
-    DEVICE Strided<T> item(int64_t number) const
-    {
-        if (!array.data || array.rows == 0 || array.cols == 0)
-            return {nullptr, rows(), cols(), 0, 0, false};
-        T *data = array.pointers ? static_cast<T *const *>(array.data)[number]
-                                 : static_cast<T *>(array.data) + number * array.stride;
-        Strided<T> a = {data,
-                        int(array.rows),
-                        int(array.cols),
-                        array.row_major ? array.ld : 1,
-                        array.row_major ? 1 : array.ld,
-                        false};
-        if (reversed)
-            a = {data + (a.rows - 1) * a.row_step + (a.cols - 1) * a.col_step,
-                 a.rows,
-                 a.cols,
-                 -a.row_step,
-                 -a.col_step,
-                 false};
-        return adjoint ? a.adjoint() : a;
-    }
-};
-
-struct Arguments {
-    Problem problem;
-    int64_t count;
-    Operand operands[BATCH_ARRAYS];
-    int vector_elements; // tau, and after it the symmetric routines' work
-    void *workspace;     // holds those for each item, unless the items go to shared memory
-};
 
 // An odd leading dimension spreads a row over all banks.
 ANYWHERE int staged_ld(const Operand &operand)
@@ -115,7 +67,7 @@ DEVICE int block_sytrs(const Symmetric<T> &a, const Pivots &pivots, const Stride
 }
 
 template <class T>
-DEVICE void store_tridiagonal(const Arguments &p, int64_t item, const Symmetric<T> &a)
+DEVICE void store_tridiagonal(const BatchArguments &p, int64_t item, const Symmetric<T> &a)
 {
     const Strided<Real<T>> d = p.operands[BATCH_D].item<Real<T>>(item),
                            e = p.operands[BATCH_E].item<Real<T>>(item);
@@ -131,7 +83,7 @@ DEVICE void store_tridiagonal(const Arguments &p, int64_t item, const Symmetric<
 
 // Returns INFO.
 template <class T, Operation OPERATION>
-DEVICE int compute(const Arguments &p, int64_t item, const Strided<T> &a, const Strided<T> &b, T *tau)
+DEVICE int compute(const BatchArguments &p, int64_t item, const Strided<T> &a, const Strided<T> &b, T *tau)
 {
     const Problem &problem = p.problem;
     const Symmetric<T> triangle = {a, problem.hermitian};
@@ -139,7 +91,7 @@ DEVICE int compute(const Arguments &p, int64_t item, const Strided<T> &a, const 
     T *work = tau + p.operands[BATCH_TAU].rows();
 
     if constexpr (OPERATION == OPERATION_gels)
-        return block_gels((problem.m < problem.n) == problem.adjoint, a, tau, b);
+        return block_gels(is_least_squares(problem), a, tau, b);
     if constexpr (OPERATION == OPERATION_sytrf)
         return block_sytrf(triangle, pivots, work);
     if constexpr (OPERATION == OPERATION_sytrs)
@@ -161,7 +113,7 @@ DEVICE int compute(const Arguments &p, int64_t item, const Strided<T> &a, const 
 }
 
 template <class T, Operation OPERATION>
-__global__ void __launch_bounds__(MOST_THREADS) batch_kernel(const __grid_constant__ Arguments p)
+__global__ void __launch_bounds__(MOST_THREADS) batch_kernel(const __grid_constant__ BatchArguments p)
 {
     constexpr BatchSlot SLOTS[] = {BATCH_A, BATCH_B, BATCH_TAU};
 
@@ -197,22 +149,19 @@ __global__ void __launch_bounds__(MOST_THREADS) batch_kernel(const __grid_consta
             if (p.operands[SLOTS[k]].array.written && callers[k].data && callers[k].data != used[k].data)
                 copy(used[k], callers[k], callers[k], p.operands[SLOTS[k]].array.triangle);
 
-        const BatchArray &infos = p.operands[BATCH_INFO].array;
-        if (thread_index() == 0 && infos.data && infos.type == INT64)
-            static_cast<int64_t *>(infos.data)[item] = info;
-        else if (thread_index() == 0 && infos.data)
-            static_cast<int32_t *>(infos.data)[item] = info;
+        if (thread_index() == 0)
+            store_info(p, item, info);
         sync_block();
     }
 }
 
-Arguments describe(const Batch *batch)
+BatchArguments describe(const Batch *batch)
 {
     const Problem &problem = batch->problem;
     const int64_t work = problem.operation == OPERATION_sytrf   ? 2 * problem.n
                          : problem.operation == OPERATION_sytrd ? problem.n
                                                                 : 0;
-    Arguments p = {
+    BatchArguments p = {
         problem, batch->count, {}, int(larger<int64_t>(batch->arrays[BATCH_TAU].rows + work, 1)), nullptr};
 
     for (int slot = 0; slot < BATCH_ARRAYS; slot++)
@@ -222,20 +171,20 @@ Arguments describe(const Batch *batch)
     return p;
 }
 
-int64_t staged_elements(const Arguments &p)
+int64_t staged_elements(const BatchArguments &p)
 {
     const Operand &a = p.operands[BATCH_A], &b = p.operands[BATCH_B];
     return int64_t(staged_ld(a)) * a.cols() + int64_t(staged_ld(b)) * b.cols() + p.vector_elements;
 }
 
-bool is_staged(const Call *call, const Arguments &p)
+bool is_staged(const Call *call, const BatchArguments &p)
 {
     const int64_t bytes = smaller<int64_t>(card(call)->shared_bytes, tuning(call)->batch_shared_bytes);
     return staged_elements(p) <= bytes / element_size(p.problem.type);
 }
 
 template <class T, Operation... OPERATIONS>
-void launch_one_of(Call *call, Grid grid, const Arguments &p)
+void launch_one_of(Call *call, Grid grid, const BatchArguments &p)
 {
     ((p.problem.operation == OPERATIONS ? launch(call, batch_kernel<T, OPERATIONS>, grid, p) : void()), ...);
 }
@@ -244,13 +193,16 @@ void launch_one_of(Call *call, Grid grid, const Arguments &p)
 
 int64_t batch_workspace(const Call *call, const Batch *batch)
 {
-    const Arguments p = describe(batch);
+    const BatchArguments p = describe(batch);
     return is_staged(call, p) ? 0 : p.vector_elements;
 }
 
 void batch_kernels(Call *call, const Batch *batch, void *workspace)
 {
-    Arguments p = describe(batch);
+    BatchArguments p = describe(batch);
+    if (batch_register_qr(call, p))
+        return;
+
     const bool staged = is_staged(call, p);
     const int64_t warps = smaller<int64_t>(divide_up(staged_elements(p), tuning(call)->batch_warp_elements),
                                            MOST_THREADS / WARP);

@@ -44,6 +44,35 @@ DEVICE void atomic_max(uint64_t *place, uint64_t value)
     atomicMax(reinterpret_cast<unsigned long long *>(place), value);
 }
 
+// For normal numbers, to about an ulp: the hardware's estimate, and in double precision one correction of
+// third order.
+
+DEVICE float reciprocal(float x)
+{
+    return __frcp_rn(x);
+}
+
+DEVICE float inverse_root(float x)
+{
+    return __frsqrt_rn(x);
+}
+
+DEVICE double reciprocal(double x)
+{
+    double y;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+    const double error = 1 - x * y;
+    return y + y * (error + error * error);
+}
+
+DEVICE double inverse_root(double x)
+{
+    double y;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+    const double error = 1 - x * y * y;
+    return y + y * error * (0.5 + 0.375 * error);
+}
+
 // Single loads and stores that other blocks see whole. They order nothing else.
 
 DEVICE void store_relaxed(uint32_t *place, uint32_t value)
