@@ -184,7 +184,7 @@ EXPORT hoist_status hoist_sytrd_batch(const hoist_batch *batch, char uplo, int n
         CALLER);
 }
 
-#define BAD_ARRAY(name) name " is NULL or has a NULL item, or its ld or its stride is too small"
+#define BAD_ARRAY(name) (name " is NULL or has a NULL item, or its ld or its stride is too small")
 
 EXPORT const char *hoist_status_text(hoist_status status)
 {

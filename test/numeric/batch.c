@@ -203,8 +203,9 @@ TEST(batch_with_a_bad_argument_names_it_and_changes_nothing)
     const hoist_array shared = {a.data, 0, .ld = 2}, holed = {(void *)items, HOIST_POINTERS, .ld = 2};
 
     expect_refused(hoist_geqrf_batch(NULL, 2, 2, a, a), HOIST_BAD_BATCH, "batch ");
+    // NOLINTNEXTLINE(*EnumCastOutOfRange)
     expect_refused(hoist_geqrf_batch(&(hoist_batch){.precision = 4}, 2, 2, a, a), HOIST_BAD_PRECISION,
-                   "precision "); // NOLINT(*EnumCastOutOfRange)
+                   "precision ");
     expect_refused(hoist_geqrf_batch(&(hoist_batch){.count = -1}, 2, 2, a, a), HOIST_BAD_COUNT, "count ");
     expect_refused(hoist_geqrf_batch(&two, -1, 2, a, a), HOIST_BAD_M, "m ");
     expect_refused(hoist_geqrf_batch(&two, 2, 2, narrow, a), HOIST_BAD_A, "a ");

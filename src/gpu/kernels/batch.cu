@@ -19,7 +19,7 @@ template <class T>
 DEVICE void copy(const Strided<T> &from, const Strided<T> &to, const Strided<T> &callers, bool lower_only)
 {
     const bool by_columns = callers.row_step == 1 || callers.row_step == -1;
-    const int length = by_columns ? from.rows : from.cols;
+    const int length = larger(by_columns ? from.rows : from.cols, 1);
 
 #pragma unroll 4
     for (int k = thread_index(); k < from.rows * from.cols; k += thread_count()) {
