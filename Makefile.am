@@ -22,6 +22,7 @@ detail_HEADERS = \
 	include/hoist/detail/block_qr.cuh \
 	include/hoist/detail/householder.cuh \
 	include/hoist/detail/scalar.cuh \
+	include/hoist/detail/strided.cuh \
 	include/hoist/detail/warp.cuh
 
 # The shim. It stays loaded after a dlclose, because its threads and exit handlers do.
@@ -75,6 +76,7 @@ libdrivers_la_SOURCES = \
 	src/gpu/platform.h \
 	src/gpu/qr.c src/gpu/qr.h \
 	src/gpu/reflectors.c src/gpu/reflectors.h \
+	src/gpu/sharing.c src/gpu/sharing.h \
 	src/gpu/sytrd.c \
 	src/gpu/sytrf.c src/gpu/sytrf.h \
 	src/gpu/sytrs.c \
@@ -85,7 +87,12 @@ libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
 
 KERNELS = \
 	src/gpu/kernels/batch.cu \
+	src/gpu/kernels/batch_blocked_qr.cu \
 	src/gpu/kernels/batch_register_qr.cu \
+	src/gpu/kernels/batch_register_sytrd.cu \
+	src/gpu/kernels/batch_register_sytrf.cu \
+	src/gpu/kernels/batch_register_sytrs.cu \
+	src/gpu/kernels/batch_unblocked.cu \
 	src/gpu/kernels/matrix_ops.cu \
 	src/gpu/kernels/merge_factors.cu \
 	src/gpu/kernels/qr_memory_leaf.cu \
@@ -98,6 +105,9 @@ KERNELS = \
 	src/gpu/kernels/sytrs_steps.cu
 KERNEL_HEADERS_LIST = \
 	src/gpu/kernels/batch.cuh \
+	src/gpu/kernels/batch_symmetric.cuh \
+	src/gpu/kernels/batch_tile.cuh \
+	src/gpu/kernels/block_reflector.cuh \
 	src/gpu/kernels/block_symmetric.cuh \
 	src/gpu/kernels/common.cuh \
 	src/gpu/kernels/kernels.h \

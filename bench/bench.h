@@ -3,10 +3,10 @@
 
 #include "support/call.h"
 
-enum { MOST_ROWS = 512, MOST_REPEATS = 99 };
+enum { MOST_ROWS = 512, MOST_REPEATS = 99, MOST_THREADS = 64 };
 
 typedef struct {
-    int cpu, no_cusolver, repeats;
+    int cpu, no_cusolver, repeats, threads;
     int count;
     Shape rows[MOST_ROWS];
 } Options;

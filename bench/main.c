@@ -1,11 +1,14 @@
 /* hoist-bench: hoist's time from host memory to host memory, beside cuSOLVER's and the CPU LAPACK's. */
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "bench.h"
+#include "support/products.h"
 #include "support/residual.h"
 #include "support/routes.h"
 
@@ -62,15 +65,79 @@ static Times run_lapack(Call *call)
     return times;
 }
 
-static Times run_hoist(Call *call)
+typedef struct {
+    Call *calls;
+    int count;
+    pthread_barrier_t *barrier;
+} Share;
+
+/* Twice, and the first time is not timed. */
+static void *run_share(void *argument)
 {
-    const Times times = run_lapack(call);
-    if (!last_call_logged("route=gpu")) {
+    const Share *share = argument;
+
+    for (int pass = 0; pass < 2; pass++) {
+        pthread_barrier_wait(share->barrier);
+        for (int i = 0; i < share->count; i++)
+            run_lapack(&share->calls[i]);
+        pthread_barrier_wait(share->barrier);
+    }
+    return NULL;
+}
+
+/* The time for each call, when all threads make calls of their own at once. */
+static Measurement measure_threads(const Case *c, int threads, int repeats)
+{
+    const int count = threads * repeats;
+    Call *calls = allocate((size_t)count, sizeof *calls);
+    Share shares[MOST_THREADS];
+    pthread_t handles[MOST_THREADS];
+    pthread_barrier_t barrier;
+    Measurement result = {{0, 0}, 0};
+
+    pthread_barrier_init(&barrier, NULL, (unsigned)threads + 1);
+    for (int i = 0; i < count; i++)
+        calls[i] = copy_call(&c->call);
+    for (int i = 0; i < threads; i++) {
+        shares[i] = (Share){calls + i * repeats, repeats, &barrier};
+        CHECK(pthread_create(&handles[i], NULL, run_share, &shares[i]));
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < count; i++)
+            copy_arrays(&c->input, &calls[i]);
+        const double start = milliseconds();
+        pthread_barrier_wait(&barrier);
+        pthread_barrier_wait(&barrier);
+        result.times.host = (milliseconds() - start) / count;
+    }
+    for (int i = 0; i < threads; i++) {
+        pthread_join(handles[i], NULL);
+        result.residual = worse(result.residual, residual_of(&c->input, shares[i].calls));
+    }
+    for (int i = 0; i < count; i++)
+        release_call(&calls[i]);
+    free(calls);
+    return result;
+}
+
+static Measurement measure_lapack(Case *c, const Options *options, int warm_ups, int repeats)
+{
+    return options->threads > 1 ? measure_threads(c, options->threads, repeats)
+                                : measure(c, run_lapack, warm_ups, repeats);
+}
+
+static Measurement measure_hoist(Case *c, const Options *options)
+{
+    new_log_lines();
+    const Measurement result = measure_lapack(c, options, 1, options->repeats);
+    const char *lines = new_log_lines();
+
+    if (strstr(lines, "route=cpu") || !strstr(lines, "route=gpu")) {
         fprintf(stderr, "hoist-bench: %s was not offloaded. Is libhoist.so preloaded, and is the GPU free?\n",
-                name_of(call->shape).text);
+                name_of(c->call.shape).text);
         exit(EXIT_FAILURE);
     }
-    return times;
+    return result;
 }
 
 /* hoist reads its mode once, so the CPU's rows run in a child, before this process makes its first call. */
@@ -89,7 +156,7 @@ static const Measurement *measure_cpu(const Options *options)
         /* The first row is small, and only starts the library's threads. */
         for (int i = -1; i < options->count; i++) {
             Case c = new_case(i < 0 ? sized(plain_shape(GEQRF, DOUBLE), 1000, 1000) : options->rows[i]);
-            results[most(i, 0)] = measure(&c, run_lapack, 0, 1);
+            results[most(i, 0)] = measure_lapack(&c, options, 0, 1);
             release_case(&c);
         }
         _exit(EXIT_SUCCESS);
@@ -112,7 +179,7 @@ static bool print_time(Shape row, Measurement result)
 static bool print_row(const Options *options, Shape row, const Measurement *cpu)
 {
     Case c = new_case(row);
-    const Measurement hoist = measure(&c, run_hoist, 1, options->repeats);
+    const Measurement hoist = measure_hoist(&c, options);
 
     printf("%-7s %8d %6d |", name_of(row).text, row.m, row.n);
     bool passes = print_time(row, hoist);

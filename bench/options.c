@@ -19,6 +19,7 @@ static const char usage[] =
     "  --cpu                also time the CPU's LAPACK, with one run\n"
     "  --no-cusolver        leave cuSOLVER out\n"
     "  --repeat N           timed runs, after one that is not timed (5)\n"
+    "  --threads N          make the calls from N threads at once, and show the time for each call\n"
     "  --nrhs N             right-hand sides (1)\n"
     "  --upper, --right, --adjoint   for UPLO, SIDE and TRANS\n";
 
@@ -140,6 +141,7 @@ void parse_options(Options *options, int argc, char **argv)
                                    {"adjoint", no_argument, &chosen.adjoint, 1},
                                    {"precision", required_argument, NULL, 'p'},
                                    {"repeat", required_argument, NULL, 'r'},
+                                   {"threads", required_argument, NULL, 't'},
                                    {"nrhs", required_argument, NULL, 'n'},
                                    {"help", no_argument, NULL, 'h'},
                                    {0}};
@@ -154,6 +156,9 @@ void parse_options(Options *options, int argc, char **argv)
         if (option == 'r')
             options->repeats =
                 parse_number(optarg, &end, 1, MOST_REPEATS, "--repeat takes a number from 1 to 99", optarg);
+        if (option == 't')
+            options->threads =
+                parse_number(optarg, &end, 1, MOST_THREADS, "--threads takes a number from 1 to 64", optarg);
         if (option == 'n')
             chosen.nrhs =
                 parse_number(optarg, &end, 1, 1000000, "--nrhs takes a number from 1 to 1000000", optarg);

@@ -57,11 +57,22 @@ typedef enum {
     BATCH_ARRAYS
 } BatchSlot;
 
+/* The kinds of kernel for a batch, in the order in which they are tried. */
+typedef enum {
+    KERNEL_AUTO,
+    KERNEL_REGISTERS,
+    KERNEL_BLOCKED,
+    KERNEL_SHARED,
+    KERNEL_GLOBAL,
+    KERNELS
+} BatchKernel;
+
 /* A valid batch of at least one item. The last fields are those of hoist_batch. */
 typedef struct {
     Problem problem; /* without its arrays */
     int64_t count;
     BatchArray arrays[BATCH_ARRAYS];
+    BatchKernel pinned, *chosen;
     bool on_device;
     void *stream, *workspace;
     size_t workspace_bytes, *workspace_query;
@@ -86,8 +97,8 @@ typedef struct {
 } Backend;
 
 /* The module's one exported symbol. Its number changes with any change to this file or to routines.def. */
-#define BACKEND_TABLE hoist_backend_3
-#define BACKEND_TABLE_NAME "hoist_backend_3"
+#define BACKEND_TABLE hoist_backend_4
+#define BACKEND_TABLE_NAME "hoist_backend_4"
 
 static inline bool is_complex(Type type)
 {

@@ -3,6 +3,7 @@
 TEST_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/test
 TEST_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
 SUPPORT = \
+	test/support/batch_call.c test/support/batch_call.h \
 	test/support/call.c test/support/call.h \
 	test/support/dense.c test/support/dense.h \
 	test/support/input.c \

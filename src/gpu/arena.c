@@ -2,6 +2,9 @@
 
 enum { COLUMN_ALIGNMENT = 16, MATRIX_ALIGNMENT = 256 };
 
+/* By the arenas of all contexts. */
+static _Atomic uint64_t held;
+
 Matrix scratch(Call *call, Type type, int64_t m, int64_t n)
 {
     Arena *arena = &call->context->arena;
@@ -30,6 +33,19 @@ void empty_arena(Arena *arena)
     arena->used = 0;
 }
 
+void forget_arena(Arena *arena)
+{
+    held -= arena->capacity;
+    *arena = (Arena){.limit = arena->limit};
+}
+
+void free_arena(Arena *arena)
+{
+    if (arena->memory)
+        device_free(arena->memory);
+    forget_arena(arena);
+}
+
 bool arena_grew(Call *call)
 {
     Arena *arena = &call->context->arena;
@@ -38,9 +54,11 @@ bool arena_grew(Call *call)
     if (needed <= arena->capacity)
         return false;
     if (needed <= arena->limit) {
-        device_free(arena->memory);
-        arena->memory = device_allocate(needed);
-        arena->capacity = arena->memory ? needed : 0;
+        free_arena(arena);
+        arena->capacity = needed;
+        arena->memory = (held += needed) <= arena->limit ? device_allocate(needed) : NULL;
+        if (!arena->memory)
+            forget_arena(arena);
     }
     empty_arena(arena);
     if (needed > arena->capacity)

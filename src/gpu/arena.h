@@ -24,9 +24,13 @@ Matrix scratch(Call *call, Type type, int64_t m, int64_t n);
  * such memory, the call fails. */
 bool arena_grew(Call *call);
 
-/* HOIST_MEMORY, in bytes. */
+/* HOIST_MEMORY, in bytes. It holds for the arenas of all contexts together. */
 int64_t arena_limit(const Call *call);
 
 void empty_arena(Arena *arena);
+void free_arena(Arena *arena);
+
+/* After a reset of the device. */
+void forget_arena(Arena *arena);
 
 #endif

@@ -1,38 +1,27 @@
 /* The module's entry points. */
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "batch.h"
-#include "context.h"
 #include "drivers.h"
 #include "kernels/kernels.h"
+#include "sharing.h"
 
-static Context context;
+static Context model; /* with nothing created */
 static pid_t owner;
-static atomic_bool exiting;
 
-/* Held for a whole call. It is also the card's budget of blocks: a call has one kernel at a time whose blocks
- * wait for each other. It checks for errors, so that exit() from a signal handler does not wait for its own
- * thread. */
-static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
-
-/* Runs before CUDA's own exit handlers, and lets another thread's call finish first. */
+/* Runs before CUDA's own exit handlers. */
 static void stop(void)
 {
-    exiting = true;
-    if (getpid() == owner && pthread_mutex_lock(&lock) == 0)
-        pthread_mutex_unlock(&lock);
+    if (getpid() == owner)
+        stop_sharing();
 }
 
 static bool start(uint64_t memory_limit)
 {
-    if (!platform_open(&context.card) || !choose_tuning(&context.card, &context.tuning))
-        return false;
-    context.arena.limit = memory_limit;
-    context.copiers = start_copiers(&context.tuning);
+    model.arena.limit = memory_limit;
     owner = getpid();
-    return context.copiers != NULL;
+    return platform_open(&model.card) && choose_tuning(&model.card, &model.tuning) && start_sharing(&model);
 }
 
 static int64_t drive(Call *call, const Problem *problem, const Batch *batch)
@@ -47,31 +36,46 @@ static int64_t drive(Call *call, const Problem *problem, const Batch *batch)
     return batch || failed(call) ? 0 : drivers[problem->operation](call, problem);
 }
 
-static Result solve_alone(const Problem *problem, const Batch *batch)
+/* Either the problem or the batch. */
+static Result attempt(Need need, const Problem *problem, const Batch *batch)
 {
-    static bool watching_exit;
+    static atomic_flag watching_exit = ATOMIC_FLAG_INIT;
+    Context *context = take_context(need);
     Visit visit;
-    Result result = {.outcome = DEVICE_ERROR, .error = platform_enter(&visit)};
 
+    if (!context)
+        return (Result){.outcome = EXITING};
+    Result result = {.outcome = DEVICE_ERROR, .error = platform_enter(&visit)};
     if (!result.error) {
-        Call *call = begin_call(&context);
-        result = end_call(call, drive(call, problem, batch));
+        Call *call = begin_call(context);
+        if (need == ALONE)
+            free_other_arenas(context);
+        const int64_t info = drive(call, problem, batch);
+        if (multiprocessors_are_wanted())
+            release_multiprocessors(call);
+        result = end_call(call, info);
+        release_multiprocessors(call);
     }
     platform_leave(&visit);
 
     /* Exit handlers run last to first, and CUDA and cuBLAS register theirs as late as their first use. */
-    if (!watching_exit)
-        watching_exit = atexit(stop) == 0;
+    if (!atomic_flag_test_and_set(&watching_exit))
+        atexit(stop);
+    return_context(context);
     return result;
 }
 
-/* Either the problem or the batch. */
+/* Other calls must not cost this one its route, so it tries again without them if they may have. */
 static Result take_turn(const Problem *problem, const Batch *batch)
 {
-    if (pthread_mutex_lock(&lock) != 0)
-        return (Result){.outcome = EXITING};
-    const Result result = exiting ? (Result){.outcome = EXITING} : solve_alone(problem, batch);
-    pthread_mutex_unlock(&lock);
+    const Problem *p = batch ? &batch->problem : problem;
+    const double longest = (double)max(p->m, p->n), shortest = (double)(p->m > 0 ? min(p->m, p->n) : p->n);
+    const double elements = longest * (shortest + (double)p->nrhs) * (double)(batch ? batch->count : 1);
+    const bool is_large = elements * (double)element_size(p->type) > (double)model.tuning.one_thread_bytes;
+    const Result result = attempt(is_large ? FIRST_CONTEXT : ANY_CONTEXT, problem, batch);
+
+    if ((result.outcome == NO_MEMORY || result.outcome == DEVICE_ERROR) && !has_one_context())
+        return attempt(ALONE, problem, batch);
     return result;
 }
 
@@ -83,7 +87,7 @@ static Result solve(const Problem *problem)
 /* It takes nothing of the module's, so it waits for no other call. */
 static Result queue_batch(const Batch *batch)
 {
-    Context own = {.card = context.card, .tuning = context.tuning};
+    Context own = model;
     Call call = {&own, stream_borrow(batch->stream)};
     const size_t needed =
         (size_t)(batch_workspace(&call, batch) * batch->count * element_size(batch->problem.type));

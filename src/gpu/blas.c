@@ -3,7 +3,7 @@
 static void multiply(Call *call, const Product *product)
 {
     if (!failed(call) && !is_empty(product->c))
-        check(call, stream_gemm(stream_of(call), product));
+        check(call, stream_gemm(stream_of(call), blas_of(call), product));
 }
 
 void gemm(Call *call, Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double beta, Matrix c)
@@ -39,7 +39,7 @@ void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c)
 void solve_triangle(Call *call, Triangle triangle, Op op, Matrix a, Matrix b)
 {
     if (!failed(call))
-        check(call, stream_trsm(stream_of(call), triangle, op, a, b));
+        check(call, stream_trsm(stream_of(call), blas_of(call), triangle, op, a, b));
 }
 
 void copy(Call *call, Matrix from, Matrix to)

@@ -23,8 +23,13 @@ Call *on_stream(Call *call, int stream);
 void follow(Call *call, Call *leader);
 
 Stream *stream_of(const Call *call);
+Blas *blas_of(const Call *call);
 const Card *card(const Call *call);
 const Tuning *tuning(const Call *call);
+
+/* For a kernel whose blocks wait for each other, with one block on each. It may wait for other threads'
+ * calls, and the call keeps them to its end. */
+void reserve_multiprocessors(Call *call, int count);
 
 /* The flag, in pinned memory, that a kernel sets when a wait for another block expires. */
 int *expiry_flag(const Call *call);

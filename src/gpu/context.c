@@ -13,6 +13,11 @@ Stream *stream_of(const Call *call)
     return call->stream;
 }
 
+Blas *blas_of(const Call *call)
+{
+    return call->context->blas;
+}
+
 const Card *card(const Call *call)
 {
     return &call->context->card;
@@ -75,10 +80,10 @@ void fetch(Call *call, Matrix from, void *to)
 /* A reset of the device has destroyed all of these already. */
 static void forget_resources(Context *context)
 {
-    context->blas_is_open = false;
+    context->blas = NULL;
     context->order = NULL;
     context->mailbox = NULL;
-    context->arena = (Arena){.limit = context->arena.limit};
+    forget_arena(&context->arena);
     for (int i = 0; i < STREAMS; i++)
         context->calls[i].stream = NULL;
     forget_copy_resources(context->copiers);
@@ -87,12 +92,8 @@ static void forget_resources(Context *context)
 /* Carries on from where an earlier attempt stopped, for example on a full card. */
 static Error create_resources(Context *context)
 {
-    Error error = NULL;
+    Error error = context->blas ? NULL : blas_open(&context->blas);
 
-    if (!context->blas_is_open) {
-        error = blas_open();
-        context->blas_is_open = !error;
-    }
     for (int i = 0; i < STREAMS && !error; i++)
         if (!context->calls[i].stream)
             error =
@@ -127,14 +128,19 @@ Call *begin_call(Context *context)
     return call;
 }
 
+void finish_streams(Call *call)
+{
+    for (int i = 0; i < STREAMS; i++)
+        if (on_stream(call, i)->stream)
+            check(call, stream_finish(on_stream(call, i)->stream));
+}
+
 Result end_call(Call *call, int64_t info)
 {
     Context *context = call->context;
 
     await_transfers(call);
-    for (int i = 0; i < STREAMS; i++)
-        if (context->calls[i].stream)
-            check(call, stream_finish(context->calls[i].stream));
+    finish_streams(call);
     empty_arena(&context->arena);
 
     if (!failed(call))

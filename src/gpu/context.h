@@ -1,4 +1,4 @@
-/* What the module keeps on its card between calls. It serves one call at a time. */
+/* What the module keeps on its card between calls. A context serves one call at a time. */
 #ifndef HOIST_CONTEXT_H
 #define HOIST_CONTEXT_H
 
@@ -24,14 +24,15 @@ struct Context {
     Tuning tuning;
     uint64_t generation; /* of the platform, when the rest was created */
 
-    bool blas_is_open;
+    Blas *blas;
     Call calls[STREAMS];
     Event *order;
     Mailbox *mailbox;
     Arena arena;
     Copiers *copiers;
 
-    /* The status of the call in progress. */
+    /* Of the call in progress. */
+    int multiprocessors; /* reserved */
     _Atomic Outcome outcome;
     Error error;
     atomic_bool written; /* to the caller's arrays */
@@ -40,6 +41,8 @@ struct Context {
 /* Creates whatever the context lacks, and returns the call on its foreground stream, which may have failed.
  */
 Call *begin_call(Context *context);
+
+void finish_streams(Call *call);
 
 /* Waits for the streams and the transfers. */
 Result end_call(Call *call, int64_t info);

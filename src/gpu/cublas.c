@@ -1,22 +1,23 @@
-/* platform.h's matrix products on cuBLAS. One handle serves every stream, since one thread queues all of
- * them. */
+/* platform.h's matrix products on cuBLAS. */
 #include <cublas_v2.h>
 
 #include "cuda_stream.h"
-
-static cublasHandle_t handle;
 
 static Error text(cublasStatus_t status)
 {
     return status == CUBLAS_STATUS_SUCCESS ? NULL : cublasGetStatusString(status);
 }
 
-Error blas_open(void)
+Error blas_open(Blas **blas)
 {
-    return text(cublasCreate(&handle));
+    cublasHandle_t handle;
+    const cublasStatus_t status = cublasCreate(&handle);
+    if (!status)
+        *blas = (Blas *)handle;
+    return text(status);
 }
 
-static cublasStatus_t select_stream(Stream *stream)
+static cublasStatus_t select_stream(cublasHandle_t handle, Stream *stream)
 {
     const cublasStatus_t status = cublasSetStream(handle, stream->handle);
     return status ? status : cublasSetWorkspace(handle, stream->blas_workspace, BLAS_WORKSPACE_BYTES);
@@ -39,7 +40,7 @@ static Scalar scalar(Type type, double value)
 }
 
 /* CUBLAS_COMPUTE_32F rounds as IEEE single precision does. TF32 would have to be asked for. */
-Error stream_gemm(Stream *stream, const Product *p)
+Error stream_gemm(Stream *stream, Blas *blas, const Product *p)
 {
     static const cudaDataType types[] = {
         [REAL32] = CUDA_R_32F, [REAL64] = CUDA_R_64F, [COMPLEX64] = CUDA_C_32F, [COMPLEX128] = CUDA_C_64F};
@@ -48,7 +49,8 @@ Error stream_gemm(Stream *stream, const Product *p)
         real_type(p->c.type) == REAL32 ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F;
     const Scalar alpha = scalar(p->c.type, p->alpha), beta = scalar(p->c.type, p->beta);
     const int64_t depth = p->op_a == PLAIN ? p->a.cols : p->a.rows;
-    const cublasStatus_t status = select_stream(stream);
+    cublasHandle_t handle = (cublasHandle_t)blas;
+    const cublasStatus_t status = select_stream(handle, stream);
 
     if (status)
         return text(status);
@@ -62,12 +64,13 @@ Error stream_gemm(Stream *stream, const Product *p)
                                               p->c.ld, p->step_c, p->count, compute, CUBLAS_GEMM_DEFAULT));
 }
 
-Error stream_trsm(Stream *stream, Triangle triangle, Op op, Matrix a, Matrix b)
+Error stream_trsm(Stream *stream, Blas *blas, Triangle triangle, Op op, Matrix a, Matrix b)
 {
     const cublasFillMode_t uplo = triangle == UNIT_LOWER ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
     const cublasDiagType_t diag = triangle == UNIT_LOWER ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
     const Scalar one = scalar(b.type, 1);
-    const cublasStatus_t status = select_stream(stream);
+    cublasHandle_t handle = (cublasHandle_t)blas;
+    const cublasStatus_t status = select_stream(handle, stream);
 
     if (status)
         return text(status);

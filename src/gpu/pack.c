@@ -130,7 +130,7 @@ static void clear_rows(Matrix column, int64_t first, int64_t end)
 }
 
 /* Where it can, it finishes each column while that is in the nearest cache. */
-bool pack(const Piece *piece)
+bool pack(const Piece *piece, bool scan)
 {
     bool finite = true;
 
@@ -143,7 +143,7 @@ bool pack(const Piece *piece)
         clear_rows(column, 0, wanted.first);
         clear_rows(column, wanted.end, column.rows);
         adjust_imaginary_parts(piece, j);
-        finite &= is_finite(column);
+        finite &= !scan || is_finite(column);
     }
     return finite;
 }

@@ -12,8 +12,8 @@ typedef struct {
     int64_t row, col; /* where the block begins */
 } Piece;
 
-/* Puts zeros outside the part. False if there is a NaN or an infinity. */
-bool pack(const Piece *piece);
+/* Puts zeros outside the part. False if it scans the piece, and finds a NaN or an infinity. */
+bool pack(const Piece *piece, bool scan);
 
 /* May change the pinned buffer. */
 void unpack(const Piece *piece);

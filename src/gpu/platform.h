@@ -11,6 +11,7 @@ typedef const char *Error;
 
 typedef struct Stream Stream;
 typedef struct Event Event;
+typedef struct Blas Blas;
 
 typedef struct {
     int multiprocessors;
@@ -73,13 +74,15 @@ typedef struct {
     int64_t count, step_a, step_b, step_c;
 } Product;
 
-Error blas_open(void);
-Error stream_gemm(Stream *stream, const Product *product);
+/* For one thread at a time, on any stream. */
+Error blas_open(Blas **blas);
+
+Error stream_gemm(Stream *stream, Blas *blas, const Product *product);
 
 typedef enum { NON_UNIT_UPPER, UNIT_LOWER } Triangle;
 
 /* b := op(a)^-1 b */
-Error stream_trsm(Stream *stream, Triangle triangle, Op op, Matrix a, Matrix b);
+Error stream_trsm(Stream *stream, Blas *blas, Triangle triangle, Op op, Matrix a, Matrix b);
 
 typedef struct {
     int blocks, threads;

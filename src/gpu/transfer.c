@@ -107,7 +107,7 @@ static bool convey(const Transfer *t, const Piece *piece)
         }
         if (!t->up)
             unpack(&one);
-        else if (!pack(&one) && t->scanned)
+        else if (!pack(&one, t->scanned))
             return false;
     }
     return true;
@@ -277,10 +277,10 @@ void transfer_items(Call *call, Items items, HostMatrix host, Matrix first, Part
     }
 }
 
-Copiers *start_copiers(const Tuning *tuning)
+Copiers *start_copiers(const Tuning *tuning, int64_t threads)
 {
     Copiers *pool = malloc(sizeof *pool);
-    int64_t wanted = min(tuning->copy_threads, MOST_COPIERS);
+    int64_t wanted = min(threads, MOST_COPIERS);
     cpu_set_t allowed;
     sigset_t all, callers;
 

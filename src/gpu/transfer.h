@@ -33,7 +33,8 @@ Ticket last_transfer(const Call *call);
 
 typedef struct Copiers Copiers;
 
-Copiers *start_copiers(const Tuning *tuning);
+/* The calling thread counts as one. */
+Copiers *start_copiers(const Tuning *tuning, int64_t threads);
 
 /* Their buffers, streams and events. */
 Error create_copy_resources(Copiers *pool);

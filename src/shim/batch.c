@@ -63,21 +63,26 @@ int64_t item_span(const BatchArray *array)
                             : (array->cols - 1) * array->ld + array->rows;
 }
 
-/* The CPU takes one item at a time, and on the GPU each takes one multiprocessor. */
+/* The CPU takes one item at a time, on one core unless it is large. On the GPU each has one multiprocessor,
+ * and the unblocked kernels, which take the largest ones, are several times slower than the others. */
 static Cost batch_cost(const Batch *batch)
 {
-    enum { MULTIPROCESSORS = 132 };
-    const Rates rates = {.cpu_rate = 10, .cpu_per_element = 8, .gpu_rate = 5};
+    enum { MULTIPROCESSORS = 132, CORES = 16 };
     const BatchArray *a = &batch->arrays[BATCH_A], *b = &batch->arrays[BATCH_B];
+    const int64_t order = min(a->rows, a->cols);
+    const bool is_unblocked = max(a->rows, a->cols) > (a->triangle ? 128 : 1024);
+    const Rates rates = {
+        .cpu_rate = 15 + min(order / 20, 100), .cpu_per_element = 6, .gpu_rate = is_unblocked ? 4 : 25};
     const int64_t elements = plus(times(a->rows, a->cols), times(b->rows, b->cols));
     const int64_t updated = a->written ? elements : times(b->rows, b->cols);
-    const int64_t flops = volume(a->triangle ? 1 : 2, updated, min(a->rows, a->cols), 1);
+    const int64_t flops = volume(a->triangle ? 1 : 2, updated, order, 1);
     const Cost item = predict(batch->problem.type, rates, (Work){flops, elements, 0, 0});
     const int64_t transfers = volume(2 * element_size(a->type), elements, batch->count, 1) / LINK_RATE;
     const int64_t waves = (batch->count - 1) / MULTIPROCESSORS + 1;
+    const int64_t cpu = times(item.cpu, batch->count),
+                  gpu = plus(transfers, times(item.gpu - CALL_LATENCY, waves));
 
-    return (Cost){times(item.cpu, batch->count),
-                  plus(CALL_LATENCY, plus(transfers, times(item.gpu - CALL_LATENCY, waves)))};
+    return (Cost){cpu, plus(gpu, CALL_LATENCY), cpu / CORES, plus(gpu, CALL_LATENCY / GPU_OVERLAP)};
 }
 
 static void record_batch(const Batch *batch, Route route, int64_t start)
@@ -105,7 +110,7 @@ static hoist_status run_on_device(const Batch *batch, Route *route)
 {
     Result result;
 
-    *route = (Route){true, REASON_ON_DEVICE};
+    *route = (Route){true, .reason = REASON_ON_DEVICE};
     if (module_run(NULL, batch, &result) != REASON_NONE)
         return HOIST_NO_GPU;
     return result.outcome == SOLVED      ? HOIST_OK
@@ -121,7 +126,7 @@ static hoist_status run_on_host(const Batch *batch, const void *caller, const Fa
 
     *route = choose_route(mode, batch_cost(batch));
     if (!route->gpu && mode == MODE_AUTO && !fallback && !lapack_can_loop(batch, caller))
-        *route = (Route){true, REASON_NO_LAPACK};
+        *route = (Route){true, .reason = REASON_NO_LAPACK};
     if (route->gpu)
         route->gpu = offload("a batch", NULL, batch, &route->reason, &unused);
     if (!route->gpu && fallback)
@@ -129,16 +134,18 @@ static hoist_status run_on_host(const Batch *batch, const void *caller, const Fa
     return route->gpu || fallback ? HOIST_OK : loop_over_lapack(batch, caller);
 }
 
-hoist_status run_batch(const Batch *batch, const void *caller, const Fallback *fallback)
+hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback)
 {
     const int caller_errno = errno;
     const int64_t start = start_of_call();
     Route route;
-    const hoist_status status =
-        batch->on_device ? run_on_device(batch, &route) : run_on_host(batch, caller, fallback, &route);
 
-    if (status == HOIST_OK && !batch->workspace_query)
-        record_batch(batch, route, start);
+    batch.pinned = config()->batch_kernel;
+    batch.chosen = &route.kernel;
+    const hoist_status status =
+        batch.on_device ? run_on_device(&batch, &route) : run_on_host(&batch, caller, fallback, &route);
+    if (status == HOIST_OK && !batch.workspace_query)
+        record_batch(&batch, route, start);
     errno = caller_errno;
     return status;
 }

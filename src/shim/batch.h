@@ -19,7 +19,7 @@ typedef struct {
 } Fallback;
 
 /* Chooses a route, takes it and logs it. caller is the program's return address, and fallback may be NULL. */
-hoist_status run_batch(const Batch *batch, const void *caller, const Fallback *fallback);
+hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback);
 
 /* One item after another, through the next LAPACK. */
 hoist_status loop_over_lapack(const Batch *batch, const void *caller);

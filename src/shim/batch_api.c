@@ -109,7 +109,7 @@ static hoist_status submit(const hoist_batch *given, Given g, const void *caller
         *batch.workspace_query = 0;
     if (batch.count == 0 || (batch.workspace_query && !batch.on_device))
         return HOIST_OK;
-    return run_batch(&batch, caller, NULL);
+    return run_batch(batch, caller, NULL);
 }
 
 EXPORT hoist_status hoist_geqrf_batch(const hoist_batch *batch, int m, int n, hoist_array a, hoist_array tau)

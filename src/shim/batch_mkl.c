@@ -66,7 +66,7 @@ static void gels_batch(Symbol *own, Symbol *gels, Type type, void *const *at, co
     hoist_status status = arguments.width == WIDTH_UNKNOWN && !theirs.function ? HOIST_NO_LAPACK : HOIST_OK;
 
     if (invalid == ARGUMENTS && !empty) {
-        status = run_batch(&batch, caller, theirs.function ? &(Fallback){forward, &closure} : NULL);
+        status = run_batch(batch, caller, theirs.function ? &(Fallback){forward, &closure} : NULL);
     } else if (theirs.function) {
         forward(&closure);
     } else if (status == HOIST_OK) {

@@ -103,6 +103,22 @@ static void parse_memory(const char *text)
         settings.memory_limit = count << shift;
 }
 
+const char *kernel_name(BatchKernel kernel)
+{
+    static const char *const names[KERNELS] = {"auto", "registers", "blocked", "shared", "global"};
+    return names[kernel];
+}
+
+static void parse_batch_kernel(const char *text)
+{
+    for (BatchKernel kernel = 0; kernel < KERNELS; kernel++)
+        if (is_word(text, kernel_name(kernel))) {
+            settings.batch_kernel = kernel;
+            return;
+        }
+    say("HOIST_BATCH_KERNEL=%.80s is not auto, registers, blocked, shared or global; using auto", text);
+}
+
 static void parse_setting(const char *name, void (*parse)(const char *text))
 {
     char *text = read_setting(name);
@@ -117,6 +133,7 @@ static void read_settings(void)
     parse_setting("HOIST_LOG", parse_log);
     parse_setting("HOIST_REPORT", parse_report);
     parse_setting("HOIST_MEMORY", parse_memory);
+    parse_setting("HOIST_BATCH_KERNEL", parse_batch_kernel);
     settings.module = read_setting("HOIST_TEST_MODULE");
 }
 

@@ -3,8 +3,7 @@
 #ifndef HOIST_CONFIG_H
 #define HOIST_CONFIG_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "backend.h"
 
 typedef enum { MODE_AUTO, MODE_GPU, MODE_CPU } Mode;
 
@@ -15,8 +14,12 @@ typedef struct {
     const char *log_path; /* absolute; NULL for stderr */
     const char *module;   /* the tests' stand-in for the GPU module, or NULL */
     uint64_t memory_limit;
+    BatchKernel batch_kernel;
 } Config;
 
 const Config *config(void);
+
+/* As HOIST_BATCH_KERNEL and the log spell it. */
+const char *kernel_name(BatchKernel kernel);
 
 #endif

@@ -11,6 +11,8 @@ enum {
     STARTUP_COST = 600000000, /* loading the module, creating the CUDA context and the first use of cuBLAS */
     CALL_LATENCY = 200000,    /* waking the copy threads, and one round trip to the device */
     LINK_RATE = 30,           /* bytes between pageable memory and the device */
+    CPU_OVERLAP = 6, /* how much more the cores get done with a call each than with one call for all */
+    GPU_OVERLAP = 3, /* how many calls' waits the card hides behind each other */
 };
 
 /* How fast an algorithm runs on each route, in double precision. */
@@ -52,11 +54,12 @@ static inline int64_t volume(int64_t factor, int64_t a, int64_t b, int64_t c)
 static inline Cost predict(Type type, Rates rates, Work work)
 {
     const int64_t size = element_size(type);
-    const int64_t cpu = plus(work.flops / rates.cpu_rate, times(work.elements, rates.cpu_per_element));
+    const int64_t cpu =
+        times(plus(work.flops / rates.cpu_rate, times(work.elements, rates.cpu_per_element)) / 8, size);
     const int64_t products = times(work.flops / rates.gpu_rate, is_complex(type) ? 3 : 1);
+    const int64_t busy = plus(products, times(work.moved, size) / LINK_RATE);
     const int64_t waits = plus(CALL_LATENCY, times(work.steps, rates.gpu_per_step));
-    return (Cost){.cpu = times(cpu / 8, size),
-                  .gpu = plus(plus(products, waits), times(work.moved, size) / LINK_RATE)};
+    return (Cost){cpu, plus(busy, waits), cpu / CPU_OVERLAP, plus(busy, waits / GPU_OVERLAP)};
 }
 
 #endif

@@ -7,14 +7,23 @@
 const char *reason_name(Reason reason)
 {
     static const char *const names[REASON_COUNT] = {
-        [REASON_FASTER] = "faster",       [REASON_FORCED] = "forced",
-        [REASON_ON_DEVICE] = "on-device", [REASON_NO_LAPACK] = "no-lapack",
-        [REASON_SMALL] = "small",         [REASON_STARTUP] = "startup",
-        [REASON_QUERY] = "query",         [REASON_INVALID] = "invalid",
-        [REASON_EMPTY] = "empty",         [REASON_UNKNOWN_WIDTH] = "unknown-width",
-        [REASON_NO_GPU] = "no-gpu",       [REASON_NOT_FINITE] = "not-finite",
-        [REASON_MEMORY] = "memory",       [REASON_DEVICE_ERROR] = "device-error",
-        [REASON_FORKED] = "forked",       [REASON_EXITING] = "exiting",
+        [REASON_FASTER] = "faster",
+        [REASON_FORCED] = "forced",
+        [REASON_ON_DEVICE] = "on-device",
+        [REASON_NO_LAPACK] = "no-lapack",
+        [REASON_SMALL] = "small",
+        [REASON_THREADS] = "threads",
+        [REASON_STARTUP] = "startup",
+        [REASON_QUERY] = "query",
+        [REASON_INVALID] = "invalid",
+        [REASON_EMPTY] = "empty",
+        [REASON_UNKNOWN_WIDTH] = "unknown-width",
+        [REASON_NO_GPU] = "no-gpu",
+        [REASON_NOT_FINITE] = "not-finite",
+        [REASON_MEMORY] = "memory",
+        [REASON_DEVICE_ERROR] = "device-error",
+        [REASON_FORKED] = "forked",
+        [REASON_EXITING] = "exiting",
     };
     return names[reason];
 }
@@ -42,8 +51,11 @@ void log_call(const Record *record)
     append(&line, "%s", record->routine);
     for (int i = 0; i < MOST_FIELDS && record->fields[i].name; i++)
         append_field(&line, record->fields[i], record->arguments);
-    append(&line, " route=%s reason=%s ms=", record->route.gpu ? "gpu" : "cpu",
+    append(&line, " route=%s reason=%s", record->route.gpu ? "gpu" : "cpu",
            reason_name(record->route.reason));
+    if (record->route.gpu && record->route.kernel != KERNEL_AUTO)
+        append(&line, " kernel=%s", kernel_name(record->route.kernel));
+    append(&line, " ms=");
     append_milliseconds(&line, 0, record->nanoseconds);
 
     const char *path = config()->log_path;

@@ -9,6 +9,7 @@
 typedef struct {
     bool gpu;
     Reason reason;
+    BatchKernel kernel; /* of a batch on the GPU */
 } Route;
 
 Route choose_route(Mode mode, Cost cost);

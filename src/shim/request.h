@@ -14,6 +14,7 @@ typedef enum {
     REASON_ON_DEVICE,
     REASON_NO_LAPACK,
     REASON_SMALL,
+    REASON_THREADS,
     REASON_STARTUP,
     REASON_QUERY,
     REASON_INVALID,
@@ -43,9 +44,10 @@ typedef struct {
     enum { NUMBER, LETTER } kind;
 } Field;
 
-/* Predicted times in nanoseconds. The GPU's includes the transfers. */
+/* Predicted times in nanoseconds. The GPU's include the transfers. */
 typedef struct {
-    int64_t cpu, gpu;
+    int64_t cpu, gpu;             /* of a call by itself */
+    int64_t cpu_share, gpu_share; /* for each call, when many threads keep the machine busy with such calls */
 } Cost;
 
 /* What all calls of a routine have in common. */

@@ -71,12 +71,12 @@ void substitute(Triangle triangle, Op op, Matrix a, T *x)
 
 } // namespace
 
-Error blas_open()
+Error blas_open(Blas **)
 {
     return nullptr;
 }
 
-Error stream_gemm(Stream *stream, const Product *product)
+Error stream_gemm(Stream *stream, Blas *, const Product *product)
 {
     const Product p = *product;
     if (rows_of(p.a, p.op_a) != p.c.rows || columns_of(p.b, p.op_b) != p.c.cols ||
@@ -89,7 +89,7 @@ Error stream_gemm(Stream *stream, const Product *product)
     });
 }
 
-Error stream_trsm(Stream *stream, Triangle triangle, Op op, Matrix a, Matrix b)
+Error stream_trsm(Stream *stream, Blas *, Triangle triangle, Op op, Matrix a, Matrix b)
 {
     return queue_for(stream, b.type, [=]<class T>(T) {
         for (int64_t j = 0; j < b.cols; j++)

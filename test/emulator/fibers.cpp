@@ -271,7 +271,7 @@ void let_others_run()
 void shuffle(void *value, size_t bytes, int lane)
 {
     const Unwatched unwatched;
-    memcpy(value, offer(value, bytes) + size_t(lane % WARP) * bytes, bytes);
+    memcpy(value, offer(value, bytes) + size_t(lane) % WARP * bytes, bytes);
 }
 
 void gather(const void *value, size_t bytes, void *of_all_lanes)

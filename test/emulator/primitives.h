@@ -22,15 +22,35 @@ using emulator::let_others_run;
 using emulator::shared_memory;
 
 template <class R>
-R reciprocal(R x)
-{
-    return 1 / x;
-}
-
-template <class R>
 R inverse_root(R x)
 {
     return 1 / std::sqrt(x);
+}
+
+inline void add_tile_product(Pair<double> (&c)[2], const Pair<double> (&a)[2], Pair<double> b)
+{
+    const Pair<double> own[] = {a[0], a[1], b};
+    const int g = lane_index() / 4, q = lane_index() % 4;
+    Pair<double> all[WARP][3];
+
+    emulator::gather(own, sizeof own, all);
+    for (int half = 0; half < 2; half++)
+        for (int k = 0; k < 4; k++) {
+            const Pair<double> left = all[4 * g + k][half], even = all[8 * q + k][2],
+                               odd = all[8 * q + 4 + k][2];
+            c[half].first += left.first * even.first + left.second * even.second;
+            c[half].second += left.first * odd.first + left.second * odd.second;
+        }
+}
+
+template <int LANES, class T>
+T lanes_sum(T value)
+{
+    T all[WARP];
+    const T *const own = all + lane_index() / LANES * LANES;
+
+    emulator::gather(&value, sizeof value, all);
+    return std::accumulate(own, own + LANES, T(0));
 }
 
 // Fibers switch only where they wait, so two accesses in a row are as good as one atomic access.

@@ -22,11 +22,12 @@ static Items new_items(Shape shape, int count)
     return items;
 }
 
-static void run_items(Items items, int layout)
+/* Returns the log's line. */
+static const char *run_items(Items items, int layout)
 {
     for (int i = 0; i < items.count; i++)
         items.after[i] = copy_call(&items.before[i]);
-    run_as_batch(items.after, items.count, layout);
+    return run_as_batch(items.after, items.count, layout);
 }
 
 static void release_items(Items items)
@@ -44,7 +45,7 @@ static void expect_right_item(Items items, int i)
     Call before = items.before[i], after = items.after[i];
 
     EXPECT(after.info == 0);
-    set(view(&after, WORK), 0, 0, before.lwork); /* a batch has no WORK */
+
     expect_right(&before, &after);
     if (before.shape.routine == GELS) {
         before.shape.routine = GEQRF;
@@ -57,22 +58,23 @@ static void expect_item_as_reference(Items items, int i)
     compare_with_reference(&items.before[i], &items.after[i], 10 * tolerance(items.before[i].shape));
 }
 
-static void check_batch(Shape shape, int count, int layout)
+/* kernel may be NULL. */
+static void check_batch(Shape shape, int count, int layout, const char *kernel)
 {
     const Items items = new_items(shape, count);
+    const char *used = strstr(run_items(items, layout), "kernel=");
 
-    run_items(items, layout);
+    EXPECT(!kernel || batches_run_on_cpu() ||
+           (used && strncmp(used + strlen("kernel="), kernel, strlen(kernel)) == 0));
     for (int i = 0; i < count; i++)
         expect_right_item(items, i);
     release_items(items);
 }
 
-/* The layouts go round, so each routine meets all of them among its variants. */
-static int next_layout(void)
+static bool is_pinned(const char *kernel)
 {
-    static int layout;
-    layout = (layout + 11) % LAYOUTS;
-    return layout;
+    const char *pinned = getenv("HOIST_BATCH_KERNEL");
+    return pinned && strcmp(pinned, kernel) == 0;
 }
 
 TEST(batch_items_get_the_results_of_the_reference)
@@ -89,27 +91,74 @@ TEST(batch_items_get_the_results_of_the_reference)
     }
 }
 
-/* A warp has 32 lanes. Shared memory holds 4 KB with small blocks, and 99 to 227 KB on a card. */
+TEST(batch_takes_the_pinned_kernel_or_the_next_that_has_the_routine)
+{
+    EACH_BATCH(s)
+    {
+        const bool is_symmetric = takes(s, 'u'), has_registers = is_symmetric || s.routine == GEQRF ||
+                                                                 (s.routine == GELS && s.trans == 'N');
+        const char *after_registers = is_symmetric ? "shared" : "blocked";
+        check_batch(sized(s, 4, 3), 9, next_layout(),
+                    is_pinned("global")                      ? "global"
+                    : is_pinned("shared")                    ? "shared"
+                    : is_pinned("blocked") || !has_registers ? after_registers
+                                                             : "registers");
+    }
+}
+
+/* A warp has 32 lanes. */
 TEST(batch_items_of_any_size_are_right)
 {
-    static const int small[] = {1, 2, 15, 32, 33, 45}, real[] = {1, 32, 33, 64, 113, 250};
+    static const int small[] = {1, 2, 15, 32, 33, 45}, real[] = {1, 2, 33, 45, 113, 250};
 
     EACH_BATCH(s)
     for (int i = 0; i < COUNT(small); i++) {
         const int n = (sizes()->small ? small : real)[i];
-        check_batch(sized(s, n + i % 2 * 9, n), 2, next_layout());
+        check_batch(sized(s, n + i % 2 * 9, n), 2, next_layout(), NULL);
     }
 }
 
-TEST(batch_qr_is_right_on_both_sides_of_each_kernel)
+/* With small blocks, only the pinned registers reach the limits of each kernel. */
+static bool reaches_limits(void)
 {
-    static const int shapes[][2] = {{16, 16}, {32, 32}, {64, 64}, {256, 32}, {128, 128}};
+    if (sizes()->small && !is_pinned("registers"))
+        skip("the blocks are small");
+    return !sizes()->small || is_pinned("registers");
+}
 
-    EACH_VARIANT(s, GEQRF, GELS)
-        for (int i = 0; i < 2 * COUNT(shapes) && has_batch(s.routine) && s.trans == 'N'; i++) {
+static bool is_plain(Shape s)
+{
+    return s.trans == 'N' && s.side == 'L' && s.uplo == 'L' && !s.symmetric;
+}
+
+/* Each shape is the last of some tiling, and is followed by one with another row. */
+TEST(batch_qr_is_right_on_both_sides_of_each_limit)
+{
+    static const int shapes[][2] = {{16, 16}, {32, 32}, {128, 8}, {64, 49}, {128, 35}, {256, 41}, {4000, 3}};
+
+    EACH_VARIANT(s, GEQRF, ORMQR)
+        for (int i = 0; i < 2 * COUNT(shapes) && has_batch(s.routine) && is_plain(s) && reaches_limits();
+             i++) {
             Shape shape = sized(s, shapes[i / 2][0] + i % 2, shapes[i / 2][1]);
+            const bool in_registers =
+                s.routine <= GELS && (i < 3 || (i == 4 && s.precision != DOUBLE_COMPLEX));
             shape.nrhs = 1 + i % 2;
-            check_batch(shape, i < 2 ? 5 : 1, next_layout());
+            shape.nb = i % 3 * 9;
+            check_batch(shape, i < 2 ? 5 : 2, next_layout(),
+                        in_registers     ? "registers"
+                        : shape.m < 4000 ? "blocked"
+                                         : NULL);
+        }
+}
+
+TEST(batch_of_symmetric_items_is_right_on_both_sides_of_each_limit)
+{
+    EACH_VARIANT(s, SYTRD, SYTRS)
+        for (int i = 0; i < 8 && has_batch(s.routine) && is_plain(s) && reaches_limits(); i++) {
+            const int n = (16 << i / 2) + i % 2,
+                      most_in_registers = s.precision == DOUBLE_COMPLEX && s.routine != SYTRS ? 64 : 128;
+            check_batch(sized(s, n, n), i < 3 ? 5 : 1, next_layout(),
+                        n <= most_in_registers ? "registers" : NULL);
         }
 }
 
@@ -120,7 +169,7 @@ TEST(batch_in_host_memory_goes_through_in_chunks)
     EACH_VARIANT(s, GELS, GELS)
         if (s.trans == 'N')
             check_batch(sized(s, sizes()->small ? 9 : 40, sizes()->small ? 5 : 24), count,
-                        next_layout() & ~ON_DEVICE);
+                        next_layout() & ~ON_DEVICE, NULL);
 }
 
 TEST(batch_items_that_are_bad_affect_no_other)
@@ -165,11 +214,16 @@ TEST(batch_sytrs_marks_an_item_with_malformed_pivots)
         skip("LAPACK does not check pivots");
         return;
     }
-    const Items items = new_items(sized(plain_shape(SYTRS, DOUBLE), 6, 6), 2);
-    items.before[0].ipiv[5] = 1 << 30;
+    static const int malformed[][3] = {{1, 2, 1 << 30}, {1, 2, -3},  {0, 2, 3},
+                                       {3, 1, 3},       {-2, -3, 3}, {INT32_MIN, INT32_MIN, 3}};
+    const Items items = new_items(sized(plain_shape(SYTRS, DOUBLE), 3, 3), COUNT(malformed) + 1);
+
+    for (int i = 0; i < COUNT(malformed); i++)
+        memcpy(items.before[i].ipiv, malformed[i], sizeof malformed[i]);
     run_items(items, ON_DEVICE);
-    EXPECT(items.after[0].info == -1 && isnan(creal(get(view(&items.after[0], B), 0, 0))));
-    expect_right_item(items, 1);
+    for (int i = 0; i < COUNT(malformed); i++)
+        EXPECT(items.after[i].info == -1 && isnan(creal(get(view(&items.after[i], B), 0, 0))));
+    expect_right_item(items, COUNT(malformed));
     release_items(items);
 }
 

@@ -4,18 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIVOTS = WORK, ARRAYS }; /* the slots before WORK, and IPIV */
-
-bool has_batch(Routine routine)
-{
-    return routine == GEQRF || routine == GELS || routine == ORGQR || routine == ORMQR || routine == SYTRD ||
-           routine == SYTRF || routine == SYTRS;
-}
-
 bool batches_run_on_cpu(void)
 {
     const char *mode = getenv("HOIST_MODE");
     return mode && strcmp(mode, "cpu") == 0;
+}
+
+int next_layout(void)
+{
+    static int layout;
+    layout = (layout + 11) % LAYOUTS;
+    return layout;
 }
 
 Call start_item(Shape shape, uint64_t seed)
@@ -93,16 +92,9 @@ typedef struct {
     size_t item_bytes;
 } Packed;
 
-static Dense stored(const Call *call, int slot)
-{
-    const int n = takes(call->shape, 'P') ? call->shape.n : 0;
-    return slot == PIVOTS ? (Dense){SINGLE, n, 1, 1, n, false, (char *)call->ipiv}
-                          : call->arrays[slot].stored;
-}
-
 static void copy_item(const Packed *p, const Call *call, int slot, int item, bool in)
 {
-    const Dense theirs = stored(call, slot);
+    const Dense theirs = stored_array(call, slot);
     const size_t size = element_bytes(theirs.precision);
     Dense ours = p->first;
 
@@ -118,7 +110,7 @@ static void copy_item(const Packed *p, const Call *call, int slot, int item, boo
 
 static Packed pack(const Call *calls, int count, int slot, int layout)
 {
-    const Dense shape = stored(calls, slot);
+    const Dense shape = stored_array(calls, slot);
     const bool by_rows = (slot == A && layout & ROW_MAJOR_A) || (slot == B && layout & ROW_MAJOR_B);
     const int gap = layout & NO_GAPS ? 0 : 1, ld = (by_rows ? shape.n : shape.m) + gap;
     const int64_t stride = (int64_t)ld * (by_rows ? shape.m : shape.n) + gap;
@@ -155,61 +147,47 @@ static void unpack(const Packed *p, const Call *calls, int count, int slot)
     free(p->pointers.host);
 }
 
-static hoist_status call_hoist(const hoist_batch *batch, Shape s, const Packed *p)
+const char *run_as_batch(Call *calls, int count, int layout)
 {
-    const hoist_array a = p[A].array, b = p[B].array, tau = p[TAU].array, ipiv = p[PIVOTS].array;
-
-    switch (s.routine) {
-    case GEQRF:
-        return hoist_geqrf_batch(batch, s.m, s.n, a, tau);
-    case ORGQR:
-        return hoist_orgqr_batch(batch, s.m, s.n, s.k, a, tau);
-    case ORMQR:
-        return hoist_ormqr_batch(batch, s.side, s.trans, s.m, s.n, s.k, a, tau, b, s.nb);
-    case GELS:
-        return hoist_gels_batch(batch, s.trans, s.m, s.n, s.nrhs, a, tau, b);
-    case SYTRF:
-        return (s.symmetric ? hoist_sytrf_batch : hoist_hetrf_batch)(batch, s.uplo, s.n, a, ipiv);
-    case SYTRS:
-        return (s.symmetric ? hoist_sytrs_batch : hoist_hetrs_batch)(batch, s.uplo, s.n, s.nrhs, a, ipiv, b);
-    default:
-        return hoist_sytrd_batch(batch, s.uplo, s.n, a, p[D].array, p[E].array, tau);
-    }
-}
-
-void run_as_batch(Call *calls, int count, int layout)
-{
+    hoist_array arrays[ARRAYS];
     Packed packed[ARRAYS];
 
     if (batches_run_on_cpu())
         layout &= ~ON_DEVICE;
     if (layout & ON_DEVICE)
         start_driver();
-    for (int slot = 0; slot < ARRAYS; slot++)
+    for (int slot = 0; slot < ARRAYS; slot++) {
         packed[slot] = pack(calls, count, slot, layout);
+        arrays[slot] = packed[slot].first.m > 0 ? packed[slot].array : (hoist_array){.ld = 1};
+    }
 
     const Memory info = new_memory(sizeof(int) * (size_t)count, layout);
     hoist_batch batch = {(hoist_precision)calls->shape.precision, count, (int *)info.given,
                          .on_device = layout & ON_DEVICE};
     batch.workspace_query = &batch.workspace_bytes;
-    EXPECT(call_hoist(&batch, calls->shape, packed) == HOIST_OK);
+    EXPECT(call_batch(&batch, calls->shape, arrays) == HOIST_OK);
     const Memory workspace = new_memory(batch.workspace_bytes, layout);
     batch.workspace = workspace.given;
     batch.workspace_query = NULL;
     if (batch.workspace_bytes > 0) {
         batch.workspace_bytes--;
-        EXPECT(call_hoist(&batch, calls->shape, packed) == HOIST_BAD_WORKSPACE);
+        EXPECT(call_batch(&batch, calls->shape, arrays) == HOIST_BAD_WORKSPACE);
         batch.workspace_bytes++;
     }
-    EXPECT(call_hoist(&batch, calls->shape, packed) == HOIST_OK);
-    EXPECT(last_call_logged(batches_run_on_cpu() ? "route=cpu" : "route=gpu"));
+    EXPECT(call_batch(&batch, calls->shape, arrays) == HOIST_OK);
+    const char *line = last_log_line();
+    EXPECT(strstr(line, batches_run_on_cpu() ? "route=cpu" : "route=gpu"));
 
     for (int slot = 0; slot < ARRAYS; slot++)
         unpack(&packed[slot], calls, count, slot);
     receive(info);
     receive(workspace);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         calls[i].info = ((const int *)info.host)[i];
+        if (takes(calls->shape, 'w'))
+            set(view(&calls[i], WORK), 0, 0, calls[i].lwork); /* a batch has no WORK */
+    }
     free(info.host);
     free(workspace.host);
+    return line;
 }

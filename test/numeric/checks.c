@@ -1,4 +1,4 @@
-#include "checks.h"
+#include "batches.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -51,6 +51,10 @@ Call small_case(Shape shape, uint64_t seed)
 
 void offload(Call *call)
 {
+    if (getenv("TEST_AS_BATCH") && has_batch(call->shape.routine)) {
+        run_as_batch(call, 1, next_layout());
+        return;
+    }
     run(call);
     EXPECT(last_call_logged("route=gpu"));
 }

@@ -21,7 +21,8 @@ Call start_case(Shape shape, uint64_t seed);
 /* One that takes a few panels if the blocks are small. */
 Call small_case(Shape shape, uint64_t seed);
 
-/* Runs the call, and expects that it was offloaded. */
+/* Runs the call, and expects that it was offloaded. With TEST_AS_BATCH set, it runs as a batch of one if it
+ * can. */
 void offload(Call *call);
 
 /* Expects a backward stable result, and that nothing else was written. */

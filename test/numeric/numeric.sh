@@ -8,24 +8,42 @@ numeric() {
     verdict "$1: the test program ends well" "${PIPESTATUS[0]}"
 }
 
+# each_kernel NAME [SETTING=VALUE]...: batches under each pin, also with the hard cases of single calls.
+each_kernel() {
+    local kernel tuning
+    local hard_cases=(any_scale dependent_columns as_it_is reflectors_that gels_is_stable gels_on_a_zero gels_reports
+        q_of_no low_rank overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
+
+    for kernel in registers blocked shared global; do
+        tuning=small
+        [[ $kernel != registers ]] || tuning+=,batch_block=32,batch_panel_rows=256
+        numeric "$1, $kernel" "${@:2}" HOIST_BATCH_KERNEL="$kernel" HOIST_TEST_TUNING="$tuning" TEST_AS_BATCH=1 \
+            "$tree/bin/numeric-tests" batch_{items,takes,qr,of_symmetric,sytrs} "${hard_cases[@]}"
+    done
+}
+
 suite_numeric() {
     local program=$tree/bin/numeric-tests
-    # Leaves and batches in registers, and a tail with several rows for each thread.
+    # Leaves in registers, and a tail with several rows for each thread.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
-    on_chip+=,batch_register_elements=99999
+    # Enough for any one of the calls.
+    local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=400K "$program" many_threads)
 
     if [[ ! -x $program ]]; then
         skip numeric 'no LAPACK was found'
         return
     fi
-    numeric cpu HOIST_MODE=cpu "$program" batch_
+    numeric cpu HOIST_MODE=cpu HOIST_TEST_TUNING=small "$program" batch_
     if has_emulator numeric; then
         numeric emulator "${on_emulator[@]}" "$program"
-        numeric 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every \
-            batch_items_get batch_items_that batch_qr
+        numeric 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every
+        numeric 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
+        each_kernel emulator "${on_emulator[@]}"
     fi
     if has_gpu numeric; then
         numeric 'gpu, small blocks' HOIST_TEST_TUNING=small "$program"
+        numeric 'gpu, little memory' "${tight[@]}"
+        each_kernel gpu
         numeric gpu "$program"
     fi
 }

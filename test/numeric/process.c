@@ -20,32 +20,39 @@ static int count_in(const char *text, const char *word)
     return count;
 }
 
-static void *run_in_thread(void *call)
+enum { THREADS = 16, CALLS = 3 };
+
+static void *run_in_thread(void *calls)
 {
-    run(call);
+    for (int i = 0; i < CALLS; i++)
+        run((Call *)calls + i);
     return NULL;
 }
 
-TEST(calls_from_many_threads_are_all_right)
+/* They are large enough to overlap. */
+TEST(calls_from_many_threads_give_the_bits_of_single_calls)
 {
-    Call calls[ROUTINES], before[ROUTINES];
-    pthread_t threads[ROUTINES];
+    Call calls[THREADS * CALLS], alone[THREADS * CALLS];
+    pthread_t threads[THREADS];
 
-    for (Routine i = 0; i < ROUTINES; i++) {
-        calls[i] = small_case(plain_shape(i, i % PRECISIONS), 1);
-        before[i] = copy_call(&calls[i]);
+    for (int i = 0; i < COUNT(calls); i++) {
+        const int n = (sizes()->small ? 7 : 60) * (1 + i % 7);
+        calls[i] = start_case(
+            sized(plain_shape((Routine)(i % ROUTINES), (Precision)(i / 3 % PRECISIONS)), n + 3, n), 1);
+        alone[i] = copy_call(&calls[i]);
+        run_and_check(&alone[i]);
     }
-    new_log_lines();
-    for (int i = 0; i < ROUTINES; i++)
-        pthread_create(&threads[i], NULL, run_in_thread, &calls[i]);
-    for (int i = 0; i < ROUTINES; i++) {
+    for (int i = 0; i < THREADS; i++)
+        pthread_create(&threads[i], NULL, run_in_thread, &calls[i * CALLS]);
+    for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
+    EXPECT(count_in(new_log_lines(), "route=gpu") == COUNT(calls));
+    for (int i = 0; i < COUNT(calls); i++) {
         describe("%s", name_of(calls[i].shape).text);
-        expect_right(&before[i], &calls[i]);
+        EXPECT(same_results(&alone[i], &calls[i]));
         release_call(&calls[i]);
-        release_call(&before[i]);
+        release_call(&alone[i]);
     }
-    EXPECT(count_in(new_log_lines(), "route=gpu") == ROUTINES);
 }
 
 TEST(a_forked_child_forwards)

@@ -30,10 +30,15 @@ const char *new_log_lines(void)
     return text;
 }
 
-bool last_call_logged(const char *text)
+const char *last_log_line(void)
 {
     const char *line = new_log_lines();
     for (const char *end; (end = strchr(line, '\n')) && end[1];)
         line = end + 1;
-    return strstr(line, text) != NULL;
+    return line;
+}
+
+bool last_call_logged(const char *text)
+{
+    return strstr(last_log_line(), text) != NULL;
 }

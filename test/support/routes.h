@@ -12,5 +12,6 @@ const char *new_log_lines(void);
 
 /* Whether the last of those lines holds the text, such as "route=gpu". */
 bool last_call_logged(const char *text);
+const char *last_log_line(void);
 
 #endif

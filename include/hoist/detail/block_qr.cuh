@@ -5,38 +5,10 @@
 #pragma once
 
 #include "householder.cuh"
+#include "strided.cuh"
 
 namespace hoist::detail
 {
-
-// A matrix in any memory and layout.
-template <class T>
-struct Strided {
-    T *data;
-    int rows, cols;
-    int64_t row_step, col_step;
-    bool conjugated;
-
-    HOIST_DEVICE T get(int i, int j = 0) const
-    {
-        return mirrored(data[i * row_step + j * col_step], conjugated);
-    }
-
-    HOIST_DEVICE void set(int i, int j, T value) const
-    {
-        data[i * row_step + j * col_step] = mirrored(value, conjugated);
-    }
-
-    HOIST_DEVICE Strided column(int j) const
-    {
-        return {data + j * col_step, rows, 1, row_step, col_step, conjugated};
-    }
-
-    HOIST_DEVICE Strided adjoint() const
-    {
-        return {data, cols, rows, col_step, row_step, !conjugated};
-    }
-};
 
 // The first index from begin on that belongs to this lane.
 HOIST_DEVICE int own_from(int begin)
@@ -125,15 +97,44 @@ HOIST_DEVICE void block_qr(const Strided<T> &a, T *tau, const Strided<T> &b)
     }
 }
 
-// x := r^-1 x, for the triangle of order n in r.
-template <class T>
+// Takes r(i, j) x(j) from own, which is x(i), for the j in a warp's width from left on, in the order of
+// substitution. Lane j - left supplies x(j). RUN elements of r are loaded at a time.
+template <int RUN, class T, class Known>
+HOIST_DEVICE void eliminate_known(const Strided<T> &r, int n, bool upper, int i, int left, T &own,
+                                  Known known)
+{
+    const int count = smaller(n - left, WARP), direction = upper ? -1 : 1;
+    const int wanted = i < n ? smaller(upper ? left + count - 1 - i : i - left, count) : 0;
+
+    for (int done = 0; done < count; done += RUN) {
+        const int lane = upper ? count - 1 - done : done;
+        T row[RUN] = {};
+        r.load({i, left + lane, 0, direction, wanted - done}, row);
+#pragma unroll
+        for (int c = 0; c < RUN; c++)
+            add_product(own, -row[c], shuffle(known(), lane + c * direction));
+    }
+}
+
+// x := r^-1 x, for the triangle of order n in r, by as many rows at a time as there are lanes.
+template <int RUN, class T>
 HOIST_DEVICE void warp_substitute(const Strided<T> &r, int n, bool upper, const Strided<T> &x)
 {
-    for (int step = 0; step < n; step++) {
-        const int j = upper ? n - 1 - step : step;
-        const T solved = quotient(from_owner(x, j), r.get(j, j));
-        for (int i = own_from(upper ? 0 : j); i < (upper ? j + 1 : n); i += WARP)
-            x.set(i, 0, i == j ? solved : x.get(i) - r.get(i, j) * solved);
+    const int start = upper ? (n - 1) / WARP * WARP : 0, step = upper ? -WARP : WARP;
+
+    for (int top = start; top >= 0 && top < n; top += step) {
+        const int i = top + lane_index();
+        const T diagonal = i < n ? r.get(i, i) : 1;
+        T own = i < n ? x.get(i) : 0;
+
+        for (int left = start; left != top; left += step) {
+            const T solved = left + lane_index() < n ? x.get(left + lane_index()) : 0;
+            eliminate_known<RUN>(r, n, upper, i, left, own, [&] { return solved; });
+        }
+        const Divisor<T> divide(diagonal);
+        eliminate_known<RUN>(r, n, upper, i, top, own, [&] { return divide(own); });
+        if (i < n)
+            x.set(i, 0, divide(own));
     }
 }
 
@@ -142,6 +143,7 @@ template <class T>
 HOIST_DEVICE int warp_first_zero(const Strided<T> &r)
 {
     uint32_t from_end = 0;
+#pragma unroll 2
     for (int i = lane_index(); i < r.cols; i += WARP)
         from_end = larger(from_end, r.get(i, i) == T(0) ? uint32_t(r.cols - i) : 0);
     from_end = warp_max(from_end);
@@ -153,32 +155,41 @@ HOIST_DEVICE bool warp_is_zero(const Strided<T> &a)
 {
     bool other = false;
     for (int j = 0; j < a.cols; j++)
+#pragma unroll 1
         for (int i = lane_index(); i < a.rows; i += WARP)
             other |= !(a.get(i, j) == T(0));
     return warp_vote(other) == 0;
+}
+
+// The step of gels between its QR and its product with Q, which needs no barrier of its own. Returns INFO.
+template <int RUN, class T>
+HOIST_DEVICE int solve_with_r(bool least_squares, const Strided<T> &a, const Strided<T> &b)
+{
+    const int info = warp_first_zero(a);
+    const bool is_zero = a.cols == 0 || (info == 1 && warp_is_zero(a));
+
+    for (int c = warp_index(); c < b.cols && (info == 0 || is_zero); c += warp_count()) {
+        const Strided<T> x = b.column(c);
+#pragma unroll 1
+        for (int i = own_from(is_zero ? 0 : least_squares ? b.rows : a.cols); i < b.rows; i += WARP)
+            x.set(i, 0, 0);
+        if (!is_zero)
+            warp_substitute<RUN>(least_squares ? a : a.adjoint(), a.cols, least_squares, x);
+    }
+    return is_zero ? 0 : info;
 }
 
 // For a tall a: the least squares solution of A X = B, or the minimum-norm one of A^H X = B. Returns INFO.
 template <class T>
 HOIST_DEVICE int block_gels(bool least_squares, const Strided<T> &a, T *tau, const Strided<T> &b)
 {
-    Strided<T> along = b;
-    along.cols = least_squares ? b.cols : 0;
-    block_qr(a, tau, along);
+    block_qr(a, tau, b.corner(0, 0, least_squares ? b.cols : 0));
 
-    const int info = warp_first_zero(a);
-    const bool is_zero = a.cols == 0 || (info == 1 && warp_is_zero(a));
-    for (int c = warp_index(); c < b.cols && (info == 0 || is_zero); c += warp_count()) {
-        const Strided<T> x = b.column(c);
-        for (int i = own_from(is_zero ? 0 : least_squares ? a.rows : a.cols); i < a.rows; i += WARP)
-            x.set(i, 0, 0);
-        if (!is_zero)
-            warp_substitute(least_squares ? a : a.adjoint(), a.cols, least_squares, x);
-        if (!least_squares)
-            warp_apply_q(a, tau, a.cols, false, x);
-    }
+    const int info = solve_with_r<4>(least_squares, a, b);
+    for (int c = warp_index(); c < b.cols && info == 0 && !least_squares; c += warp_count())
+        warp_apply_q(a, tau, a.cols, false, b.column(c));
     sync_block();
-    return is_zero ? 0 : info;
+    return info;
 }
 
 } // namespace hoist::detail

@@ -2,8 +2,6 @@
 // exact, before its squares and products are summed.
 #pragma once
 
-#include <hoist/detail/warp.cuh>
-
 #include "scalar.cuh"
 
 namespace hoist::detail

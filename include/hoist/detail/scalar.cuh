@@ -3,8 +3,7 @@
 #pragma once
 
 #include <cmath>
-
-#include "bits.cuh"
+#include <hoist/detail/warp.cuh>
 
 namespace hoist::detail
 {
@@ -193,17 +192,36 @@ HOIST_DEVICE int exponent_above(uint32_t biased, int headroom)
     return smaller(int(biased) - F::BIAS + 1 + headroom, F::BIAS - 1);
 }
 
-// Right at any scale of b, even where 1 / b would overflow.
+// Divides by multiplications. It is right at any scale of b, even where 1 / b would overflow.
+template <class T>
+struct Divisor {
+    Real<T> factor;
+    T inverse;
+
+    Divisor() = default;
+    HOIST_DEVICE explicit Divisor(T b) : factor(power_of_two<T>(-exponent_above<T>(biased_exponent(b), 0)))
+    {
+        const T scaled = b * factor;
+        if constexpr (IS_COMPLEX<T>)
+            inverse = conjugate(scaled) * reciprocal(real_dot(scaled, scaled));
+        else
+            inverse = reciprocal(scaled);
+    }
+
+    template <class U>
+    HOIST_DEVICE U operator()(U a) const
+    {
+        return (a * factor) * inverse;
+    }
+};
+
 template <class T>
 HOIST_DEVICE T quotient(T a, T b)
 {
-    if constexpr (IS_COMPLEX<T>) {
-        const Real<T> factor = power_of_two<T>(-exponent_above<T>(biased_exponent(b), 0));
-        const T scaled = b * factor;
-        return (a * factor) * (conjugate(scaled) * (1 / real_dot(scaled, scaled)));
-    } else {
+    if constexpr (IS_COMPLEX<T>)
+        return Divisor<T>(b)(a);
+    else
         return a / b;
-    }
 }
 
 } // namespace hoist::detail

@@ -1,5 +1,5 @@
-// The operations of a block and of a warp. A block has one dimension, and every lane takes part in each
-// operation of its warp.
+// What the installed headers ask of the hardware. A block has one dimension, and every lane takes part in
+// each operation of its warp.
 #pragma once
 
 #include "bits.cuh"
@@ -7,9 +7,10 @@
 namespace hoist::detail
 {
 
+// The mask tells the compiler that it is not negative.
 HOIST_DEVICE int thread_index()
 {
-    return int(threadIdx.x);
+    return int(threadIdx.x & 1023);
 }
 
 HOIST_DEVICE int lane_index()
@@ -30,6 +31,34 @@ HOIST_DEVICE int thread_count()
 HOIST_DEVICE void sync_block()
 {
     __syncthreads();
+}
+
+// The compiler cannot see through this. Left to itself, it makes each address of an unrolled loop anew, in a
+// dozen instructions, and keeps the addresses and conditions of loads in registers until the stores.
+template <class T>
+HOIST_DEVICE T opaque(T value)
+{
+    if constexpr (sizeof value == 8)
+        asm volatile("" : "+l"(value));
+    else
+        asm volatile("" : "+r"(value));
+    return value;
+}
+
+// For normal numbers, to about an ulp: in double precision, the hardware's estimate and one correction of
+// third order.
+
+HOIST_DEVICE float reciprocal(float x)
+{
+    return __frcp_rn(x);
+}
+
+HOIST_DEVICE double reciprocal(double x)
+{
+    double y;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+    const double error = 1 - x * y;
+    return y + y * (error + error * error);
 }
 
 constexpr unsigned ALL_LANES = ~0U;

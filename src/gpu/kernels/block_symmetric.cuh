@@ -2,66 +2,8 @@
 // block_qr.cuh.
 #pragma once
 
-#include <hoist/detail/block_qr.cuh>
-
+#include "batch_symmetric.cuh"
 #include "pivots.cuh"
-
-template <class T>
-struct Symmetric {
-    Strided<T> lower;
-    bool hermitian;
-
-    DEVICE T get(int i, int j) const
-    {
-        const T element = lower.get(larger(i, j), smaller(i, j));
-        return hermitian && i == j ? real(element) : mirrored(element, hermitian && i < j);
-    }
-
-    DEVICE void set(int i, int j, T value) const
-    {
-        lower.set(larger(i, j), smaller(i, j),
-                  hermitian && i == j ? real(value) : mirrored(value, hermitian && i < j));
-    }
-};
-
-// The caller's IPIV, by positions in the lower view.
-struct Pivots {
-    int32_t *ipiv;
-    int n;
-    bool reversed;
-
-    DEVICE int callers_index(int position) const
-    {
-        return reversed ? n - position : position + 1;
-    }
-
-    DEVICE int32_t &entry(int k) const
-    {
-        return ipiv[callers_index(k) - 1];
-    }
-
-    DEVICE int order(int k) const
-    {
-        return entry(k) < 0 ? 2 : 1;
-    }
-
-    DEVICE int partner(int k) const
-    {
-        const int number = entry(k) < 0 ? -entry(k) : entry(k);
-        return reversed ? n - number : number - 1;
-    }
-
-    DEVICE bool are_well_formed() const
-    {
-        for (int k = 0; k < n; k += order(k)) {
-            const int last = k + order(k) - 1;
-            if (entry(k) == 0 || entry(k) < -n || entry(k) > n || last >= n || entry(last) != entry(k) ||
-                partner(k) < last)
-                return false;
-        }
-        return true;
-    }
-};
 
 template <class T>
 struct Largest {
@@ -156,9 +98,7 @@ DEVICE int block_sytrf(const Symmetric<T> &a, const Pivots &pivots, T *work)
         end = k + choice.order;
         if (info == 0 && choice.partner == k && !(size_of(a.get(k, k)) > 0))
             info = pivots.callers_index(k);
-        if (thread_index() < choice.order)
-            pivots.entry(k + thread_index()) =
-                (choice.order == 1 ? 1 : -1) * pivots.callers_index(choice.partner);
+        pivots.record(k, choice.order, choice.partner, thread_index());
         sync_block();
         if (choice.partner >= end) {
             interchange(a, k, end - 1, choice.partner);

@@ -42,21 +42,20 @@ View<T> view(Matrix a)
 
 // Calls body with a value of the scalar type that the tag names. Every kernel is instantiated through here.
 template <class Body>
-void with_scalar(Type type, Body body)
+auto with_scalar(Type type, Body body)
 {
     if (type == REAL32)
-        body(float{});
-    else if (type == REAL64)
-        body(double{});
-    else if (type == COMPLEX64)
-        body(Complex<float>{});
-    else
-        body(Complex<double>{});
+        return body(float{});
+    if (type == REAL64)
+        return body(double{});
+    return type == COMPLEX64 ? body(Complex<float>{}) : body(Complex<double>{});
 }
 
 template <class Arguments>
 void launch(Call *call, void (*kernel)(Arguments), Grid grid, const Arguments &arguments)
 {
+    if (grid.cooperative && !failed(call))
+        reserve_multiprocessors(call, grid.blocks);
     if (!failed(call))
         check(call, start_kernel(stream_of(call), kernel, grid, arguments));
 }

@@ -28,25 +28,29 @@ class TwoByTwo
 {
 public:
     DEVICE TwoByTwo(T first, T off_diagonal, T last, bool hermitian)
-        : below(off_diagonal), above(mirrored(below, hermitian)), a(quotient(first, above)),
-          b(quotient(last, below)), inverse(quotient(T(1), a * b - T(1)))
+        : by_below(off_diagonal), by_above(by_below)
     {
+        by_above.inverse = mirrored(by_below.inverse, hermitian);
+        a = by_above(first);
+        b = by_below(last);
+        inverse = Divisor<T>(a * b - T(1))(T(1));
     }
 
     // w D^-1
     DEVICE Pair<T> divide_row(Pair<T> w) const
     {
-        return {inverse * (b * quotient(w.first, above) - quotient(w.second, above)),
-                inverse * (a * quotient(w.second, below) - quotient(w.first, below))};
+        return {inverse * (b * by_above(w.first) - by_above(w.second)),
+                inverse * (a * by_below(w.second) - by_below(w.first))};
     }
 
     // D^-1 w
     DEVICE Pair<T> divide_column(Pair<T> w) const
     {
-        const T first = quotient(w.first, above), second = quotient(w.second, below);
+        const T first = by_above(w.first), second = by_below(w.second);
         return {inverse * (b * first - second), inverse * (a * second - first)};
     }
 
 private:
-    T below, above, a, b, inverse;
+    Divisor<T> by_below, by_above;
+    T a, b, inverse;
 };

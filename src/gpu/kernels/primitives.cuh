@@ -44,25 +44,11 @@ DEVICE void atomic_max(uint64_t *place, uint64_t value)
     atomicMax(reinterpret_cast<unsigned long long *>(place), value);
 }
 
-// For normal numbers, to about an ulp: the hardware's estimate, and in double precision one correction of
-// third order.
-
-DEVICE float reciprocal(float x)
-{
-    return __frcp_rn(x);
-}
+// As accurate as reciprocal, and for the same numbers.
 
 DEVICE float inverse_root(float x)
 {
     return __frsqrt_rn(x);
-}
-
-DEVICE double reciprocal(double x)
-{
-    double y;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
-    const double error = 1 - x * y;
-    return y + y * (error + error * error);
 }
 
 DEVICE double inverse_root(double x)
@@ -71,6 +57,54 @@ DEVICE double inverse_root(double x)
     asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
     const double error = 1 - x * y * y;
     return y + y * error * (0.5 + 0.375 * error);
+}
+
+// c + a b^T, for c of 8 by 8 and a and b of 8 by 4. Only the next two functions use it.
+DEVICE Pair<double> small_tile_product(double a, double b, Pair<double> c = {})
+{
+    asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                 : "+d"(c.first), "+d"(c.second)
+                 : "d"(a), "d"(b));
+    return c;
+}
+
+// c += a b^T on the tensor cores, for c and a of 16 by 8 and b of 8 by 8. Lane 4 g + q has columns 2 q and
+// 2 q + 1 of rows g and g + 8, so a result can be the next left operand as it is.
+DEVICE void add_tile_product(Pair<double> (&c)[2], const Pair<double> (&a)[2], Pair<double> b)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile(
+        "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+d"(c[0].first), "+d"(c[0].second), "+d"(c[1].first), "+d"(c[1].second)
+        : "d"(a[0].first), "d"(a[1].first), "d"(a[0].second), "d"(a[1].second), "d"(b.first), "d"(b.second));
+#else
+    for (int half = 0; half < 2; half++)
+        c[half] =
+            small_tile_product(a[half].second, b.second, small_tile_product(a[half].first, b.first, c[half]));
+#endif
+}
+
+// Over each group of LANES neighbours, all of which get the same bits. A product with ones sums four doubles
+// in one instruction, where shuffles take six.
+template <int LANES, class T>
+DEVICE T lanes_sum(T value)
+{
+    constexpr bool BY_PRODUCT = std::is_same_v<T, double> && LANES >= 4;
+
+    if constexpr (IS_COMPLEX<T>) {
+        return {lanes_sum<LANES>(value.re), lanes_sum<LANES>(value.im)};
+    } else if constexpr (BY_PRODUCT && LANES == WARP) {
+        const Pair<double> quads = small_tile_product(1, value);
+        return small_tile_product(quads.first + quads.second, 1).first;
+    } else {
+        if constexpr (BY_PRODUCT)
+            value = small_tile_product(value, 1).first;
+#pragma unroll
+        for (int mask = BY_PRODUCT ? 4 : 1; mask < LANES; mask *= 2)
+            value += shuffle_xor(value, mask);
+        return value;
+    }
 }
 
 // Single loads and stores that other blocks see whole. They order nothing else.

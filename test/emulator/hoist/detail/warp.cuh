@@ -25,6 +25,18 @@ HOIST_DEVICE int warp_index()
 }
 
 template <class T>
+T opaque(T value)
+{
+    return value;
+}
+
+template <class R>
+R reciprocal(R x)
+{
+    return 1 / x;
+}
+
+template <class T>
 T shuffle(T value, int lane)
 {
     emulator::shuffle(&value, sizeof value, lane);

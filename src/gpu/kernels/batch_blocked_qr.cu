@@ -1,0 +1,233 @@
+// Batched QR, least squares and products with Q by panels, with one block for each item. The item stays where
+// it is, and a panel's reflectors go to shared memory as a BlockReflector.
+//
+// A panel is factored in registers, as a Tile, with one barrier for each column; or, if it is too tall for
+// that, in the BlockReflector's own memory. The barrier that ends each application publishes the item to the
+// block, and frees the reflectors.
+#include "batch_tile.cuh"
+#include "block_reflector.cuh"
+
+namespace
+{
+
+template <class T, int TILES>
+struct Shared {
+    BlockReflector<T, TILES> reflector;
+    T *tau;
+
+    ANYWHERE Shared(Layout &layout, int rows, int width, int taus)
+        : reflector(layout, rows, width), tau(layout.take<T>(taus))
+    {
+    }
+};
+
+template <class T>
+DEVICE T unit_lower(T element, int i, int j)
+{
+    return i > j ? element : Real<T>(i == j);
+}
+
+// c := Q c or Q^H c, with the first count columns of v. visit(k) may change the columns of v from k on, once
+// their reflectors have been read, and returns the first column of c that those apply to.
+template <class T, int TILES, class Visit>
+DEVICE void multiply_by_q(BlockReflector<T, TILES> &h, int width, const Strided<T> &v, const Strided<T> &tau,
+                          bool adjoint, const Strided<T> &c, Visit visit)
+{
+    const int last = (tau.rows + width - 1) / width * width - width;
+
+    for (int k = adjoint ? 0 : last; k >= 0 && k <= last; k += adjoint ? width : -width) {
+        const int count = smaller(width, tau.rows - k);
+        const auto column = [=](int j) { return adjoint ? j : count - 1 - j; };
+        const Strided<T> ordered = {v.place(k, k + column(0)),          v.rows - k,  count, v.row_step,
+                                    adjoint ? v.col_step : -v.col_step, v.conjugated};
+
+        h.fill(ordered, [&](T element, int i, int j) { return unit_lower(element, i, column(j)); });
+        sync_block();
+        const int left = visit(k);
+        h.prepare([&](int j) { return mirrored(tau.get(k + column(j)), adjoint); });
+        h.apply(c.corner(k, left));
+    }
+}
+
+DEVICE int all_columns(int)
+{
+    return 0;
+}
+
+// Each of these factors a panel, and publishes its reflectors and their tau.
+
+template <class S>
+struct InRegisters : S {
+    template <class T, int TILES>
+    DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h)
+    {
+        const int steps = smaller(panel.rows, panel.cols);
+        Tile<T, S> tile;
+
+        h.reserve(panel.rows, steps);
+        tile.load(tile.a, panel);
+        Tile<T, S>::template each_step<false>(steps, [&]<int I, int J>(int k) {
+            T *const shared_v = h.matrix().column(k).data;
+            T v[S::ROWS];
+
+            tile.template make_column<I, J>(k, shared_v,
+                                            [&](const Reflector<T> &made) { tau[k] = made.tau; });
+            if (S::member() < I * S::DOWN)
+                shared_v[S::member()] = 0;
+            sync_block();
+            tile.template read_column<I>(shared_v, v);
+            tile.template reflect<I, J>(k, v, -conjugate(tau[k]));
+        });
+        tile.store(tile.a, panel);
+    }
+};
+
+struct InSharedMemory : Group<block_size(384)> {
+    static constexpr int M = 0;
+
+    template <class T, int TILES>
+    DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h)
+    {
+        h.fill(panel, [](T element, int, int) { return element; });
+        sync_block();
+
+        const Strided<T> v = h.matrix();
+        block_qr(v, tau, {});
+        h.fill(v, [&](T element, int i, int j) {
+            panel.set(i, j, element);
+            return unit_lower(element, i, j);
+        });
+
+        sync_block();
+    }
+};
+
+// The panel's registers are free between panels, so much of C is loaded at a time.
+template <class T>
+constexpr int FACTOR_TILES = IS_COMPLEX<T> ? 4 : 8;
+
+template <class T>
+constexpr int MULTIPLY_TILES = IS_COMPLEX<T> ? 2 : 4;
+
+// Three blocks with the tallest panel in registers fit on a multiprocessor, or two in double complex.
+template <class T, class Panel>
+__global__ void __launch_bounds__(Panel::THREADS,
+                                  Panel::blocks_with(sizeof(T) > 8 && Panel::M > 0 ? 255 : 168))
+    factor_kernel(const __grid_constant__ BatchArguments p)
+{
+    const int width = p.panel_width, steps = p.operands[BATCH_TAU].rows;
+    const bool solves = p.problem.operation == OPERATION_gels, least_squares = is_least_squares(p.problem);
+    const auto operand = [&](BatchSlot slot) { return item_of<T>(p, slot, block_index()); };
+    auto shared = carve_shared<Shared<T, FACTOR_TILES<T>>>(p.panel_rows, width, steps);
+
+    for (int k = 0; k < steps; k += width) {
+        Panel::factor(operand(BATCH_A).corner(k, k, width), shared.tau + k, shared.reflector);
+
+        const Strided<T> a = operand(BATCH_A), b = operand(BATCH_B);
+        if (k + width < a.cols || (solves && least_squares)) {
+            shared.reflector.prepare([&](int j) { return k + j < steps ? conjugate(shared.tau[k + j]) : 0; });
+            shared.reflector.apply(a.corner(k, smaller(k + width, a.cols)),
+                                   b.corner(k, 0, least_squares ? b.cols : 0));
+        }
+    }
+    store_tau(p, block_index(), shared.tau, thread_index(), thread_count());
+    sync_block();
+
+    const Strided<T> a = operand(BATCH_A), b = operand(BATCH_B);
+    const int info = solves ? solve_with_r<sizeof(T) < 16 ? 32 : 16>(least_squares, a, b) : 0;
+    if (solves && !least_squares && info == 0)
+        multiply_by_q(shared.reflector, width, a, {shared.tau, steps, 1, 1, 0, false}, false, b, all_columns);
+    if (thread_index() == 0)
+        store_info(p, block_index(), info);
+}
+
+// orgqr puts columns of the identity in the place of each panel's reflectors, and at first also after them.
+template <class T>
+__global__ void __launch_bounds__(block_size(128), 4)
+    multiply_kernel(const __grid_constant__ BatchArguments p)
+{
+    const bool generates = p.problem.operation == OPERATION_orgqr;
+    const Strided<T> a = item_of<T>(p, BATCH_A, block_index()), tau = item_of<T>(p, BATCH_TAU, block_index());
+    auto shared = carve_shared<Shared<T, MULTIPLY_TILES<T>>>(p.panel_rows, p.panel_width, 0);
+    int end = a.cols;
+
+    multiply_by_q(shared.reflector, p.panel_width, a, tau, p.problem.adjoint != p.problem.right,
+                  generates ? a : item_of<T>(p, BATCH_B, block_index()), [&](int k) {
+                      if (!generates)
+                          return 0;
+                      for (int i = thread_index(); i < a.rows; i += thread_count())
+                          for (int j = k; j < end; j++)
+                              a.set(i, j, Real<T>(i == j));
+                      return end = k;
+                  });
+    if (thread_index() == 0)
+        store_info(p, block_index(), 0);
+}
+
+// With the widest panel that fits, in multiples of 8 columns.
+template <class T, int TILES>
+bool use_if_it_fits(const Call *call, Plan &plan, void (*kernel)(BatchArguments), int threads, int taus)
+{
+    BatchArguments &p = plan.p;
+    const int64_t wanted = smaller<int64_t>(p.problem.nb > 0 ? p.problem.nb : tuning(call)->batch_block,
+                                            p.operands[BATCH_TAU].rows);
+
+    for (p.panel_width = int(smaller<int64_t>(round_up(wanted, 8), BlockReflector<T, TILES>::MOST_WIDTH));
+         p.panel_width > 0; p.panel_width -= 8) {
+        const size_t bytes = bytes_for<Shared<T, TILES>>(p.panel_rows, p.panel_width, taus);
+        if (bytes <= size_t(card(call)->shared_bytes))
+            return plan.use(kernel, independent_blocks(p.count, threads, bytes));
+    }
+    return false;
+}
+
+template <class T, class Panel>
+bool factor_if_it_fits(const Call *call, Plan &plan)
+{
+    const int rows = plan.p.operands[BATCH_A].rows;
+
+    if (Panel::M > 0 && rows > smaller<int64_t>(Panel::M, tuning(call)->batch_panel_rows))
+        return false;
+    plan.p.panel_rows = larger(rows, Panel::M);
+    return use_if_it_fits<T, FACTOR_TILES<T>>(call, plan, factor_kernel<T, Panel>, Panel::THREADS,
+                                              plan.p.operands[BATCH_TAU].rows);
+}
+
+template <class T, class... S>
+bool plan_factor(const Call *call, Plan &plan)
+{
+    return (factor_if_it_fits<T, InRegisters<S>>(call, plan) || ...) ||
+           factor_if_it_fits<T, InSharedMemory>(call, plan);
+}
+
+// A warp for each 16 columns, or for each 64 rows of the reflectors.
+template <class T>
+bool plan_multiply(const Call *call, Plan &plan)
+{
+    BatchArguments &p = plan.p;
+    const int columns = p.operands[p.problem.operation == OPERATION_orgqr ? BATCH_A : BATCH_B].cols;
+
+    p.panel_rows = p.operands[BATCH_A].rows;
+    const int64_t threads = WARP * larger(divide_up(columns, 16), divide_up(p.panel_rows, 64));
+    return use_if_it_fits<T, MULTIPLY_TILES<T>>(call, plan, multiply_kernel<T>,
+                                                int(smaller<int64_t>(threads, block_size(128))), 0);
+}
+
+} // namespace
+
+// A thread has at most 512 bytes of a panel.
+bool plan_blocked_qr(const Call *call, Plan &plan)
+{
+    const Problem &problem = plan.p.problem;
+
+    if (plan.p.operands[BATCH_A].rows > card(call)->shared_bytes)
+        return false;
+    return with_scalar(problem.type, [&]<class T>(T) {
+        if (problem.operation == OPERATION_orgqr || problem.operation == OPERATION_ormqr)
+            return plan_multiply<T>(call, plan);
+        if constexpr (sizeof(T) > 8)
+            return plan_factor<T, Tiling<8, 4, 8, 4>, Tiling<16, 4, 8, 4>, Tiling<32, 4, 8, 4>>(call, plan);
+        else
+            return plan_factor<T, Tiling<4, 8, 16, 4>, Tiling<8, 8, 16, 4>, Tiling<32, 4, 8, 8>>(call, plan);
+    });
+}
