@@ -65,6 +65,8 @@ hoist: dsytrf n=2 uplo=L route=cpu reason=forced forwarded:1" HOIST_MODE=cpu HOI
         HOIST_MODE=%n HOIST_LOG=1 "${small[@]}"
     prints a_bad_log_is_named 'hoist: HOIST_LOG=/no/such/file is not 0, 1 or the path of a writable file*' \
         HOIST_LOG=/no/such/file "${small[@]}"
+    prints a_bad_batch_kernel_is_named 'hoist: HOIST_BATCH_KERNEL=fast is not auto, registers, *' \
+        HOIST_BATCH_KERNEL=fast "${small[@]}"
     prints a_bad_report_is_named 'hoist: HOIST_REPORT=2 is not 0 or 1; using 0' HOIST_REPORT=2 "${small[@]}"
     prints a_bad_memory_is_named 'hoist: HOIST_MEMORY=-1G is not a whole number with K, M or G*' \
         HOIST_MEMORY=-1G "${small[@]}"
@@ -77,6 +79,9 @@ test_routes() {
         HOIST_MODE=gpu "${open[@]}" call
     prints small_calls_load_nothing 'module=0 threads=1' "${open[@]}" pretend=8 pretend=64 pretend=200 footprint
     prints small_calls_never_load_cuda 'module=0 threads=1' HOIST_TEST_MODULE= "${open[@]}" pretend=200 footprint
+    prints many_threads_keep_mid_sized_calls_on_their_cores \
+        '*700 route=cpu reason=startup *700 route=cpu reason=threads *2000 route=cpu reason=startup' HOIST_LOG=1 \
+        "${open[@]}" pretend=700 thread=70{0,0,0,0,0,0,0,0} pretend=2000
     has_emulator routes || return 0
     prints an_offload_loads_the_module 'offloaded:1 module=1 *' HOIST_MODE=gpu "${open[@]}" call footprint
     # The limit turns each offload away before it reads the matrix, which is not there.
@@ -84,6 +89,21 @@ test_routes() {
         "${open[@]}" pretend=3000 pretend=3000
     prints calls_after_hoists_exit_handler_are_forwarded 'offloaded:1 offloaded:1 forwarded:1' HOIST_MODE=gpu \
         "${open[@]}" at-exit call at-exit
+}
+
+test_batches() {
+    local solved='info=0,2,-77 x=3' plugin
+
+    prints mkls_batch_reaches_mkl 'info=8,8,-77 x=6' ./loader open=./mkl.so batch
+    prints mkls_batch_reaches_an_ilp64_mkl 'info=9,9,-77 x=6' ./loader open=./mkl64.so batch
+    prints a_batch_without_lapack_or_gpu_says_so 'no-lapack tau=0' HOIST_TEST_MODULE= CUDA_VISIBLE_DEVICES= \
+        ./loader own-batch
+    has_emulator batches || return 0
+    for plugin in mkl mkl64 lp64 ilp64; do
+        prints "mkls_batch_is_offloaded_beside_$plugin" "$solved" HOIST_MODE=gpu ./loader open="./$plugin.so" batch
+    done
+    prints a_batch_without_lapack_takes_the_gpu '* route=gpu reason=no-lapack kernel=shared ok tau=1.6' HOIST_LOG=1 \
+        HOIST_BATCH_KERNEL=$' Shared\r' ./loader own-batch
 }
 
 test_exports() {
@@ -122,6 +142,7 @@ suite_abi() {
     test_next_lapack
     test_settings
     test_routes
+    test_batches
     test_exports
     test_overhead
 }

@@ -1,12 +1,16 @@
 /* A host program that does what its arguments say, in order. */
 #include <dlfcn.h>
 #include <glob.h>
+#include <hoist.h>
 #include <link.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "mock.h"
 
@@ -68,6 +72,38 @@ static void print_footprint(void)
     globfree(&threads);
 }
 
+#pragma weak hoist_geqrf_batch
+
+static void run_own_batch(void)
+{
+    double a[] = {3, 4}, tau = 0;
+    const hoist_status status = hoist_geqrf_batch(&(hoist_batch){HOIST_DOUBLE, .count = 1}, 2, 1,
+                                                  (hoist_array){a, .ld = 2}, (hoist_array){.data = &tau});
+    printf("%s tau=%.3g\n",
+           status == HOIST_OK          ? "ok"
+           : status == HOIST_NO_LAPACK ? "no-lapack"
+                                       : "wrong",
+           tau);
+}
+
+static sem_t has_called;
+
+static void *call_and_stay(void *order)
+{
+    current->pretend((int)strtol(order, NULL, 10), 1);
+    sem_post(&has_called);
+    pause();
+    return NULL;
+}
+
+static void start_thread(const char *order)
+{
+    pthread_t thread;
+    sem_init(&has_called, 0, 0);
+    pthread_create(&thread, NULL, call_and_stay, (void *)order);
+    sem_wait(&has_called);
+}
+
 static bool is_step(const char *argument, const char *name)
 {
     return strncmp(argument, name, strlen(name)) == 0;
@@ -83,6 +119,12 @@ static bool take_step(const char *step, const char *value)
         dlclose(handles[--opened]);
     else if (is_step(step, "footprint"))
         print_footprint();
+    else if (is_step(step, "own-batch"))
+        run_own_batch();
+    else if (current && is_step(step, "batch"))
+        current->batch();
+    else if (current && is_step(step, "thread="))
+        start_thread(value);
     else if (current && is_step(step, "call"))
         exercise();
     else if (current && is_step(step, "tail-call"))

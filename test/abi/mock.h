@@ -31,6 +31,9 @@ typedef struct {
     void (*exercise)(Trampoline *trampoline);
     /* Calls dgeqrf for order n, without the memory that this would need. */
     void (*pretend)(int n, long calls);
+    /* Calls MKL's batched dgels, of which the second item is singular. Prints its INFOs and the first
+     * solution. */
+    void (*batch)(void);
 } Plugin;
 
 #endif

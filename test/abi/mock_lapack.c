@@ -39,6 +39,16 @@ void SPELLED(dsytrf)(UNUSED(uplo), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(ipi
     answer(work, lwork, info, length);
 }
 
+#ifdef LIKE_MKL
+void SPELLED(dgels_batch_strided)(UNUSED(trans), UNUSED(m), UNUSED(n), UNUSED(nrhs), UNUSED(a), UNUSED(lda),
+                                  UNUSED(stride_a), UNUSED(b), UNUSED(ldb), UNUSED(stride_b),
+                                  const INTEGER *count, INTEGER *info)
+{
+    for (INTEGER i = 0; i < *count; i++)
+        info[i] = ID;
+}
+#endif
+
 #ifndef NO_ILAVER
 void SPELLED(ilaver)(INTEGER *major, INTEGER *minor, INTEGER *patch)
 {

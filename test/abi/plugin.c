@@ -63,4 +63,17 @@ static void pretend(int n, long calls)
         SPELLED(dgeqrf)(&order, &order, &nothing, &order, &nothing, &nothing, &order, &info);
 }
 
-const Plugin plugin = {exercise, pretend};
+__attribute__((weak)) void SPELLED(dgels_batch_strided)(const char *, void *, void *, void *, void *, void *,
+                                                        void *, void *, void *, void *, void *, void *);
+
+static void batch(void)
+{
+    INTEGER *one = ONE_INTEGER(1), *two = ONE_INTEGER(2), *four = ONE_INTEGER(4),
+            info[] = {NEIGHBOUR, NEIGHBOUR, NEIGHBOUR};
+    double a[] = {2, 0, 0, 1, 1, 0, 0, 0}, b[] = {6, 1, 1, 1};
+
+    SPELLED(dgels_batch_strided)("N", two, two, one, a, two, four, b, two, two, two, info);
+    printf("info=%d,%d,%d x=%g\n", (int)info[0], (int)info[1], (int)info[2], b[0]);
+}
+
+const Plugin plugin = {exercise, pretend, batch};

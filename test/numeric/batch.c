@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -281,17 +282,38 @@ TEST(batch_with_a_bad_argument_names_it_and_changes_nothing)
     expect_refused(hoist_sytrd_batch(&two, 'L', 2, a, a, none, a), HOIST_BAD_E, "e ");
 }
 
+typedef void MklGels(const char *, int *, int *, int *, void *, int *, int *, void *, int *, int *, int *,
+                     int *);
+
+TEST(batch_entry_point_of_mkl_solves_every_case_in_every_precision)
+{
+    EACH_VARIANT(s, GELS, GELS) {
+        Call call = start_case(sized(s, 9, 6), 1), before = copy_call(&call);
+        Array *a = &call.arrays[A], *b = &call.arrays[B];
+        int one = 1, stride = 1000;
+        char name[32];
+        MklGels *gels;
+
+        snprintf(name, sizeof name, "%s_batch_strided_", name_of(s).text);
+        *(void **)&gels = dlsym(RTLD_DEFAULT, name);
+        gels(&s.trans, &call.shape.m, &call.shape.n, &call.shape.nrhs, a->stored.data, &a->ld, &stride,
+             b->stored.data, &b->ld, &stride, &one, &call.info);
+        EXPECT(call.info == 0 && last_call_logged(batches_run_on_cpu() ? "route=cpu" : "route=gpu"));
+        EXPECT_AT_MOST(residual_of(&before, &call), tolerance(call.shape));
+        release_call(&call);
+        release_call(&before);
+    }
+}
+
 /* The second item is a zero matrix. Reference LAPACK has no such routine of its own. */
 TEST(batch_entry_point_of_mkl_works_in_both_spellings)
 {
-    typedef void Gels(const char *, int *, int *, int *, double *, int *, int *, double *, int *, int *,
-                      int *, int *);
     static const char *const spellings[] = {"dgels_batch_strided_", "dgels_batch_strided"};
 
     for (int i = 0; i < COUNT(spellings); i++) {
         double a[] = {3, 4, NAN, 0, 0, NAN, 1, 0, NAN}, b[] = {6, 8, 1, 1, 5, 7};
         int one = 1, two = 2, three = 3, info[] = {9, 9, 9};
-        Gels *gels;
+        MklGels *gels;
         *(void **)&gels = dlsym(RTLD_DEFAULT, spellings[i]);
 
         gels("N", &two, &one, &one, a, &one, &three, b, &two, &two, &three, info);

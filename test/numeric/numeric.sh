@@ -26,8 +26,8 @@ suite_numeric() {
     local program=$tree/bin/numeric-tests
     # Leaves in registers, and a tail with several rows for each thread.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
-    # Enough for any one of the calls.
-    local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=400K "$program" many_threads)
+    # Enough for any one of the calls, and not for several.
+    local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=2M "$program" many_threads)
 
     if [[ ! -x $program ]]; then
         skip numeric 'no LAPACK was found'
