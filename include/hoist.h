@@ -80,7 +80,8 @@ typedef struct {
 
 hoist_status hoist_geqrf_batch(const hoist_batch *batch, int m, int n, hoist_array a, hoist_array tau);
 
-/* ungqr and unmqr for complex numbers. block_size is a hint, and 0 leaves the choice to hoist. */
+/* ungqr and unmqr for complex numbers. block_size is a hint for the reflectors to apply at a time, and 0
+ * leaves the choice to hoist. */
 hoist_status hoist_orgqr_batch(const hoist_batch *batch, int m, int n, int k, hoist_array a, hoist_array tau);
 hoist_status hoist_ormqr_batch(const hoist_batch *batch, char side, char trans, int m, int n, int k,
                                hoist_array a, hoist_array tau, hoist_array c, int block_size);
