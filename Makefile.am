@@ -88,6 +88,7 @@ libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
 KERNELS = \
 	src/gpu/kernels/batch.cu \
 	src/gpu/kernels/batch_blocked_qr.cu \
+	src/gpu/kernels/batch_register_q.cu \
 	src/gpu/kernels/batch_register_qr.cu \
 	src/gpu/kernels/batch_register_sytrd.cu \
 	src/gpu/kernels/batch_register_sytrf.cu \

@@ -96,8 +96,7 @@ TEST(batch_takes_the_pinned_kernel_or_the_next_that_has_the_routine)
 {
     EACH_BATCH(s)
     {
-        const bool is_symmetric = takes(s, 'u'), has_registers = is_symmetric || s.routine == GEQRF ||
-                                                                 (s.routine == GELS && s.trans == 'N');
+        const bool is_symmetric = takes(s, 'u'), has_registers = s.routine != GELS || s.trans == 'N';
         const char *after_registers = is_symmetric ? "shared" : "blocked";
         check_batch(sized(s, 4, 3), 9, next_layout(),
                     is_pinned("global")                      ? "global"
@@ -141,8 +140,7 @@ TEST(batch_qr_is_right_on_both_sides_of_each_limit)
         for (int i = 0; i < 2 * COUNT(shapes) && has_batch(s.routine) && is_plain(s) && reaches_limits();
              i++) {
             Shape shape = sized(s, shapes[i / 2][0] + i % 2, shapes[i / 2][1]);
-            const bool in_registers =
-                s.routine <= GELS && (i < 3 || (i == 4 && s.precision != DOUBLE_COMPLEX));
+            const bool in_registers = i < 3 || (i == 4 && s.precision != DOUBLE_COMPLEX);
             shape.nrhs = 1 + i % 2;
             shape.nb = i % 3 * 9;
             check_batch(shape, i < 2 ? 5 : 2, next_layout(),

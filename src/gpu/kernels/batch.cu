@@ -49,7 +49,7 @@ bool plan_registers(Plan &plan)
     case OPERATION_sytrs:
         return plan_register_sytrs(plan);
     default:
-        return false;
+        return plan_register_q(plan);
     }
 }
 

@@ -82,10 +82,16 @@ struct Group {
         return int64_t(block_index()) * ITEMS + (ITEMS > 1 ? thread_index() / SIZE : 0);
     }
 
+    // The groups of a warp begin in different banks.
+    template <class Shared>
+    static constexpr size_t BYTES = ITEMS > 1 ? (sizeof(Shared) + 127) / 128 * 128 + 128 / ITEMS
+                                              : sizeof(Shared);
+
     template <class Shared>
     DEVICE static Shared &own()
     {
-        return reinterpret_cast<Shared *>(shared_memory())[ITEMS > 1 ? thread_index() / SIZE : 0];
+        return *reinterpret_cast<Shared *>(shared_memory() +
+                                           (ITEMS > 1 ? thread_index() / SIZE * BYTES<Shared> : 0));
     }
 
     // The blocks on a multiprocessor that leave each thread this many registers. Each quarter of one has its
@@ -98,7 +104,7 @@ struct Group {
     template <class Item>
     static Grid grid(int64_t count)
     {
-        return independent_blocks(divide_up(count, ITEMS), THREADS, ITEMS * sizeof(typename Item::Shared));
+        return independent_blocks(divide_up(count, ITEMS), THREADS, ITEMS * BYTES<typename Item::Shared>);
     }
 };
 
@@ -118,6 +124,7 @@ struct Plan {
 
 // Each completes the plan, or returns false if its kernels cannot hold the items. They take at most INT32_MAX
 // items, whose A is not empty.
+bool plan_register_q(Plan &plan);
 bool plan_register_qr(Plan &plan);
 bool plan_register_sytrd(Plan &plan);
 bool plan_register_sytrf(Plan &plan);

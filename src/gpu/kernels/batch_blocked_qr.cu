@@ -21,12 +21,6 @@ struct Shared {
     }
 };
 
-template <class T>
-DEVICE T unit_lower(T element, int i, int j)
-{
-    return i > j ? element : Real<T>(i == j);
-}
-
 // c := Q c or Q^H c, with the first count columns of v. visit(k) may change the columns of v from k on, once
 // their reflectors have been read, and returns the first column of c that those apply to.
 template <class T, int TILES, class Visit>

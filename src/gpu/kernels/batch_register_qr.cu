@@ -149,21 +149,11 @@ bool use_if_it_fits(Plan &plan)
            plan.use(register_qr_kernel<T, S, true>, S::template grid<Item<T, S, true>>(p.count));
 }
 
-template <class T, class... S>
-bool use_first(Plan &plan)
-{
-    return (use_if_it_fits<T, S>(plan) || ...);
-}
-
 } // namespace
 
-// A thread has at most 256 bytes of the matrix.
 bool plan_register_qr(Plan &plan)
 {
     return with_scalar(plan.p.problem.type, [&]<class T>(T) {
-        if constexpr (sizeof(T) > 8)
-            return use_first<T, Tiling<4, 4, 4, 4>, Tiling<8, 8, 4, 4>>(plan);
-        else
-            return use_first<T, Tiling<4, 2, 4, 8>, Tiling<4, 8, 8, 4>, Tiling<16, 2, 8, 4>>(plan);
+        return first_small_tiling<T>([&]<class S>(S) { return use_if_it_fits<T, S>(plan); });
     });
 }

@@ -1,11 +1,11 @@
 // Batched sytf2 of items that fit in registers. A thread holds a whole row, with both triangles, or a part of
 // one. Nothing is ever swapped: a row carries its position, and a finished column goes straight to memory.
 //
-// A step publishes the row at the next position, and perhaps the row of its largest element, each with one
-// barrier. Two sets of buffers take turns. Every warp searches the published rows, and keeps track of all the
-// positions, for itself.
+// A step publishes the column at the next position, and perhaps that of its largest element, each with one
+// barrier. They are stored as the rows that they mirror. Two sets of buffers take turns, and a last barrier
+// publishes INFO. Every warp searches the published rows, and keeps track of all the positions, for itself.
 //
-// The two copies of an element differ by rounding. Only the one in the pivot's row is ever used.
+// The two copies of an element differ by rounding. Only the one in the pivot's column is ever used.
 #include "batch_symmetric.cuh"
 #include "pivots.cuh"
 
@@ -21,15 +21,18 @@ public:
 
     struct Shared {
         Pair<T> rows[2][2][N / 2];
-        int next_row[2];
+
+        uint32_t first_zero_from_end;
     };
 
     DEVICE explicit Item(const BatchArguments &arguments) : p(arguments)
     {
+        if (G::member() == 0)
+            shared.first_zero_from_end = 0;
         a.load(1, left, row, elements);
 #pragma unroll
-        for (T &element : elements)
-            element = mirrored(element, a.hermitian);
+        for (T &x : elements)
+            x = mirrored(x, a.hermitian);
 #pragma unroll
         for (int r = 0; r < SEARCHED; r++)
             positions[r] = searched_row(r) < n ? searched_row(r) : NOWHERE;
@@ -37,22 +40,22 @@ public:
 
     DEVICE void run()
     {
-        int info = 0;
-
         for (int k = 0, turn = 0; warp_vote(k < n); turn ^= 1) {
             const Pivot pivot = choose(k, turn);
             if (k >= n)
                 continue;
-            if (info == 0 && pivot.order == 1 && !(size_of(pivot.diagonal) > 0))
-                info = pivots.callers_index(k);
-            pivots.record(k, pivot.order, pivot.partner, G::member());
             interchange(k + pivot.order - 1, pivot.partner);
             if (position >= k)
                 eliminate(k, pivot, shared.rows[turn]);
             k += pivot.order;
         }
+        sync_block();
+        if (left == 0 && row < n)
+            pivots.entry(position) = pivots.value_for(last_order, last_partner);
+
+        const int from_end = int(shared.first_zero_from_end);
         if (G::member() == 0)
-            store_info(p, G::item(), info);
+            store_info(p, G::item(), from_end ? pivots.callers_index(n - from_end) : 0);
     }
 
 private:
@@ -70,6 +73,7 @@ private:
     const Pivots pivots = pivots_of(p, G::item());
     const int n = pivots.n, row = G::member() % N, left = G::member() / N * LENGTH;
     int position = row < n ? row : NOWHERE, positions[SEARCHED];
+    int last_order = 0, last_partner = 0; // of the last step that this row took part in, which is its own
     T elements[LENGTH];
 
     DEVICE static int searched_row(int r)
@@ -103,11 +107,35 @@ private:
         return uint64_t(high) << 32 | group_max(own == high ? uint32_t(value) : 0);
     }
 
-    DEVICE void publish(Pair<T> *to) const
+    // Registers have no index, so this branches its way to four, and selects among those.
+    template <int FIRST, int COUNT>
+    DEVICE T element(int j) const
     {
+        if constexpr (COUNT == 1) {
+            return elements[FIRST];
+        } else if constexpr (COUNT <= 4) {
+            const T low = element<FIRST, COUNT / 2>(j), high = element<FIRST + COUNT / 2, COUNT / 2>(j);
+            const T chosen = j & COUNT / 2 ? high : low;
+            const auto kept = [](Real<T> x) { return from_bits<Real<T>>(opaque(bits_of(x))); };
+            return COUNT == 4 ? from_parts<T>(kept(real(chosen)), kept(imaginary(chosen))) : chosen;
+        } else {
+            return j & COUNT / 2 ? element<FIRST + COUNT / 2, COUNT / 2>(j) : element<FIRST, COUNT / 2>(j);
+        }
+    }
+
+    DEVICE void publish(int column, Pair<T> *to) const
+    {
+        if (LENGTH == N || column / LENGTH == left / LENGTH)
+            reinterpret_cast<T *>(to)[row] = mirrored(element<0, LENGTH>(column), a.hermitian);
+    }
+
+    DEVICE int row_at(int k) const
+    {
+        int own = 0;
 #pragma unroll
-        for (int j = 0; j < LENGTH / 2; j++)
-            to[left / 2 + j] = {elements[2 * j], elements[2 * j + 1]};
+        for (int r = 0; r < SEARCHED; r++)
+            own = positions[r] == k ? searched_row(r) : own;
+        return int(group_max(uint32_t(own)));
     }
 
     // Among the unfinished rows but one. Sizes are compared by their bits, so even NaNs have an order.
@@ -143,21 +171,18 @@ private:
         Pair<T> *const first = shared.rows[turn][0], *const second = shared.rows[turn][1];
         Bits<Real<T>> sizes[SEARCHED];
 
-        if (position == k) {
-            publish(first);
-            if (left == 0)
-                shared.next_row[turn] = row;
-        }
+        const int next_row = row_at(k);
+        publish(next_row, first);
         sync_block();
-        const T diagonal = k < n ? diagonal_of(first, shared.next_row[turn]) : 0;
+        const T diagonal = diagonal_of(first, next_row);
         const Real<T> in_column = largest(first, k, k, sizes);
         const bool searches = !is_large_enough(size_of(diagonal), in_column);
         if (!warp_vote(searches))
             return {1, k, 0, diagonal, 0, 0};
 
         const auto [partner, partner_row] = locate(in_column, sizes);
-        if (searches && row == partner_row)
-            publish(second);
+        if (searches)
+            publish(partner_row, second);
         sync_block();
         const Real<T> in_row = larger(in_column, largest(second, searches ? k : N, partner, sizes));
         if (!searches || is_large_enough(size_of(diagonal), in_column, in_row))
@@ -193,14 +218,18 @@ private:
         T *const place = a.lower.place(position, k);
         Pair<T> l = {mirrored(at(rows[pivot.buffer], row), a.hermitian), 0};
 
+        last_order = pivot.order;
+        last_partner = pivot.partner;
         if (pivot.order == 2) {
             const TwoByTwo<T> d(pivot.diagonal, pivot.below, pivot.last, a.hermitian);
             l = d.divide_row({l.first, mirrored(at(rows[1], row), a.hermitian)});
             subtract(l.second, rows[1]);
             if (left == 0 && position > k)
                 place[a.lower.col_step] = position == k + 1 ? pivot.last : l.second;
-        } else if (!(pivot.diagonal == T(0))) {
+        } else if (size_of(pivot.diagonal) > 0) {
             l.first = Divisor<T>(pivot.diagonal)(l.first);
+        } else {
+            atomic_max(&shared.first_zero_from_end, uint32_t(n - k));
         }
         subtract(l.first, rows[pivot.buffer]);
         if (left == 0)

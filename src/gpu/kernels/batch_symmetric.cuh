@@ -71,11 +71,9 @@ struct Pivots {
         return reversed ? n - number : number - 1;
     }
 
-    // By the first threads of a group.
-    DEVICE void record(int k, int pivot_order, int pivot_partner, int member) const
+    DEVICE int32_t value_for(int pivot_order, int pivot_partner) const
     {
-        if (member < pivot_order)
-            entry(k + member) = (pivot_order == 1 ? 1 : -1) * callers_index(pivot_partner);
+        return (pivot_order == 1 ? 1 : -1) * callers_index(pivot_partner);
     }
 
     DEVICE bool are_well_formed() const

@@ -17,6 +17,23 @@ struct Tiling : Group<DOWN_ * ACROSS_> {
     static constexpr int M = DOWN * ROWS, N = ACROSS * COLUMNS;
 };
 
+// Calls use with each tiling for a whole item of QR until it returns true. A thread has at most 256 bytes.
+template <class T, class Use>
+bool first_small_tiling(Use use)
+{
+    if constexpr (sizeof(T) > 8)
+        return use(Tiling<4, 4, 4, 4>{}) || use(Tiling<8, 8, 4, 4>{});
+    else
+        return use(Tiling<4, 2, 4, 8>{}) || use(Tiling<4, 8, 8, 4>{}) || use(Tiling<16, 2, 8, 4>{});
+}
+
+// Element (i, j) of V, from the factored matrix's.
+template <class T>
+DEVICE T unit_lower(T element, int i, int j)
+{
+    return i > j ? element : Real<T>(i == j);
+}
+
 // For sums that are safe as they are. Its few instructions are a large part of a small item's work.
 template <class T>
 DEVICE Reflector<T> quick_reflector(T alpha, Real<T> total)

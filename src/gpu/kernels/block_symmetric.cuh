@@ -98,7 +98,8 @@ DEVICE int block_sytrf(const Symmetric<T> &a, const Pivots &pivots, T *work)
         end = k + choice.order;
         if (info == 0 && choice.partner == k && !(size_of(a.get(k, k)) > 0))
             info = pivots.callers_index(k);
-        pivots.record(k, choice.order, choice.partner, thread_index());
+        if (thread_index() < choice.order)
+            pivots.entry(k + thread_index()) = pivots.value_for(choice.order, choice.partner);
         sync_block();
         if (choice.partner >= end) {
             interchange(a, k, end - 1, choice.partner);
