@@ -38,7 +38,7 @@ HOIST_DEVICE void sync_block()
 template <class T>
 HOIST_DEVICE T opaque(T value)
 {
-    if constexpr (sizeof value == 8)
+    if constexpr (sizeof(T) == 8) // NOLINT(bugprone-branch-clone): the constraints differ
         asm volatile("" : "+l"(value));
     else
         asm volatile("" : "+r"(value));

@@ -6,11 +6,12 @@ namespace
 
 Operand seen(const BatchArray &array, bool adjoint, bool reversed)
 {
-    const int64_t sign = reversed ? -1 : 1, down = array.row_major ? array.ld : 1,
-                  right = array.row_major ? 1 : array.ld;
+    const bool is_present = array.data && array.rows > 0 && array.cols > 0;
+    const int64_t sign = reversed ? -1 : 1, near = is_present ? 1 : 0, far = near * array.ld;
+    const int64_t down = array.row_major ? far : near, right = array.row_major ? near : far;
 
-    return {.data = array.rows > 0 && array.cols > 0 ? array.data : nullptr,
-            .stride = array.stride,
+    return {.data = is_present ? array.data : nullptr,
+            .stride = near * array.stride,
             .offset = reversed ? (array.rows - 1) * down + (array.cols - 1) * right : 0,
             .row_step = sign * (adjoint ? right : down),
             .col_step = sign * (adjoint ? down : right),

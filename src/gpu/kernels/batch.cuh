@@ -8,7 +8,7 @@
 
 // An array, with its items as they are seen.
 struct Operand {
-    void *data; // NULL if there is nothing to read or write
+    void *data; // NULL if there is nothing to read or write; the four distances are then zero
     int64_t stride, offset, row_step, col_step;
     int rows, cols;
     bool pointers, conjugated, read, written, triangle;
@@ -38,11 +38,13 @@ DEVICE Strided<T> item_of(const BatchArguments &p, BatchSlot slot, int64_t item)
 {
     const Operand &operand = p.operands[slot];
     const bool exists = operand.data && item < p.count;
+    // NOLINTBEGIN(clang-analyzer-core.NullPointerArithm): an absent array's distances are zero
     T *const data = exists && operand.pointers ? static_cast<T *const *>(operand.data)[item]
                                                : static_cast<T *>(operand.data) + item * operand.stride;
 
     return {data + operand.offset, exists ? operand.rows : 0, exists ? operand.cols : 0,
             operand.row_step,      operand.col_step,          operand.conjugated};
+    // NOLINTEND(clang-analyzer-core.NullPointerArithm)
 }
 
 DEVICE void store_info(const BatchArguments &p, int64_t item, int info)

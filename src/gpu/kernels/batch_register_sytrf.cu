@@ -74,7 +74,7 @@ private:
     const int n = pivots.n, row = G::member() % N, left = G::member() / N * LENGTH;
     int position = row < n ? row : NOWHERE, positions[SEARCHED];
     int last_order = 0, last_partner = 0; // of the last step that this row took part in, which is its own
-    T elements[LENGTH];
+    T elements[LENGTH] = {};
 
     DEVICE static int searched_row(int r)
     {
