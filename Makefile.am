@@ -63,6 +63,7 @@ libdrivers_la_SOURCES = \
 	src/gpu/backend.c \
 	src/gpu/batch.c src/gpu/batch.h \
 	src/gpu/blas.c src/gpu/blas.h \
+	src/gpu/bulk_copy.c src/gpu/bulk_copy.h \
 	src/gpu/call.h \
 	src/gpu/context.c src/gpu/context.h \
 	src/gpu/drivers.h \

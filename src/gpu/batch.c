@@ -33,7 +33,7 @@ static int64_t chunk_length(Call *call, const Batch *batch)
     /* Large items still come in numbers that fill the card, if there is room. */
     const int64_t wanted = max(tuning(call)->batch_chunk_bytes / item_bytes, tuning(call)->multiprocessors);
     const int64_t room =
-        min(arena_limit(call) / STAGES / 2, tuning(call)->batch_chunk_bytes * 16) / item_bytes;
+        min(arena_limit(call) / STAGES / 2, tuning(call)->batch_chunk_bytes * 8) / item_bytes;
     return max(min(min(wanted, room), batch->count), 1);
 }
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "blas.h"
+#include "bulk_copy.h"
 #include "context.h"
 #include "pack.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     Part part;
     bool up;
     bool scanned;
+    bool bulk;    /* one column, which needs no change on its way */
     Items items;  /* if a piece is several whole items, which are then the columns of device */
     Ticket after; /* the uploads before this one have to be complete */
     State state;
@@ -97,6 +99,12 @@ static void copy_and_wait(Call *call, const Copier *copier, Matrix from, Matrix 
 /* Between the caller's array and the buffer. False if an upload is not finite. */
 static bool convey(const Transfer *t, const Piece *piece)
 {
+    if (t->bulk) {
+        char *const buffer = piece->pinned.data, *const host = piece->host.data;
+        bulk_copy(t->up ? buffer : host, t->up ? host : buffer,
+                  (size_t)(piece->pinned.rows * element_size(t->host.type)));
+        return true;
+    }
     for (int64_t i = 0; i < (t->items.array ? piece->pinned.cols : 1); i++) {
         Piece one = *piece;
         if (t->items.array) {
@@ -263,7 +271,8 @@ void transfer_items(Call *call, Items items, HostMatrix host, Matrix first, Part
         first = columns(as_columns, 0, 1);
         if (!items.array->pointers && items.array->stride == elements) {
             host = host_vector(host.type, item_data(items.array, items.first), elements * items.count);
-            enqueue((Transfer){call, host, {host.type, host.rows, 1, host.rows, first.data}, part, .up = up});
+            enqueue((Transfer){
+                call, host, {host.type, host.rows, 1, host.rows, first.data}, part, up, .bulk = true});
             return;
         }
     }
