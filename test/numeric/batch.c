@@ -150,6 +150,20 @@ TEST(batch_qr_is_right_on_both_sides_of_each_limit)
         }
 }
 
+/* Rows, and the most right-hand sides that their tiling takes singly. A second panel of 64 rows is a short
+ * one. */
+TEST(batch_qr_is_right_with_few_and_many_right_hand_sides)
+{
+    static const int limits[][2] = {{40, 2}, {96, 4}, {130, 8}};
+
+    EACH_VARIANT(s, GELS, GELS)
+        for (int i = 0; i < 2 * COUNT(limits) && is_plain(s) && reaches_limits(); i++) {
+            Shape shape = sized(s, limits[i / 2][0] + i % 2, 35);
+            shape.nrhs = limits[i / 2][1] + i % 2;
+            check_batch(shape, 1, next_layout(), "blocked");
+        }
+}
+
 TEST(batch_of_symmetric_items_is_right_on_both_sides_of_each_limit)
 {
     EACH_VARIANT(s, SYTRD, SYTRS)
@@ -161,14 +175,33 @@ TEST(batch_of_symmetric_items_is_right_on_both_sides_of_each_limit)
         }
 }
 
+/* There are more chunks than the device holds at a time. Only the first few items differ. */
 TEST(batch_in_host_memory_goes_through_in_chunks)
 {
-    const int count = sizes()->small ? 40 : 14000;
+    enum { DISTINCT = 13 };
+    const int m = sizes()->small ? 9 : 41, n = sizes()->small ? 5 : 23;
 
     EACH_VARIANT(s, GELS, GELS)
-        if (s.trans == 'N')
-            check_batch(sized(s, sizes()->small ? 9 : 40, sizes()->small ? 5 : 24), count,
-                        next_layout() & ~ON_DEVICE, NULL);
+        for (int gaps = 0; gaps < 2 && s.trans == 'N'; gaps++) {
+            const int64_t item_bytes = (int64_t)element_bytes(s.precision) * m * n;
+            const Items first = new_items(sized(s, m, n), DISTINCT);
+            const int count = DISTINCT + (int)(3 * sizes()->batch_chunk_bytes / item_bytes);
+            Call *all = allocate((size_t)count, sizeof *all);
+
+            for (int i = 0; i < count; i++)
+                all[i] = copy_call(&first.before[i % DISTINCT]);
+            run_as_batch(all, count, gaps ? next_layout() & ~(ON_DEVICE | NO_GAPS) : NO_GAPS);
+            for (int i = 0; i < DISTINCT; i++) {
+                first.after[i] = all[i];
+                expect_right_item(first, i);
+            }
+            for (int i = DISTINCT; i < count; i++) {
+                EXPECT(same_results(&all[i], &all[i % DISTINCT]));
+                release_call(&all[i]);
+            }
+            release_items(first);
+            free(all);
+        }
 }
 
 TEST(batch_items_that_are_bad_affect_no_other)

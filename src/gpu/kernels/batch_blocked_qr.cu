@@ -48,21 +48,34 @@ DEVICE int all_columns(int)
     return 0;
 }
 
-// Each of these factors a panel, and publishes its reflectors and their tau.
+// Each of these factors a panel, and publishes its reflectors and their tau. It also multiplies sides(), of
+// at most FEW_SIDES columns, by Q^H: for so few, the tensor cores do not repay their preparation.
 
 template <class S>
 struct InRegisters : S {
-    template <class T, int TILES>
-    DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h)
+    static constexpr int FEW_SIDES = 2 * S::THREADS / WARP;
+
+    // An item's last panels are short, and rows of zeros would take as long as any.
+    template <class T, int TILES, class Sides>
+    DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h, Sides sides)
+    {
+        if constexpr (S::ROWS > 8)
+            if (panel.rows <= S::M / 2)
+                return factor_as<typename S::Shorter>(panel, tau, h, sides);
+        factor_as<S>(panel, tau, h, sides);
+    }
+
+    template <class Used, class T, int TILES, class Sides>
+    DEVICE static void factor_as(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h, Sides sides)
     {
         const int steps = smaller(panel.rows, panel.cols);
-        Tile<T, S> tile;
+        Tile<T, Used> tile;
 
-        h.reserve(panel.rows, steps);
+        h.reserve(panel.rows, steps, Used::M);
         tile.load(tile.a, panel);
-        Tile<T, S>::template each_step<false>(steps, [&]<int I, int J>(int k) {
+        Tile<T, Used>::template each_step<false>(steps, [&]<int I, int J>(int k) {
             T *const shared_v = h.matrix().column(k).data;
-            T v[S::ROWS];
+            T v[Used::ROWS];
 
             tile.template make_column<I, J>(k, shared_v,
                                             [&](const Reflector<T> &made) { tau[k] = made.tau; });
@@ -73,14 +86,15 @@ struct InRegisters : S {
             tile.template reflect<I, J>(k, v, -conjugate(tau[k]));
         });
         tile.store(tile.a, panel);
+        h.template apply_singly<Used::M / WARP>(sides(), [&](int k) { return conjugate(tau[k]); });
     }
 };
 
 struct InSharedMemory : Group<block_size(384)> {
-    static constexpr int M = 0;
+    static constexpr int M = 0, FEW_SIDES = 0;
 
-    template <class T, int TILES>
-    DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h)
+    template <class T, int TILES, class Sides>
+    DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h, Sides)
     {
         h.fill(panel, [](T element, int, int) { return element; });
         sync_block();
@@ -113,15 +127,18 @@ __global__ void __launch_bounds__(Panel::THREADS,
     const bool solves = p.problem.operation == OPERATION_gels, least_squares = is_least_squares(p.problem);
     const auto operand = [&](BatchSlot slot) { return item_of<T>(p, slot, block_index()); };
     auto shared = carve_shared<Shared<T, FACTOR_TILES<T>>>(p.panel_rows, width, steps);
+    const int sides = solves && least_squares ? p.operands[BATCH_B].cols : 0;
+    const int few_sides = sides <= Panel::FEW_SIDES ? sides : 0;
 
     for (int k = 0; k < steps; k += width) {
-        Panel::factor(operand(BATCH_A).corner(k, k, width), shared.tau + k, shared.reflector);
+        Panel::factor(operand(BATCH_A).corner(k, k, width), shared.tau + k, shared.reflector,
+                      [&] { return operand(BATCH_B).corner(k, 0, few_sides); });
 
         const Strided<T> a = operand(BATCH_A), b = operand(BATCH_B);
-        if (k + width < a.cols || (solves && least_squares)) {
+        if (k + width < a.cols || sides > few_sides) {
             shared.reflector.prepare([&](int j) { return k + j < steps ? conjugate(shared.tau[k + j]) : 0; });
             shared.reflector.apply(a.corner(k, smaller(k + width, a.cols)),
-                                   b.corner(k, 0, least_squares ? b.cols : 0));
+                                   b.corner(k, 0, sides - few_sides));
         }
     }
     store_tau(p, block_index(), shared.tau, thread_index(), thread_count());

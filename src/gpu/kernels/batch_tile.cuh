@@ -15,6 +15,7 @@ template <int DOWN_, int ACROSS_, int ROWS_, int COLUMNS_>
 struct Tiling : Group<DOWN_ * ACROSS_> {
     static constexpr int DOWN = DOWN_, ACROSS = ACROSS_, ROWS = ROWS_, COLUMNS = COLUMNS_;
     static constexpr int M = DOWN * ROWS, N = ACROSS * COLUMNS;
+    using Shorter = Tiling<DOWN, ACROSS, ROWS / 2, COLUMNS>;
 };
 
 // Calls use with each tiling for a whole item of QR until it returns true. A thread has at most 256 bytes.

@@ -50,11 +50,15 @@ public:
             }
     }
 
-    // The caller fills the columns itself, down to the most rows that it can have.
-    DEVICE void reserve(int new_rows, int new_count)
+    // The caller fills the columns itself, down to filled_rows.
+    DEVICE void reserve(int new_rows, int new_count, int filled_rows)
     {
         rows = new_rows;
         count = new_count;
+#pragma unroll 1
+        for (int i = filled_rows + thread_index(); i < padded(rows); i += thread_count())
+            for (int j = 0; j < count; j++)
+                v[i + j * ld] = 0;
         for (int i = count * ld + thread_index(); i < (count + 7) / 8 * 8 * ld; i += thread_count())
             v[i] = 0;
     }
@@ -100,6 +104,22 @@ public:
         sync_block();
     }
 
+    // One reflector after another, from a published V whose first ROWS times 32 rows are filled. It needs no
+    // preparation, and has no barrier. A warp takes a column; the last warps go first, as prepare uses the
+    // others.
+    template <int ROWS, class Factor>
+    DEVICE void apply_singly(const Strided<T> &c, Factor factor) const
+    {
+        for (int column = warp_count() - 1 - warp_index(); column < c.cols; column += warp_count()) {
+            T x[ROWS] = {};
+            c.load(c.every(WARP, lane_index(), column), x);
+#pragma unroll 4
+            for (int j = 0; j < count; j++)
+                reflect(v + lane_index() + j * ld, -factor(j), x);
+            c.store(c.every(WARP, lane_index(), column), x);
+        }
+    }
+
 private:
     static constexpr int COLUMNS = 16, GROUPS = MOST_WIDTH / 8, PARTS = IS_COMPLEX<T> ? 2 : 1;
 
@@ -121,6 +141,20 @@ private:
     ANYWHERE static int tile_number(int j, int i)
     {
         return j * (j + 1) / 2 + i;
+    }
+
+    template <int ROWS>
+    DEVICE static void reflect(const T *own, T factor, T (&x)[ROWS])
+    {
+        constexpr int CHAINS = ROWS > 2 ? 2 : 1;
+        T sums[CHAINS] = {};
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            add_product(sums[i % CHAINS], conjugate(own[i * WARP]), x[i]);
+        const T weight = factor * lanes_sum<WARP>(fold<CHAINS>(sums));
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            add_product(x[i], own[i * WARP], weight);
     }
 
     // By rows.
