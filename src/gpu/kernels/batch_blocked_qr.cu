@@ -48,6 +48,26 @@ DEVICE int all_columns(int)
     return 0;
 }
 
+// c := Q^H c, one reflector after another, from a published V that is filled down to row M. It has no
+// barrier. A warp takes a column; the last warps go first, as the others may have a BlockReflector to
+// prepare.
+template <int M, class T>
+DEVICE void reflect_singly(const Strided<T> &v, const T *tau, const Strided<T> &c)
+{
+    for (int j = warp_count() - 1 - warp_index(); j < c.cols; j += warp_count()) {
+        Tile<T, Tiling<WARP, 1, M / WARP, 1>> column;
+
+        column.load(column.a, c.column(j));
+#pragma unroll 4
+        for (int k = 0; k < v.cols; k++) {
+            T own[M / WARP];
+            column.template read_column<0>(v.column(k).data, own);
+            column.template reflect<0, 0>(-1, own, -conjugate(tau[k]));
+        }
+        column.store(column.a, c.column(j));
+    }
+}
+
 // Each of these factors a panel, and publishes its reflectors and their tau. It also multiplies sides(), of
 // at most FEW_SIDES columns, by Q^H: for so few, the tensor cores do not repay their preparation.
 
@@ -86,7 +106,7 @@ struct InRegisters : S {
             tile.template reflect<I, J>(k, v, -conjugate(tau[k]));
         });
         tile.store(tile.a, panel);
-        h.template apply_singly<Used::M / WARP>(sides(), [&](int k) { return conjugate(tau[k]); });
+        reflect_singly<Used::M>(h.matrix(), tau, sides());
     }
 };
 

@@ -104,22 +104,6 @@ public:
         sync_block();
     }
 
-    // One reflector after another, from a published V whose first ROWS times 32 rows are filled. It needs no
-    // preparation, and has no barrier. A warp takes a column; the last warps go first, as prepare uses the
-    // others.
-    template <int ROWS, class Factor>
-    DEVICE void apply_singly(const Strided<T> &c, Factor factor) const
-    {
-        for (int column = warp_count() - 1 - warp_index(); column < c.cols; column += warp_count()) {
-            T x[ROWS] = {};
-            c.load(c.every(WARP, lane_index(), column), x);
-#pragma unroll 4
-            for (int j = 0; j < count; j++)
-                reflect(v + lane_index() + j * ld, -factor(j), x);
-            c.store(c.every(WARP, lane_index(), column), x);
-        }
-    }
-
 private:
     static constexpr int COLUMNS = 16, GROUPS = MOST_WIDTH / 8, PARTS = IS_COMPLEX<T> ? 2 : 1;
 
@@ -141,20 +125,6 @@ private:
     ANYWHERE static int tile_number(int j, int i)
     {
         return j * (j + 1) / 2 + i;
-    }
-
-    template <int ROWS>
-    DEVICE static void reflect(const T *own, T factor, T (&x)[ROWS])
-    {
-        constexpr int CHAINS = ROWS > 2 ? 2 : 1;
-        T sums[CHAINS] = {};
-#pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            add_product(sums[i % CHAINS], conjugate(own[i * WARP]), x[i]);
-        const T weight = factor * lanes_sum<WARP>(fold<CHAINS>(sums));
-#pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            add_product(x[i], own[i * WARP], weight);
     }
 
     // By rows.
