@@ -11,7 +11,7 @@ enum {
     STARTUP_COST = 600000000, /* loading the module, creating the CUDA context and the first use of cuBLAS */
     CALL_LATENCY = 200000,    /* waking the copy threads, and one round trip to the device */
     LINK_RATE = 30,           /* bytes between pageable memory and the device */
-    CPU_OVERLAP = 6, /* how much more the cores get done with a call each than with one call for all */
+    CPU_OVERLAP = 4, /* how much more the cores get done with a call each than with one call for all */
     GPU_OVERLAP = 3, /* how many calls' waits the card hides behind each other */
 };
 

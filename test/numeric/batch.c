@@ -154,7 +154,7 @@ TEST(batch_qr_is_right_on_both_sides_of_each_limit)
  * one. */
 TEST(batch_qr_is_right_with_few_and_many_right_hand_sides)
 {
-    static const int limits[][2] = {{40, 2}, {96, 4}, {130, 8}};
+    static const int limits[][2] = {{40, 4}, {96, 4}, {130, 8}};
 
     EACH_VARIANT(s, GELS, GELS)
         for (int i = 0; i < 2 * COUNT(limits) && is_plain(s) && reaches_limits(); i++) {

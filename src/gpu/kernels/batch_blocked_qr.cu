@@ -69,17 +69,19 @@ DEVICE void reflect_singly(const Strided<T> &v, const T *tau, const Strided<T> &
 }
 
 // Each of these factors a panel, and publishes its reflectors and their tau. It also multiplies sides(), of
-// at most FEW_SIDES columns, by Q^H: for so few, the tensor cores do not repay their preparation.
+// at most FEW_SIDES columns, by Q^H: for so few, the tensor cores do not repay their preparation. In double
+// complex there are no registers for that.
 
 template <class S>
 struct InRegisters : S {
-    static constexpr int FEW_SIDES = 2 * S::THREADS / WARP;
+    template <class T>
+    static constexpr int FEW_SIDES = sizeof(T) > 8 ? 0 : 2 * S::THREADS / WARP;
 
     // An item's last panels are short, and rows of zeros would take as long as any.
     template <class T, int TILES, class Sides>
     DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h, Sides sides)
     {
-        if constexpr (S::ROWS > 8)
+        if constexpr (S::M <= 128 && sizeof(T) <= 8)
             if (panel.rows <= S::M / 2)
                 return factor_as<typename S::Shorter>(panel, tau, h, sides);
         factor_as<S>(panel, tau, h, sides);
@@ -106,12 +108,15 @@ struct InRegisters : S {
             tile.template reflect<I, J>(k, v, -conjugate(tau[k]));
         });
         tile.store(tile.a, panel);
-        reflect_singly<Used::M>(h.matrix(), tau, sides());
+        if constexpr (FEW_SIDES<T> > 0)
+            reflect_singly<Used::M>(h.matrix(), tau, sides());
     }
 };
 
 struct InSharedMemory : Group<block_size(384)> {
-    static constexpr int M = 0, FEW_SIDES = 0;
+    static constexpr int M = 0;
+    template <class T>
+    static constexpr int FEW_SIDES = 0;
 
     template <class T, int TILES, class Sides>
     DEVICE static void factor(const Strided<T> &panel, T *tau, BlockReflector<T, TILES> &h, Sides)
@@ -131,24 +136,29 @@ struct InSharedMemory : Group<block_size(384)> {
 };
 
 // The panel's registers are free between panels, so much of C is loaded at a time.
-template <class T>
-constexpr int FACTOR_TILES = IS_COMPLEX<T> ? 4 : 8;
+template <class T, class Panel>
+constexpr int FACTOR_TILES = IS_COMPLEX<T> || Panel::M == 64 ? 4 : 8;
+
+// Three blocks with the tallest panel in registers fit on a multiprocessor, or two in double complex. With
+// the shortest, as many fit as shared memory allows.
+template <class T, class Panel>
+constexpr int FACTOR_REGISTERS = sizeof(T) > 8 && Panel::M > 0      ? 255
+                                 : !IS_COMPLEX<T> && Panel::M == 64 ? 128
+                                                                    : 168;
 
 template <class T>
 constexpr int MULTIPLY_TILES = IS_COMPLEX<T> ? 2 : 4;
 
-// Three blocks with the tallest panel in registers fit on a multiprocessor, or two in double complex.
 template <class T, class Panel>
-__global__ void __launch_bounds__(Panel::THREADS,
-                                  Panel::blocks_with(sizeof(T) > 8 && Panel::M > 0 ? 255 : 168))
+__global__ void __launch_bounds__(Panel::THREADS, Panel::blocks_with(FACTOR_REGISTERS<T, Panel>))
     factor_kernel(const __grid_constant__ BatchArguments p)
 {
     const int width = p.panel_width, steps = p.operands[BATCH_TAU].rows;
     const bool solves = p.problem.operation == OPERATION_gels, least_squares = is_least_squares(p.problem);
     const auto operand = [&](BatchSlot slot) { return item_of<T>(p, slot, block_index()); };
-    auto shared = carve_shared<Shared<T, FACTOR_TILES<T>>>(p.panel_rows, width, steps);
+    auto shared = carve_shared<Shared<T, FACTOR_TILES<T, Panel>>>(p.panel_rows, width, steps);
     const int sides = solves && least_squares ? p.operands[BATCH_B].cols : 0;
-    const int few_sides = sides <= Panel::FEW_SIDES ? sides : 0;
+    const int few_sides = sides <= Panel::template FEW_SIDES<T> ? sides : 0;
 
     for (int k = 0; k < steps; k += width) {
         Panel::factor(operand(BATCH_A).corner(k, k, width), shared.tau + k, shared.reflector,
@@ -220,8 +230,8 @@ bool factor_if_it_fits(const Call *call, Plan &plan)
     if (Panel::M > 0 && rows > smaller<int64_t>(Panel::M, tuning(call)->batch_panel_rows))
         return false;
     plan.p.panel_rows = larger(rows, Panel::M);
-    return use_if_it_fits<T, FACTOR_TILES<T>>(call, plan, factor_kernel<T, Panel>, Panel::THREADS,
-                                              plan.p.operands[BATCH_TAU].rows);
+    return use_if_it_fits<T, FACTOR_TILES<T, Panel>>(call, plan, factor_kernel<T, Panel>, Panel::THREADS,
+                                                     plan.p.operands[BATCH_TAU].rows);
 }
 
 template <class T, class... S>
@@ -259,6 +269,6 @@ bool plan_blocked_qr(const Call *call, Plan &plan)
         if constexpr (sizeof(T) > 8)
             return plan_factor<T, Tiling<8, 4, 8, 4>, Tiling<16, 4, 8, 4>, Tiling<32, 4, 8, 4>>(call, plan);
         else
-            return plan_factor<T, Tiling<4, 8, 16, 4>, Tiling<8, 8, 16, 4>, Tiling<32, 4, 8, 8>>(call, plan);
+            return plan_factor<T, Tiling<8, 8, 8, 4>, Tiling<8, 8, 16, 4>, Tiling<32, 4, 8, 8>>(call, plan);
     });
 }
