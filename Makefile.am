@@ -37,6 +37,7 @@ libhoist_la_SOURCES = \
 	src/shim/batch_mkl.c \
 	src/shim/config.c src/shim/config.h \
 	src/shim/cost.h \
+	src/shim/eigen.c \
 	src/shim/forward.c src/shim/forward.h \
 	src/shim/indefinite.c \
 	src/shim/intercept.c src/shim/intercept.h \
@@ -67,24 +68,35 @@ libdrivers_la_SOURCES = \
 	src/gpu/call.h \
 	src/gpu/context.c src/gpu/context.h \
 	src/gpu/drivers.h \
+	src/gpu/factored_q.c src/gpu/factored_q.h \
 	src/gpu/gels.c \
 	src/gpu/geqrf.c \
 	src/gpu/host_matrix.h \
 	src/gpu/matrix.h \
+	src/gpu/normalize.c src/gpu/normalize.h \
+	src/gpu/one_stage.c src/gpu/one_stage.h \
 	src/gpu/orthogonal.c \
 	src/gpu/pack.c src/gpu/pack.h \
 	src/gpu/pentagonal.c \
 	src/gpu/platform.h \
 	src/gpu/qr.c src/gpu/qr.h \
+	src/gpu/reduction.c src/gpu/reduction.h \
 	src/gpu/reflectors.c src/gpu/reflectors.h \
 	src/gpu/sharing.c src/gpu/sharing.h \
+	src/gpu/spectrum.c src/gpu/spectrum.h \
+	src/gpu/stedc.c \
+	src/gpu/syev.c \
 	src/gpu/sytrd.c \
 	src/gpu/sytrf.c src/gpu/sytrf.h \
 	src/gpu/sytrs.c \
 	src/gpu/transfer.c src/gpu/transfer.h \
-	src/gpu/tuning.c src/gpu/tuning.def src/gpu/tuning.h
+	src/gpu/tree.h \
+	src/gpu/tuning.c src/gpu/tuning.def src/gpu/tuning.h \
+	src/gpu/two_stages.c src/gpu/two_stages.h \
+	src/gpu/unpivoted.c src/gpu/unpivoted.h
 # The loops of pack.c must be vectorized, which -O2 alone does not do.
 libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
+libdrivers_la_LIBADD = -lm
 
 KERNELS = \
 	src/gpu/kernels/batch.cu \
@@ -95,17 +107,25 @@ KERNELS = \
 	src/gpu/kernels/batch_register_sytrf.cu \
 	src/gpu/kernels/batch_register_sytrs.cu \
 	src/gpu/kernels/batch_unblocked.cu \
+	src/gpu/kernels/bisection.cu \
+	src/gpu/kernels/bulge_chase.cu \
+	src/gpu/kernels/bulge_reflectors.cu \
 	src/gpu/kernels/matrix_ops.cu \
 	src/gpu/kernels/merge_factors.cu \
+	src/gpu/kernels/merge_spectra.cu \
+	src/gpu/kernels/merge_vectors.cu \
 	src/gpu/kernels/qr_memory_leaf.cu \
 	src/gpu/kernels/qr_register_leaf.cu \
+	src/gpu/kernels/recover_reflectors.cu \
 	src/gpu/kernels/sum_parts.cu \
 	src/gpu/kernels/sytrd_panel.cu \
 	src/gpu/kernels/sytrd_tail.cu \
 	src/gpu/kernels/sytrf_panel.cu \
 	src/gpu/kernels/sytrf_place.cu \
-	src/gpu/kernels/sytrs_steps.cu
+	src/gpu/kernels/sytrs_steps.cu \
+	src/gpu/kernels/unpivoted_leaf.cu
 KERNEL_HEADERS_LIST = \
+	src/gpu/kernels/band.cuh \
 	src/gpu/kernels/batch.cuh \
 	src/gpu/kernels/batch_symmetric.cuh \
 	src/gpu/kernels/batch_tile.cuh \
@@ -113,6 +133,7 @@ KERNEL_HEADERS_LIST = \
 	src/gpu/kernels/block_symmetric.cuh \
 	src/gpu/kernels/common.cuh \
 	src/gpu/kernels/kernels.h \
+	src/gpu/kernels/merge.cuh \
 	src/gpu/kernels/pivots.cuh \
 	src/gpu/kernels/primitives.cuh \
 	src/gpu/kernels/qr_leaf.cuh \
@@ -139,7 +160,7 @@ libhoist_gpu_la_LIBADD = libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static
 		-I$(srcdir)/src -I$(srcdir)/include $(NVCCFLAGS) -c -o $@ $<
 
 $(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) $(detail_HEADERS) src/backend.h src/routines.def src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
-	src/gpu/tuning.def src/gpu/tuning.h
+	src/gpu/tree.h src/gpu/tuning.def src/gpu/tuning.h
 
 noinst_PROGRAMS =
 check_PROGRAMS =

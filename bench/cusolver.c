@@ -15,7 +15,8 @@ typedef struct {
 
 bool cusolver_has(Shape s)
 {
-    return s.routine == SYTRD || s.routine == GEQRF || s.routine == ORGQR || s.routine == ORMQR ||
+    return s.routine == SYTRD || s.routine == SYEVD || s.routine == SYGVD || s.routine == GEQRF ||
+           s.routine == ORGQR || s.routine == ORMQR ||
            (s.routine == SYTRF && (s.symmetric || !is_complex(s.precision))) ||
            (s.routine == GELS && s.m >= s.n && s.trans == 'N');
 }
@@ -31,6 +32,7 @@ static void step(Device *on, Shape s, bool query)
     const cublasOperation_t op = s.trans == 'N'            ? CUBLAS_OP_N
                                  : is_complex(s.precision) ? CUBLAS_OP_C
                                                            : CUBLAS_OP_T;
+    const cusolverEigMode_t job = wants_vectors(s) ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
     const int lda = on->call->arrays[A].ld, ldb = on->call->arrays[B].ld, lwork = on->lwork;
     void *a = on->at[A], *b = on->at[B], *tau = on->at[TAU], *work = on->at[WORK];
     int needed = 0;
@@ -40,6 +42,14 @@ static void step(Device *on, Shape s, bool query)
                   ? SOLVER(sytrd, _bufferSize)(solver, uplo, s.n, a, lda, on->at[D], on->at[E], tau, &needed)
                   : SOLVER(sytrd, )(solver, uplo, s.n, a, lda, on->at[D], on->at[E], tau, work, lwork,
                                     on->info));
+    if (s.routine == SYEVD)
+        CHECK(query ? SOLVER(syevd, _bufferSize)(solver, job, uplo, s.n, a, lda, on->at[D], &needed)
+                    : SOLVER(syevd, )(solver, job, uplo, s.n, a, lda, on->at[D], work, lwork, on->info));
+    if (s.routine == SYGVD)
+        CHECK(query ? SOLVER(sygvd, _bufferSize)(solver, CUSOLVER_EIG_TYPE_1, job, uplo, s.n, a, lda, b, ldb,
+                                                 on->at[D], &needed)
+                    : SOLVER(sygvd, )(solver, CUSOLVER_EIG_TYPE_1, job, uplo, s.n, a, lda, b, ldb, on->at[D],
+                                      work, lwork, on->info));
     if (s.routine == SYTRF)
         CHECK(query ? SOLVER(sytrf, _bufferSize)(solver, s.n, a, lda, &needed)
                     : SOLVER(sytrf, )(solver, uplo, s.n, a, lda, on->ipiv, work, lwork, on->info));

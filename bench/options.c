@@ -14,13 +14,14 @@ static const char usage[] =
     "Run it with libhoist.so preloaded. Times are medians, in milliseconds.\n\n"
     "A ROW is a routine, for its standard sizes, or ROUTINE:N, or ROUTINE:MxN. A routine is a name such as\n"
     "zhetrd; a name without its first letter, for each precision of --precision; or all. Without a ROW, the\n"
-    "standard sizes of sytrd, geqrf, sytrf and gels run.\n\n"
+    "standard sizes of sytrd, geqrf, sytrf, gels and syevd run.\n\n"
     "  --precision LETTERS  any of s, d, c and z (d)\n"
     "  --cpu                also time the CPU's LAPACK, with one run\n"
     "  --no-cusolver        leave cuSOLVER out\n"
     "  --repeat N           timed runs, after one that is not timed (5)\n"
     "  --threads N          make the calls from N threads at once, and show the time for each call\n"
     "  --nrhs N             right-hand sides (1)\n"
+    "  --values             eigenvalues without vectors\n"
     "  --upper, --right, --adjoint   for UPLO, SIDE and TRANS\n";
 
 /* Any other routine has one row, of OTHER_ORDER. */
@@ -32,13 +33,14 @@ static const struct {
     {SYTRD, 16384, 16384}, {GEQRF, 2048, 2048}, {GEQRF, 4096, 4096}, {GEQRF, 8192, 8192},
     {GEQRF, 16384, 16384}, {SYTRF, 2048, 2048}, {SYTRF, 4096, 4096}, {SYTRF, 8192, 8192},
     {SYTRF, 16384, 16384}, {GELS, 1048576, 64}, {GELS, 262144, 256}, {GELS, 65536, 1024},
+    {SYEVD, 2048, 2048},   {SYEVD, 4096, 4096}, {SYEVD, 8192, 8192}, {SYEVD, 16384, 16384},
 };
 
 enum { OTHER_ORDER = 4096, BLOCK = 64 };
 
 static struct {
     const char *precisions;
-    int upper, right, adjoint, nrhs;
+    int upper, right, adjoint, values, nrhs;
 } chosen = {.precisions = "d", .nrhs = 1};
 
 static _Noreturn void refuse(const char *problem, const char *text)
@@ -56,6 +58,8 @@ static void add_row(Options *options, Shape shape, int m, int n)
     shape.nrhs = chosen.nrhs;
     if (chosen.upper && takes(shape, 'u'))
         shape.uplo = 'U';
+    if (chosen.values)
+        shape.jobz = 'N';
     if (chosen.right && takes(shape, 's'))
         shape.side = 'R';
     if (chosen.adjoint && takes(shape, 't'))
@@ -133,12 +137,13 @@ static void parse_row(Options *options, const char *text)
 
 void parse_options(Options *options, int argc, char **argv)
 {
-    static const char *const defaults[] = {"sytrd", "geqrf", "sytrf", "gels"};
+    static const char *const defaults[] = {"sytrd", "geqrf", "sytrf", "gels", "syevd"};
     const struct option known[] = {{"cpu", no_argument, &options->cpu, 1},
                                    {"no-cusolver", no_argument, &options->no_cusolver, 1},
                                    {"upper", no_argument, &chosen.upper, 1},
                                    {"right", no_argument, &chosen.right, 1},
                                    {"adjoint", no_argument, &chosen.adjoint, 1},
+                                   {"values", no_argument, &chosen.values, 1},
                                    {"precision", required_argument, NULL, 'p'},
                                    {"repeat", required_argument, NULL, 'r'},
                                    {"threads", required_argument, NULL, 't'},

@@ -22,6 +22,8 @@ typedef struct {
     int64_t ld;
 } Array;
 
+typedef enum { EVERY_EIGENVALUE, BY_VALUE, BY_INDEX } Selection;
+
 /* A valid, non-empty call, with LAPACK's argument names. An operation reads only the fields that it has. */
 typedef struct {
     Operation operation;
@@ -30,9 +32,19 @@ typedef struct {
     bool hermitian; /* false for the complex symmetric routines only */
     bool upper, right, adjoint;
     int64_t m, n, nrhs, l, nb;
-    int64_t k;        /* the number of reflectors, also where it follows from the other sizes */
-    Array a, b, v, t; /* b is also C and W */
-    void *d, *e, *tau, *ipiv;
+    int64_t k;                /* the number of reflectors, also where it follows from the other sizes */
+    Array a, b, v, t;         /* b is also C and W */
+    void *d, *e, *tau, *ipiv; /* d is also the eigenvalues */
+    bool repeatable;          /* the algorithm must not depend on how much memory is free */
+
+    /* Of eigenproblems. */
+    bool vectors, updates_z;
+    Selection selection;
+    int64_t itype; /* 0 for a standard problem */
+    int64_t il, iu;
+    const void *vl, *vu;
+    Array z;
+    int64_t *found; /* gets M */
 } Problem;
 
 /* One matrix or vector for each item of a batch. An array that the operation does not have is all zeros. */
@@ -97,8 +109,8 @@ typedef struct {
 } Backend;
 
 /* The module's one exported symbol. Its number changes with any change to this file or to routines.def. */
-#define BACKEND_TABLE hoist_backend_4
-#define BACKEND_TABLE_NAME "hoist_backend_4"
+#define BACKEND_TABLE hoist_backend_5
+#define BACKEND_TABLE_NAME "hoist_backend_5"
 
 static inline bool is_complex(Type type)
 {

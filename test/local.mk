@@ -6,6 +6,7 @@ SUPPORT = \
 	test/support/batch_call.c test/support/batch_call.h \
 	test/support/call.c test/support/call.h \
 	test/support/dense.c test/support/dense.h \
+	test/support/eigen_residual.c \
 	test/support/input.c \
 	test/support/products.c test/support/products.h \
 	test/support/residual.c test/support/residual.h \
@@ -42,6 +43,7 @@ numeric_tests_SOURCES = $(SUPPORT) \
 	test/numeric/batch.c \
 	test/numeric/batches.c test/numeric/batches.h \
 	test/numeric/checks.c test/numeric/checks.h \
+	test/numeric/eigen.c \
 	test/numeric/gels.c \
 	test/numeric/geqrf.c \
 	test/numeric/harness.c test/numeric/harness.h \
@@ -50,6 +52,7 @@ numeric_tests_SOURCES = $(SUPPORT) \
 	test/numeric/process.c \
 	test/numeric/reflectors.c \
 	test/numeric/routines.c \
+	test/numeric/stedc.c \
 	test/numeric/sytrd.c \
 	test/numeric/sytrf.c
 numeric_tests_CPPFLAGS = $(TEST_CPPFLAGS)

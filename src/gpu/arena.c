@@ -61,7 +61,21 @@ bool arena_grew(Call *call)
             forget_arena(arena);
     }
     empty_arena(arena);
-    if (needed > arena->capacity)
+    if (needed > arena->capacity) {
+        arena->refused = needed;
         fail(call, NO_MEMORY, NULL);
+    }
     return !failed(call);
+}
+
+/* CUDA and the program keep some of the card, so an algorithm counts on three quarters. */
+bool try_with_less_memory(Call *call, bool repeatable)
+{
+    const Arena *arena = &call->context->arena;
+    const bool never_fits =
+        arena->refused > arena->limit || arena->refused > card(call)->memory_bytes / 4 * 3;
+    Outcome lack = NO_MEMORY;
+
+    return (never_fits || !repeatable) &&
+           atomic_compare_exchange_strong(&call->context->outcome, &lack, SOLVED);
 }

@@ -14,6 +14,7 @@
 typedef struct {
     char *memory;
     uint64_t capacity, used, limit;
+    uint64_t refused; /* the last size that could not be had */
 } Arena;
 
 /* An m by n matrix with undefined contents, whose columns begin on multiples of 16 elements. It has no memory
@@ -23,6 +24,10 @@ Matrix scratch(Call *call, Type type, int64_t m, int64_t n);
 /* True if the arena was too small and has been replaced by an empty one that is large enough. If there is no
  * such memory, the call fails. */
 bool arena_grew(Call *call);
+
+/* If the call has failed for want of memory, this lets it start again with an algorithm that needs less, and
+ * returns true. A repeatable call may do so only if an idle card would have refused it too. */
+bool try_with_less_memory(Call *call, bool repeatable);
 
 /* HOIST_MEMORY, in bytes. It holds for the arenas of all contexts together. */
 int64_t arena_limit(const Call *call);

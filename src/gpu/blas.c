@@ -36,10 +36,20 @@ void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c)
         follow(call, on_stream(call, i));
 }
 
-void solve_triangle(Call *call, Triangle triangle, Op op, Matrix a, Matrix b)
+static void triangular(Call *call, const TriangularProduct *product)
 {
-    if (!failed(call))
-        check(call, stream_trsm(stream_of(call), blas_of(call), triangle, op, a, b));
+    if (!failed(call) && !is_empty(product->b))
+        check(call, stream_triangular(stream_of(call), blas_of(call), product));
+}
+
+void solve_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b)
+{
+    triangular(call, &(TriangularProduct){side, triangle, op, true, a, b});
+}
+
+void multiply_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b)
+{
+    triangular(call, &(TriangularProduct){side, triangle, op, false, a, b});
 }
 
 void copy(Call *call, Matrix from, Matrix to)

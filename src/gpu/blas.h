@@ -13,8 +13,9 @@ void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts)
 /* c := c - x op(y) in the lower triangle. What is above the diagonal may change too. Uses all the streams. */
 void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c);
 
-/* b := op(a)^-1 b */
-void solve_triangle(Call *call, Triangle triangle, Op op, Matrix a, Matrix b);
+/* b is multiplied from one side by op(a)^-1, or by op(a). */
+void solve_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
+void multiply_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
 
 void copy(Call *call, Matrix from, Matrix to);
 void clear(Call *call, Matrix a);

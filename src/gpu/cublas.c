@@ -64,20 +64,26 @@ Error stream_gemm(Stream *stream, Blas *blas, const Product *p)
                                               p->c.ld, p->step_c, p->count, compute, CUBLAS_GEMM_DEFAULT));
 }
 
-Error stream_trsm(Stream *stream, Blas *blas, Triangle triangle, Op op, Matrix a, Matrix b)
+/* trmm works in place if it is given b as its result. */
+Error stream_triangular(Stream *stream, Blas *blas, const TriangularProduct *p)
 {
-    const cublasFillMode_t uplo = triangle == UNIT_LOWER ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
-    const cublasDiagType_t diag = triangle == UNIT_LOWER ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+    const cublasSideMode_t side = p->side == LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
+    const cublasFillMode_t uplo =
+        p->triangle == NON_UNIT_UPPER ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+    const cublasDiagType_t diag = p->triangle == UNIT_LOWER ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+    const Matrix a = p->a, b = p->b;
     const Scalar one = scalar(b.type, 1);
     cublasHandle_t handle = (cublasHandle_t)blas;
     const cublasStatus_t status = select_stream(handle, stream);
 
     if (status)
         return text(status);
-#define TRSM(function)                                                                                       \
-    text(function(handle, CUBLAS_SIDE_LEFT, uplo, operation(op), diag, b.rows, b.cols, (const void *)&one,   \
-                  (const void *)a.data, a.ld, (void *)b.data, b.ld))
+#define OPERANDS                                                                                             \
+    handle, side, uplo, operation(p->op), diag, b.rows, b.cols, (const void *)&one, (const void *)a.data,    \
+        a.ld, (void *)b.data, b.ld
+#define EITHER(trsm, trmm) text(p->inverse ? trsm(OPERANDS) : trmm(OPERANDS, (void *)b.data, b.ld))
     if (is_complex(b.type))
-        return b.type == COMPLEX64 ? TRSM(cublasCtrsm_64) : TRSM(cublasZtrsm_64);
-    return b.type == REAL32 ? TRSM(cublasStrsm_64) : TRSM(cublasDtrsm_64);
+        return b.type == COMPLEX64 ? EITHER(cublasCtrsm_64, cublasCtrmm_64)
+                                   : EITHER(cublasZtrsm_64, cublasZtrmm_64);
+    return b.type == REAL32 ? EITHER(cublasStrsm_64, cublasStrmm_64) : EITHER(cublasDtrsm_64, cublasDtrmm_64);
 }

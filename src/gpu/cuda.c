@@ -39,12 +39,17 @@ static int attribute(enum cudaDeviceAttr which)
 
 bool platform_open(Card *card)
 {
+    struct cudaDeviceProp properties;
+
     /* A context on a card in exclusive mode would lock out the process that the card is meant for. */
     if (attribute(cudaDevAttrComputeCapabilityMajor) < OLDEST_ARCHITECTURE ||
         attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault ||
         attribute(cudaDevAttrCooperativeLaunch) != 1)
         return false;
-    *card = (Card){.multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
+    if (cudaGetDeviceProperties(&properties, DEVICE))
+        return false;
+    *card = (Card){.memory_bytes = properties.totalGlobalMem,
+                   .multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
                    .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
     most_shared_bytes = card->shared_bytes;
     return find_in_driver("cuCtxGetCurrent", (void **)&get_context) &&

@@ -99,7 +99,7 @@ int64_t drive_gels(Call *call, const Problem *p)
         return info;
     }
 
-    solve_triangle(call, NON_UNIT_UPPER, least_squares ? PLAIN : ADJOINT, r, rows(b, 0, n));
+    solve_triangle(call, LEFT, NON_UNIT_UPPER, least_squares ? PLAIN : ADJOINT, r, rows(b, 0, n));
     if (!least_squares)
         qr_multiply(call, &w.qr, b);
 

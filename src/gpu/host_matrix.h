@@ -43,14 +43,26 @@ static inline HostMatrix adjoint_if(bool adjoint, HostMatrix a)
     return adjoint ? transposed(a) : a;
 }
 
+static inline HostMatrix upside_down_if(bool reverse, HostMatrix a)
+{
+    if (reverse && a.rows > 0 && a.cols > 0) {
+        a.data = host_block(a, a.rows - 1, 0, 1, 1).data;
+        a.row_step = -a.row_step;
+    }
+    return a;
+}
+
 /* With the order of the rows and of the columns reversed, an upper triangle is a lower one. */
 static inline HostMatrix reversed_if(bool reverse, HostMatrix a)
 {
-    if (reverse && a.rows > 0 && a.cols > 0) {
-        a.data = host_block(a, a.rows - 1, a.cols - 1, 1, 1).data;
-        a.row_step = -a.row_step;
-        a.col_step = -a.col_step;
-    }
+    return transposed(upside_down_if(reverse, transposed(upside_down_if(reverse, a))));
+}
+
+/* The diagonal that begins in row i, as a column. */
+static inline HostMatrix host_diagonal(HostMatrix a, int64_t i)
+{
+    a = host_block(a, i, 0, a.rows - i, 1);
+    a.row_step += a.col_step;
     return a;
 }
 

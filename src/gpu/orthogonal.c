@@ -2,81 +2,48 @@
  *
  * Every case is a product from the left with the Q of a QR factorization. An LQ factorization's Q is the
  * adjoint of that of A^H, and C Q = (Q^H C^H)^H. A tridiagonal reduction's Q leaves the first row alone, or
- * the last.
- *
- * The columns of C are independent, so they go in runs: one is multiplied while others are on their way. */
+ * the last. */
 #include "arena.h"
 #include "blas.h"
 #include "drivers.h"
+#include "factored_q.h"
 #include "kernels/kernels.h"
-#include "reflectors.h"
 #include "transfer.h"
 
-enum { MOST_RUNS = 32 };
-
 typedef struct {
-    Matrix v, tau, c;
-    Matrix gram, t, merging; /* a block for each panel */
-    Matrix unit;             /* the first column of an identity that is one larger than c */
-    ReflectorWork work;
-    int64_t run;
+    FactoredQ q;
+    Matrix c;
+    Matrix unit; /* the first column of an identity that is one larger than c */
 } Workspace;
 
 /* Takes the memory for n columns of C, and starts to upload the reflectors. */
 static Workspace prepare(Call *call, HostMatrix v, HostMatrix tau, int64_t n)
 {
-    const int64_t m = v.rows, k = v.cols, width = max(min(tuning(call)->qr_block, k), 1);
-    const int64_t run = max(tuning(call)->multiply_columns, round_up(divide_up(n, MOST_RUNS), width));
     Workspace w;
 
     do
-        w = (Workspace){.v = carve_padded(call, v.type, m, k),
-                        .tau = scratch(call, v.type, k, 1),
-                        .c = carve_padded(call, v.type, m, n),
-                        .gram = scratch(call, v.type, width, k),
-                        .t = scratch(call, v.type, width, k),
-                        .merging = scratch(call, v.type, width, k),
-                        .unit = scratch(call, v.type, n + 1, 1),
-                        .work = carve_reflector_work(call, v.type, width, m, max(min(run, n), width)),
-                        .run = run};
+        w = (Workspace){carve_factored_q(call, carve_padded(call, v.type, v.rows, v.cols),
+                                         scratch(call, v.type, v.cols, 1), n),
+                        carve_padded(call, v.type, v.rows, n), scratch(call, v.type, n + 1, 1)};
     while (arena_grew(call));
     if (failed(call))
         return w;
 
-    upload(call, tau, w.tau, WHOLE);
-    upload(call, v, w.v, STRICTLY_LOWER);
-    clear_padding(call, w.v);
+    upload(call, tau, w.q.tau, WHOLE);
+    upload(call, v, w.q.v, STRICTLY_LOWER);
+    clear_padding(call, w.q.v);
     clear_padding(call, w.c);
     return w;
 }
 
-static Matrix panel_at(const Workspace *w, int64_t j)
+static Matrix run_at(const Workspace *w, int64_t j)
 {
-    return block(w->v, j, j, w->v.rows - j, min(w->t.rows, w->v.cols - j));
+    return columns(w->c, j, min(w->q.run, w->c.cols - j));
 }
 
-static void form_factors(Call *call, const Workspace *w)
+static HostMatrix host_run_at(const Workspace *w, HostMatrix c, int64_t j)
 {
-    for (int64_t j = 0; j < w->v.cols; j += w->t.rows) {
-        const Matrix v = panel_at(w, j);
-        set_upper_to_identity(call, rows(v, 0, v.cols));
-        inner_products(call, v, v, block(w->gram, 0, j, v.cols, v.cols), &w->work);
-    }
-    if (w->v.cols > 0)
-        merge_factors(call, as_row(w->tau), w->gram, w->t, w->merging);
-}
-
-/* Applies the panel at j to the columns of C from first to end. */
-static void apply_panel(Call *call, const Workspace *w, Op op, int64_t j, int64_t first, int64_t end)
-{
-    const Matrix v = panel_at(w, j);
-    apply_reflectors(call, op, v, block(w->t, 0, j, v.cols, v.cols),
-                     block(w->c, j, first, v.rows, end - first), &w->work);
-}
-
-static void download_run(Call *call, const Workspace *w, HostMatrix c, int64_t first, int64_t end)
-{
-    download(call, columns(w->c, first, end - first), host_block(c, 0, first, c.rows, end - first), WHOLE);
+    return host_block(c, 0, j, c.rows, run_at(w, j).cols);
 }
 
 /* c := Q c or Q^H c */
@@ -88,26 +55,20 @@ static int64_t multiply(Call *call, HostMatrix v, HostMatrix tau, bool adjoint, 
 
     if (failed(call))
         return 0;
-    for (int64_t j = 0; j < c.cols; j += w.run) {
-        const int64_t count = min(w.run, c.cols - j);
-        arrivals[j / w.run] = upload(call, host_block(c, 0, j, c.rows, count), columns(w.c, j, count), WHOLE);
-    }
+    for (int64_t j = 0; j < c.cols; j += w.q.run)
+        arrivals[j / w.q.run] = upload(call, host_run_at(&w, c, j), run_at(&w, j), WHOLE);
     await(call, reflectors);
-    form_factors(call, &w);
+    form_factors(call, &w.q);
 
-    const int64_t panels = divide_up(v.cols, w.t.rows);
-    for (int64_t first = 0; first < c.cols; first += w.run) {
-        const int64_t end = min(first + w.run, c.cols);
-        await(call, arrivals[first / w.run]);
-        for (int64_t i = 0; i < panels; i++)
-            apply_panel(call, &w, adjoint ? ADJOINT : PLAIN, (adjoint ? i : panels - 1 - i) * w.t.rows, first,
-                        end);
-        download_run(call, &w, c, first, end);
+    for (int64_t j = 0; j < c.cols; j += w.q.run) {
+        await(call, arrivals[j / w.q.run]);
+        multiply_by_q(call, &w.q, adjoint ? ADJOINT : PLAIN, run_at(&w, j));
+        download(call, run_at(&w, j), host_run_at(&w, c, j), WHOLE);
     }
     return 0;
 }
 
-/* q := the first columns of Q. A panel changes no column of the identity that comes before it. */
+/* q := the first columns of Q */
 static Workspace generate(Call *call, HostMatrix v, HostMatrix tau, HostMatrix q)
 {
     const Workspace w = prepare(call, v, tau, q.cols);
@@ -117,13 +78,11 @@ static Workspace generate(Call *call, HostMatrix v, HostMatrix tau, HostMatrix q
     clear(call, w.c);
     set_upper_to_identity(call, rows(w.c, 0, q.cols));
     await_transfers(call);
-    form_factors(call, &w);
+    form_factors(call, &w.q);
 
-    for (int64_t first = 0; first < q.cols; first += w.run) {
-        const int64_t end = min(first + w.run, q.cols);
-        for (int64_t j = round_up(min(end, v.cols), w.t.rows) - w.t.rows; j >= 0; j -= w.t.rows)
-            apply_panel(call, &w, PLAIN, j, max(first, j), end);
-        download_run(call, &w, q, first, end);
+    for (int64_t j = 0; j < q.cols; j += w.q.run) {
+        generate_q(call, &w.q, j, run_at(&w, j));
+        download(call, run_at(&w, j), host_run_at(&w, q, j), WHOLE);
     }
     return w;
 }

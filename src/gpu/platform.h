@@ -16,7 +16,8 @@ typedef struct Blas Blas;
 typedef struct {
     int multiprocessors;
     int shared_bytes; /* the most that one block can have */
-    bool miniature;   /* the emulator's card */
+    uint64_t memory_bytes;
+    bool miniature; /* the emulator's card */
 } Card;
 
 /* Finds the card, and creates nothing on it. False if there is none that hoist may use. */
@@ -79,10 +80,19 @@ Error blas_open(Blas **blas);
 
 Error stream_gemm(Stream *stream, Blas *blas, const Product *product);
 
-typedef enum { NON_UNIT_UPPER, UNIT_LOWER } Triangle;
+typedef enum { LEFT, RIGHT } Side;
+typedef enum { NON_UNIT_UPPER, UNIT_LOWER, NON_UNIT_LOWER } Triangle;
 
-/* b := op(a)^-1 b */
-Error stream_trsm(Stream *stream, Blas *blas, Triangle triangle, Op op, Matrix a, Matrix b);
+/* b is multiplied from one side by op(a) or its inverse. */
+typedef struct {
+    Side side;
+    Triangle triangle;
+    Op op;
+    bool inverse;
+    Matrix a, b;
+} TriangularProduct;
+
+Error stream_triangular(Stream *stream, Blas *blas, const TriangularProduct *product);
 
 typedef struct {
     int blocks, threads;

@@ -25,8 +25,13 @@ int64_t qr_panel_width(const Call *call, int64_t m, int64_t reflectors)
 
 Qr carve_qr(Call *call, QrShape s)
 {
+    return carve_qr_in(call, carve_padded(call, s.type, s.m, s.n), s);
+}
+
+Qr carve_qr_in(Call *call, Matrix a, QrShape s)
+{
     return (Qr){
-        .a = carve_padded(call, s.type, s.m, s.n),
+        .a = a,
         .tau = scratch(call, s.type, s.reflectors, 1),
         .t = scratch(call, s.type, s.width, s.reflectors),
         .saved = scratch(call, s.type, s.width, s.reflectors),
@@ -132,6 +137,18 @@ static void factor_span(Call *call, const Qr *qr, Span span) // NOLINT(misc-no-r
     }
 }
 
+void prepare_qr(Call *call, const Qr *qr)
+{
+    clear_padding(call, qr->a);
+    clear(call, qr->t);
+    clear(call, qr->messages);
+}
+
+void qr_factor_columns(Call *call, const Qr *qr, int64_t j)
+{
+    factor_span(call, qr, panel_at(qr, j));
+}
+
 /* Applies a panel's H^H to the columns from first to end. */
 static void update(Call *call, const Qr *qr, Span panel, int64_t first, int64_t end,
                    const ReflectorWork *work)
@@ -204,9 +221,7 @@ void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload)
     const int64_t width = qr->t.rows, reflectors = qr->tau.rows;
     Uploads uploads = must_upload ? start_uploads(call, qr, host) : (Uploads){0};
 
-    clear_padding(call, qr->a);
-    clear(call, qr->t);
-    clear(call, qr->messages);
+    prepare_qr(call, qr);
     follow(background, call);
 
     int64_t present = receive(call, qr, &uploads, false), sent = 0;

@@ -24,6 +24,14 @@ typedef struct {
 int64_t qr_panel_width(const Call *call, int64_t m, int64_t reflectors);
 Qr carve_qr(Call *call, QrShape shape);
 
+/* Around a padded matrix that has its memory already. */
+Qr carve_qr_in(Call *call, Matrix a, QrShape shape);
+
+/* For a driver that updates the panels itself: the first comes once, and the second factors the panel at
+ * column j. V stays in qr->a with its ones and zeros. */
+void prepare_qr(Call *call, const Qr *qr);
+void qr_factor_columns(Call *call, const Qr *qr, int64_t j);
+
 /* Factors qr->a, and downloads its first host.cols columns to host in LAPACK's format. With must_upload,
  * these columns come from host too, while the first ones are already being factored. */
 void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload);

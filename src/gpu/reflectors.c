@@ -33,13 +33,20 @@ void clear_padding(Call *call, Matrix a)
     clear(call, rows(a, a.rows, reflector_padding(a.rows)));
 }
 
+ReflectorWork carve_split_work(Call *call, Type type, int64_t elements, int64_t m, int64_t tiles)
+{
+    const int64_t in_parts = min(elements * (m / tuning(call)->qr_split_rows), tiles * TILE * TILE);
+    return (ReflectorWork){.parts = scratch(call, type, in_parts, 1), .tiles = tiles};
+}
+
 ReflectorWork carve_reflector_work(Call *call, Type type, int64_t width, int64_t m, int64_t n)
 {
-    const Tuning *sizes = tuning(call);
     const int64_t elements = round_up(width, 4) * n;
-    const int64_t in_parts = min(elements * (m / sizes->qr_split_rows), sizes->qr_split_tiles * TILE * TILE);
-    return (ReflectorWork){scratch(call, type, in_parts, 1), scratch(call, type, elements, 1),
-                           scratch(call, type, elements, 1)};
+    ReflectorWork work = carve_split_work(call, type, elements, m, tuning(call)->qr_split_tiles);
+
+    work.sum = scratch(call, type, elements, 1);
+    work.weights = scratch(call, type, elements, 1);
+    return work;
 }
 
 /* Returns matrices side by side whose sum is V^H C. If one is enough, it is sum. */
@@ -47,7 +54,7 @@ static Matrix project(Call *call, Matrix v, Matrix c, Matrix sum, const Reflecto
 {
     const Tuning *sizes = tuning(call);
     const int64_t tiles = divide_up(v.cols, TILE) * divide_up(c.cols, TILE);
-    const int64_t wanted = min(sizes->qr_split_tiles / tiles, v.rows / sizes->qr_split_rows);
+    const int64_t wanted = min(work->tiles / tiles, v.rows / sizes->qr_split_rows);
 
     if (wanted > 1) {
         const int64_t height = round_up(divide_up(v.rows, wanted), PART_ALIGNMENT);

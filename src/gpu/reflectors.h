@@ -7,6 +7,7 @@
 /* For one stream. */
 typedef struct {
     Matrix parts, sum, weights;
+    int64_t tiles; /* that a product is split into */
 } ReflectorWork;
 
 /* V and C need rows of zeros below them. This matrix has room for those; its contents are undefined. */
@@ -15,6 +16,9 @@ void clear_padding(Call *call, Matrix a);
 
 /* For up to width reflectors and an m by n matrix C. */
 ReflectorWork carve_reflector_work(Call *call, Type type, int64_t width, int64_t m, int64_t n);
+
+/* For inner_products alone, with up to that many elements in the result and m rows in its factors. */
+ReflectorWork carve_split_work(Call *call, Type type, int64_t elements, int64_t m, int64_t tiles);
 
 /* products := V^H C */
 void inner_products(Call *call, Matrix v, Matrix c, Matrix products, const ReflectorWork *work);

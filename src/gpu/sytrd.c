@@ -1,93 +1,16 @@
 /* Reduction to tridiagonal form, A = Q T Q^H. The upper case is the lower one with rows and columns reversed.
- */
+ *
+ * One stage has to read the matrix for each column. Two stages do not, and their Q has the same first column,
+ * so it is LAPACK's but for the signs of its columns. The reflectors are then those of its QR factorization,
+ * which for a unitary matrix follow from LU factors (Ballard et al., "Reconstructing Householder vectors from
+ * tall-skinny QR"). */
 #include "arena.h"
 #include "blas.h"
 #include "drivers.h"
-#include "kernels/kernels.h"
+#include "normalize.h"
+#include "reduction.h"
 #include "transfer.h"
-
-typedef struct {
-    int64_t width, in_panels; /* columns */
-    Matrix padded, d, e, tau;
-    Matrix vwv, work, counters; /* of the panels; each has a column of counters */
-    Matrix words;               /* of the tail */
-} Workspace;
-
-static Workspace carve(Call *call, const Problem *p, int64_t width, int64_t in_panels, int64_t in_tail)
-{
-    const int64_t n = p->n, padded = in_panels > 0 ? n + SYTRD_PADDING : n;
-    return (Workspace){
-        .width = width,
-        .in_panels = in_panels,
-        .padded = scratch(call, p->type, padded, padded),
-        .d = scratch(call, real_type(p->type), n, 1),
-        .e = scratch(call, real_type(p->type), n - 1, 1),
-        .tau = scratch(call, p->type, n - 1, 1),
-        .vwv = scratch(call, p->type, n, 3 * width),
-        .work = scratch(call, p->type, sytrd_panel_work(call, p->type, n, width), 1),
-        .counters = scratch(call, INT32, sytrd_panel_counters(width), divide_up(in_panels, width)),
-        .words = scratch(call, p->type, sytrd_tail_work(in_tail), 1),
-    };
-}
-
-/* The columns that whole panels must reduce to leave no more than the tail can take. */
-static int64_t columns_before_tail(Call *call, const Problem *p, int64_t width)
-{
-    return round_up(max(p->n - sytrd_tail_order(call, p->type), 0), width);
-}
-
-/* Takes the memory and uploads A. */
-static Workspace prepare(Call *call, const Problem *p, bool with_tail)
-{
-    const int64_t n = p->n, width = sytrd_panel_width(call, p->type, n);
-    Workspace w = {0};
-
-    if (width == 0) {
-        fail(call, NO_MEMORY, NULL);
-        return w;
-    }
-    const int64_t in_panels = with_tail ? columns_before_tail(call, p, width) : min(p->nb, n - 1);
-    do
-        w = carve(call, p, width, in_panels, with_tail ? n - in_panels : 0);
-    while (arena_grew(call));
-    if (failed(call))
-        return w;
-
-    const Ticket arrival = upload(call, host_triangle(p), block(w.padded, 0, 0, n, n), triangle_part(p));
-    clear(call, corner(w.padded, n, 0));
-    clear(call, corner(w.padded, 0, n));
-    clear(call, w.counters);
-    mark_unwritten(call, w.words);
-    await(call, arrival);
-    return w;
-}
-
-/* What is left from column j on. */
-static Tridiagonal remainder_from(const Workspace *w, int64_t j)
-{
-    const int64_t m = w->d.rows - j;
-    return (Tridiagonal){block(w->padded, j, j, m, m), corner(w->d, j, 0), corner(w->e, j, 0),
-                         corner(w->tau, j, 0)};
-}
-
-/* Reduces the panel at column j, and returns its [V W V]. */
-static Matrix reduce_panel(Call *call, const Workspace *w, int64_t j)
-{
-    const Tridiagonal rest = remainder_from(w, j);
-    const Matrix vwv = block(w->vwv, 0, 0, rest.a.rows, 3 * min(w->width, w->in_panels - j));
-
-    sytrd_panel(call, &rest, vwv, w->work, columns(w->counters, j / w->width, 1));
-    return vwv;
-}
-
-/* A := A - [V W] [W V]^H */
-static void update_rest(Call *call, const Workspace *w, int64_t j, Matrix vwv)
-{
-    const int64_t b = vwv.cols / 3;
-    const Matrix below = corner(vwv, b, 0);
-    update_lower(call, columns(below, 0, 2 * b), ADJOINT, columns(below, b, 2 * b),
-                 remainder_from(w, j + b).a);
-}
+#include "unpivoted.h"
 
 /* The first elements of a vector that has n in all. */
 static void download_vector(Call *call, const Problem *p, Matrix from, int64_t count, void *to)
@@ -96,27 +19,93 @@ static void download_vector(Call *call, const Problem *p, Matrix from, int64_t c
     download(call, rows(from, 0, count), host_block(whole, 0, 0, count, 1), WHOLE);
 }
 
-int64_t drive_sytrd(Call *call, const Problem *p)
+static void download_vectors(Call *call, const Problem *p, Matrix d, Matrix e, Matrix tau)
 {
-    const HostMatrix a = host_triangle(p);
-    const Workspace w = prepare(call, p, true);
-    const int64_t n = p->n;
+    download_vector(call, p, d, p->n, p->d);
+    download_vector(call, p, e, p->n - 1, p->e);
+    download_vector(call, p, tau, p->n - 1, p->tau);
+}
+
+/* Takes the memory and uploads A. */
+static OneStage start_one_stage(Call *call, const Problem *p, int64_t count)
+{
+    OneStage w;
+
+    do
+        w = carve_one_stage(call, p->type, p->n, count);
+    while (arena_grew(call));
+    if (failed(call))
+        return w;
+
+    const Ticket arrival = upload(call, host_triangle(p), w.whole.a, triangle_part(p));
+    prepare_one_stage(call, &w);
+    await(call, arrival);
+    return w;
+}
+
+static void in_one_stage(Call *call, const Problem *p)
+{
+    const OneStage w = start_one_stage(call, p, ALL_COLUMNS);
 
     if (failed(call))
-        return 0;
-    for (int64_t j = 0; j < w.in_panels; j += w.width) {
-        const Matrix vwv = reduce_panel(call, &w, j);
-        download(call, block(w.padded, j, j, n - j, w.width), host_block(a, j, j, n - j, w.width),
-                 triangle_part(p));
-        update_rest(call, &w, j, vwv);
-    }
-    const Tridiagonal tail = remainder_from(&w, w.in_panels);
-    sytrd_tail(call, &tail, w.words);
-    download(call, tail.a, host_block(a, w.in_panels, w.in_panels, tail.a.rows, tail.a.rows),
-             triangle_part(p));
-    download_vector(call, p, w.d, n, p->d);
-    download_vector(call, p, w.e, n - 1, p->e);
-    download_vector(call, p, w.tau, n - 1, p->tau);
+        return;
+    reduce_in_one_stage(call, &w, p);
+    download_vectors(call, p, w.whole.d, w.whole.e, w.whole.tau);
+}
+
+static void in_two_stages(Call *call, const Problem *p)
+{
+    const int64_t n = p->n;
+    const HostMatrix a = host_triangle(p);
+    Reduction r;
+    Recovery recovery;
+    Matrix exponent;
+
+    do {
+        r = carve_reduction(call, p->type, n, n, 0);
+        recovery = (Recovery){r.z,
+                              r.d,
+                              r.e,
+                              scratch(call, p->type, n, 1),
+                              scratch(call, r.d.type, n, 1),
+                              scratch(call, p->type, n, 2),
+                              scratch(call, p->type, n, 1)};
+        exponent = scratch(call, INT32, 1, 1);
+    } while (arena_grew(call));
+    if (failed(call))
+        return;
+
+    const Ticket arrival = upload(call, a, r.a, triangle_part(p));
+    prepare_reduction(call, &r);
+    clear(call, r.z);
+    set_upper_to_identity(call, r.z);
+    await(call, arrival);
+
+    copy(call, columns(r.a, 0, 1), recovery.given);
+    const double unit = normalize(call, &r.a, 1, exponent);
+    reduce(call, &r);
+    scale(call, r.d, unit);
+    scale(call, r.e, unit);
+    begin_back_transformation(call, &r, r.z, true);
+    for (int64_t j = 0; j < n; j += r.q.run)
+        finish_back_transformation(call, &r, columns(r.z, j, min(r.q.run, n - j)));
+    settle_first_sign(call, &recovery);
+    signed_lu(call, r.z, a);
+    recover_reflectors(call, &recovery);
+
+    for (int64_t i = 0; i < 2; i++)
+        download(call, block(recovery.diagonals, 0, i, n - i, 1), host_diagonal(a, i), WHOLE);
+    download_vectors(call, p, r.d, r.e, corner(recovery.tau, 1, 0));
+}
+
+int64_t drive_sytrd(Call *call, const Problem *p)
+{
+    const bool is_large = p->n >= tuning(call)->two_stage_sytrd_from && p->n > band_width(call);
+
+    if (is_large)
+        in_two_stages(call, p);
+    if (!is_large || try_with_less_memory(call, p->repeatable))
+        in_one_stage(call, p);
     return 0;
 }
 
@@ -126,7 +115,7 @@ int64_t drive_latrd(Call *call, const Problem *p)
 {
     const HostMatrix a = host_triangle(p),
                      host_w = reversed_if(p->upper, host_matrix(p->type, p->b, p->n, p->nb));
-    const Workspace w = prepare(call, p, false);
+    const OneStage w = start_one_stage(call, p, p->nb);
     const int64_t n = p->n;
 
     if (failed(call))
@@ -137,14 +126,14 @@ int64_t drive_latrd(Call *call, const Problem *p)
 
         download(call, columns(vwv, 0, b), host_block(a, j, j, n - j, b), STRICTLY_LOWER);
         download(call, columns(vwv, b, b), host_block(host_w, j, j, n - j, b), STRICTLY_LOWER);
-        download(call, block(w.padded, j, j, b, b), host_block(a, j, j, b, b), REAL_DIAGONAL);
+        download(call, block(w.whole.a, j, j, b, b), host_block(a, j, j, b, b), REAL_DIAGONAL);
         if (j + b < p->nb)
             update_rest(call, &w, j, vwv);
         await_transfers(call); /* the next panel overwrites vwv */
     }
     if (p->nb == n)
         download(call, remainder_from(&w, n - 1).a, host_block(a, n - 1, n - 1, 1, 1), REAL_DIAGONAL);
-    download_vector(call, p, w.e, w.in_panels, p->e);
-    download_vector(call, p, w.tau, w.in_panels, p->tau);
+    download_vector(call, p, w.whole.e, w.in_panels, p->e);
+    download_vector(call, p, w.whole.tau, w.in_panels, p->tau);
     return 0;
 }

@@ -29,9 +29,9 @@ static void solve(Call *call, const Ldl *ldl, Matrix b)
     interchange_in_l(call, ldl);
     follow(call, background);
 
-    solve_triangle(call, UNIT_LOWER, PLAIN, ldl->a, b);
+    solve_triangle(call, LEFT, UNIT_LOWER, PLAIN, ldl->a, b);
     divide_by_d(call, ldl, b);
-    solve_triangle(call, UNIT_LOWER, ldl->hermitian ? ADJOINT : TRANSPOSE, ldl->a, b);
+    solve_triangle(call, LEFT, UNIT_LOWER, ldl->hermitian ? ADJOINT : TRANSPOSE, ldl->a, b);
     interchange_rows(call, ldl, PLAIN, b);
 }
 

@@ -49,6 +49,12 @@ static inline int64_t volume(int64_t factor, int64_t a, int64_t b, int64_t c)
     return times(times(factor, a), times(b, c));
 }
 
+static inline Cost add_costs(Cost a, Cost b)
+{
+    return (Cost){plus(a.cpu, b.cpu), plus(a.gpu, b.gpu), plus(a.cpu_share, b.cpu_share),
+                  plus(a.gpu_share, b.gpu_share)};
+}
+
 /* The CPU's time grows with the bytes of an element. The GPU's products are as fast in either precision, and
  * complex ones have four times the flops at a higher rate. */
 static inline Cost predict(Type type, Rates rates, Work work)

@@ -33,14 +33,14 @@ static Reason describe_factorization(Arguments arguments, Request *request, bool
 {
     enum { UPLO, N, A, LDA, IPIV, WORK, LWORK, INFO, UNBLOCKED_INFO = WORK };
     static const Signature signatures[] = {
-        {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, 0, UNBLOCKED_INFO, unblocked_cost},
-        {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, blocked_cost}};
+        {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, 0, UNBLOCKED_INFO, .cost = unblocked_cost},
+        {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, .cost = blocked_cost}};
     Problem *p = &request->problem;
 
     p->ipiv = arguments.at[IPIV];
     const bool valid = read_uplo(arguments, UPLO, p) && read_size(arguments, N, &p->n) &&
                        read_array(arguments, A, p->n, &p->a);
-    return verdict(arguments, request, &signatures[blocked], (Findings){valid, p->n == 0, 0});
+    return verdict(arguments, request, &signatures[blocked], (Findings){valid, .empty = p->n == 0});
 }
 
 Reason describe_sytrf(Arguments arguments, Request *request)
@@ -57,8 +57,14 @@ static Reason describe_solution(Arguments arguments, Request *request, bool fact
 {
     enum { UPLO, N, NRHS, A, LDA, IPIV, B, LDB, WORK, LWORK, INFO, SYTRS_INFO = WORK };
     static const Signature signatures[] = {
-        {{{"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"uplo", UPLO, LETTER}}, 0, SYTRS_INFO, solve_cost},
-        {{{"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, blocked_cost}};
+        {{{"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"uplo", UPLO, LETTER}},
+         0,
+         SYTRS_INFO,
+         .cost = solve_cost},
+        {{{"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"uplo", UPLO, LETTER}},
+         LWORK,
+         INFO,
+         .cost = blocked_cost}};
     Problem *p = &request->problem;
 
     p->ipiv = arguments.at[IPIV];
@@ -66,7 +72,7 @@ static Reason describe_solution(Arguments arguments, Request *request, bool fact
                        read_size(arguments, NRHS, &p->nrhs) && read_array(arguments, A, p->n, &p->a) &&
                        read_array(arguments, B, p->n, &p->b);
     return verdict(arguments, request, &signatures[factors],
-                   (Findings){valid, p->n == 0 || (p->nrhs == 0 && !factors), 0});
+                   (Findings){valid, .empty = p->n == 0 || (p->nrhs == 0 && !factors)});
 }
 
 Reason describe_sytrs(Arguments arguments, Request *request)

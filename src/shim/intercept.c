@@ -31,30 +31,49 @@ static void round_up_float(void *work)
     memcpy(work, &bits, sizeof bits);
 }
 
-/* The optimal LWORK is the next LAPACK's, because a later call that relies on it may be forwarded. */
+typedef struct {
+    const Routine *routine;
+    Function function;
+    void *arguments[MOST_ARGUMENTS];
+} Query;
+
+static void ask(void *argument)
+{
+    const Query *query = argument;
+    query->routine->call(query->function, query->arguments);
+}
+
+/* The optimal lengths are the next LAPACK's, because a later call that relies on them may be forwarded. A
+ * query for one gives them all. syevr's divides by zero, to see whether that works. */
 static void set_optimal_work(const Routine *routine, const Signature *signature, Next next,
                              void *const *arguments)
 {
-    int64_t query = -1, ignored = 0; /* -1 has the same bytes in either width */
-    void *asked[MOST_ARGUMENTS];
+    int64_t minus_one = -1, ignored = 0; /* -1 has the same bytes in either width */
+    Query query = {routine, .function = next.function};
 
-    memcpy((void *)asked, (const void *)arguments, (size_t)routine->arguments * sizeof *asked);
-    asked[signature->lwork] = &query;
-    asked[signature->info] = &ignored;
-    routine->call(next.function, asked);
-    if (real_type(routine->type) == REAL32)
-        round_up_float(arguments[signature->lwork - 1]);
+    memcpy((void *)query.arguments, (const void *)arguments, (size_t)routine->arguments * sizeof *arguments);
+    query.arguments[signature->lwork] = &minus_one;
+    query.arguments[signature->info] = &ignored;
+    in_default_environment(ask, &query);
+    if (real_type(routine->type) != REAL32)
+        return;
+    round_up_float(arguments[signature->lwork - 1]);
+    if (signature->lrwork)
+        round_up_float(arguments[signature->lrwork - 1]);
 }
 
-static void finish(const Routine *routine, const Signature *signature, Next next, void *const *arguments,
+static void finish(const Routine *routine, const Request *request, Next next, void *const *arguments,
                    int64_t info)
 {
+    const Signature *signature = request->signature;
+    const Arguments given = {arguments, next.width};
+
     if (signature->lwork)
         set_optimal_work(routine, signature, next, arguments);
-    if (signature->info && next.width == ILP64)
-        *(int64_t *)arguments[signature->info] = info;
-    else if (signature->info)
-        *(int32_t *)arguments[signature->info] = (int32_t)info;
+    if (signature->finish)
+        signature->finish(given, request);
+    if (signature->info)
+        set_integer(given, signature->info, 0, info);
 }
 
 bool offload(const char *name, const Problem *problem, const Batch *batch, Reason *reason, int64_t *info)
@@ -127,8 +146,9 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     static const Signature unknown;
     const Arguments given = {arguments, next.width};
     Request request = {{routine->operation, routine->type, next.width == ILP64 ? INT64 : INT32,
-                        .hermitian = routine->hermitian},
-                       &unknown};
+                        .hermitian = routine->hermitian, .repeatable = settings->mode == MODE_GPU,
+                        .found = &request.found},
+                       .signature = &unknown};
     Route route = {.gpu = false, .reason = REASON_UNKNOWN_WIDTH};
     int64_t info = 0;
 
@@ -142,7 +162,7 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     /* No lock is held here: the next LAPACK may call hoist again, or leave through XERBLA. */
     errno = caller_errno;
     if (route.gpu)
-        finish(routine, request.signature, next, arguments, info);
+        finish(routine, &request, next, arguments, info);
     else
         routine->call(next.function, arguments);
 

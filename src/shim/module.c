@@ -64,11 +64,38 @@ static void start(void)
     dlerror(); /* the program's next dlerror() must not see our failures */
 }
 
-Reason module_run(const Problem *problem, const Batch *batch, Result *result)
+void in_default_environment(void (*work)(void *), void *argument)
 {
-    static pthread_once_t prepared = PTHREAD_ONCE_INIT, started = PTHREAD_ONCE_INIT;
     fenv_t environment;
     int cancellation;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    get_environment(&environment);
+    set_environment(FE_DFL_ENV);
+    work(argument);
+    set_environment(&environment);
+    pthread_setcancelstate(cancellation, NULL);
+}
+
+typedef struct {
+    const Problem *problem;
+    const Batch *batch;
+    Result *result;
+} Job;
+
+static void run(void *argument)
+{
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    const Job *job = argument;
+
+    pthread_once(&started, start);
+    if (backend)
+        *job->result = job->batch ? backend->solve_batch(job->batch) : backend->solve(job->problem);
+}
+
+Reason module_run(const Problem *problem, const Batch *batch, Result *result)
+{
+    static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 
     /* CUDA does not survive a fork, and neither do the copy threads. */
     if (forked)
@@ -79,15 +106,6 @@ Reason module_run(const Problem *problem, const Batch *batch, Result *result)
 
     /* The caller's traps and rounding mode reach neither CUDA's host code nor the threads started from here.
      */
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    get_environment(&environment);
-    set_environment(FE_DFL_ENV);
-
-    pthread_once(&started, start);
-    if (backend)
-        *result = batch ? backend->solve_batch(batch) : backend->solve(problem);
-
-    set_environment(&environment);
-    pthread_setcancelstate(cancellation, NULL);
+    in_default_environment(run, &(Job){problem, batch, result});
     return backend ? REASON_NONE : REASON_NO_GPU;
 }

@@ -8,4 +8,8 @@
  * asked. */
 Reason module_run(const Problem *problem, const Batch *batch, Result *result);
 
+/* Without the caller's floating-point traps, rounding mode and cancellation. Only after the module has run.
+ */
+void in_default_environment(void (*work)(void *), void *argument);
+
 #endif

@@ -32,15 +32,16 @@ static Reason describe_generation(Arguments arguments, Request *request, bool lq
 {
     enum { M, N, K, A, LDA, TAU, WORK, LWORK, INFO };
     static const Signature signature = {
-        {{"m", M, NUMBER}, {"n", N, NUMBER}, {"k", K, NUMBER}}, LWORK, INFO, generate_cost};
+        {{"m", M, NUMBER}, {"n", N, NUMBER}, {"k", K, NUMBER}}, LWORK, INFO, .cost = generate_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];
     const bool read = read_size(arguments, M, &p->m) && read_size(arguments, N, &p->n) &&
                       read_size(arguments, K, &p->k) && read_array(arguments, A, p->m, &p->a);
     const int64_t vectors = lq ? p->m : p->n, length = lq ? p->n : p->m;
-    return verdict(arguments, request, &signature,
-                   (Findings){read && p->k <= vectors && vectors <= length, vectors == 0, vectors});
+    return verdict(
+        arguments, request, &signature,
+        (Findings){read && p->k <= vectors && vectors <= length, vectors == 0, .least_work = vectors});
 }
 
 Reason describe_orgqr(Arguments arguments, Request *request)
@@ -57,7 +58,7 @@ Reason describe_orgtr(Arguments arguments, Request *request)
 {
     enum { UPLO, N, A, LDA, TAU, WORK, LWORK, INFO };
     static const Signature signature = {
-        {{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, generate_cost};
+        {{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, .cost = generate_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];
@@ -65,13 +66,13 @@ Reason describe_orgtr(Arguments arguments, Request *request)
                        read_array(arguments, A, p->n, &p->a);
     p->m = p->n;
     p->k = max(p->n, 1) - 1;
-    return verdict(arguments, request, &signature, (Findings){valid, p->n == 0, p->k});
+    return verdict(arguments, request, &signature, (Findings){valid, p->n == 0, .least_work = p->k});
 }
 
 static Findings multiplication(const Problem *p, bool valid)
 {
     return (Findings){valid && p->k <= order_of_q(p), p->m == 0 || p->n == 0 || p->k == 0,
-                      other_dimension(p)};
+                      .least_work = other_dimension(p)};
 }
 
 static Reason describe_multiplication(Arguments arguments, Request *request, bool lq)
@@ -84,7 +85,7 @@ static Reason describe_multiplication(Arguments arguments, Request *request, boo
                                          {"trans", TRANS, LETTER}},
                                         LWORK,
                                         INFO,
-                                        multiply_cost};
+                                        .cost = multiply_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];
@@ -115,7 +116,7 @@ Reason describe_ormtr(Arguments arguments, Request *request)
                                          {"trans", TRANS, LETTER}},
                                         LWORK,
                                         INFO,
-                                        multiply_cost};
+                                        .cost = multiply_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];

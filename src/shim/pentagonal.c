@@ -20,7 +20,10 @@ static Reason describe_factorization(Arguments arguments, Request *request, bool
 {
     enum { M, N, L, NB, A, LDA, B, LDB, T, LDT, WORK, INFO };
     static const Signature signature = {
-        {{"m", M, NUMBER}, {"n", N, NUMBER}, {"l", L, NUMBER}, {"nb", NB, NUMBER}}, 0, INFO, factor_cost};
+        {{"m", M, NUMBER}, {"n", N, NUMBER}, {"l", L, NUMBER}, {"nb", NB, NUMBER}},
+        0,
+        INFO,
+        .cost = factor_cost};
     Problem *p = &request->problem;
 
     bool valid = read_size(arguments, M, &p->m) && read_size(arguments, N, &p->n) &&
@@ -29,7 +32,7 @@ static Reason describe_factorization(Arguments arguments, Request *request, bool
     valid = valid && p->l <= min(p->m, p->n) && p->nb >= 1 && (p->nb <= p->k || p->k == 0) &&
             read_array(arguments, A, p->k, &p->a) && read_array(arguments, B, p->m, &p->b) &&
             read_array(arguments, T, p->nb, &p->t);
-    return verdict(arguments, request, &signature, (Findings){valid, p->m == 0 || p->n == 0, 0});
+    return verdict(arguments, request, &signature, (Findings){valid, .empty = p->m == 0 || p->n == 0});
 }
 
 Reason describe_tpqrt(Arguments arguments, Request *request)
@@ -64,7 +67,7 @@ static Reason describe_multiplication(Arguments arguments, Request *request, boo
                                          {"trans", TRANS, LETTER}},
                                         0,
                                         INFO,
-                                        multiply_cost};
+                                        .cost = multiply_cost};
     Problem *p = &request->problem;
 
     bool valid = read_side(arguments, SIDE, p) && read_trans(arguments, TRANS, p) &&
@@ -75,7 +78,8 @@ static Reason describe_multiplication(Arguments arguments, Request *request, boo
     valid = valid && p->l <= min(p->k, length) && p->nb >= 1 && (p->nb <= p->k || p->k == 0) &&
             read_array(arguments, V, lq ? p->k : length, &p->v) && read_array(arguments, T, p->nb, &p->t) &&
             read_array(arguments, A, p->right ? p->m : p->k, &p->a) && read_array(arguments, B, p->m, &p->b);
-    return verdict(arguments, request, &signature, (Findings){valid, p->m == 0 || p->n == 0 || p->k == 0, 0});
+    return verdict(arguments, request, &signature,
+                   (Findings){valid, .empty = p->m == 0 || p->n == 0 || p->k == 0});
 }
 
 Reason describe_tpmqrt(Arguments arguments, Request *request)

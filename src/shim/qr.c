@@ -13,14 +13,15 @@ static Cost factor_cost(const Problem *p)
 static Reason describe_factorization(Arguments arguments, Request *request, bool lq)
 {
     enum { M, N, A, LDA, TAU, WORK, LWORK, INFO };
-    static const Signature signature = {{{"m", M, NUMBER}, {"n", N, NUMBER}}, LWORK, INFO, factor_cost};
+    static const Signature signature = {
+        {{"m", M, NUMBER}, {"n", N, NUMBER}}, LWORK, INFO, .cost = factor_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];
     const bool valid = read_size(arguments, M, &p->m) && read_size(arguments, N, &p->n) &&
                        read_array(arguments, A, p->m, &p->a);
     return verdict(arguments, request, &signature,
-                   (Findings){valid, p->m == 0 || p->n == 0, lq ? p->m : p->n});
+                   (Findings){valid, p->m == 0 || p->n == 0, .least_work = lq ? p->m : p->n});
 }
 
 Reason describe_geqrf(Arguments arguments, Request *request)
@@ -40,7 +41,7 @@ Reason describe_gels(Arguments arguments, Request *request)
         {{"m", M, NUMBER}, {"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"trans", TRANS, LETTER}},
         LWORK,
         INFO,
-        factor_cost};
+        .cost = factor_cost};
     Problem *p = &request->problem;
 
     const bool valid = read_trans(arguments, TRANS, p) && read_size(arguments, M, &p->m) &&
@@ -49,5 +50,5 @@ Reason describe_gels(Arguments arguments, Request *request)
                        read_array(arguments, B, max(p->m, p->n), &p->b);
     const int64_t mn = min(p->m, p->n);
     return verdict(arguments, request, &signature,
-                   (Findings){valid, mn == 0 || p->nrhs == 0, plus(mn, max(mn, p->nrhs))});
+                   (Findings){valid, mn == 0 || p->nrhs == 0, .least_work = plus(mn, max(mn, p->nrhs))});
 }

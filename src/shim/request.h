@@ -4,7 +4,7 @@
 
 #include "backend.h"
 
-enum { MOST_ARGUMENTS = 17, MOST_FIELDS = 7 };
+enum { MOST_ARGUMENTS = 24, MOST_FIELDS = 7 };
 
 /* Why a call took its route. reason_name() spells them for the log. */
 typedef enum {
@@ -50,17 +50,22 @@ typedef struct {
     int64_t cpu_share, gpu_share; /* for each call, when many threads keep the machine busy with such calls */
 } Cost;
 
+typedef struct Request Request;
+
 /* What all calls of a routine have in common. */
 typedef struct {
     Field fields[MOST_FIELDS]; /* the unused ones have no name */
     int lwork, info; /* their indices, or 0 if there is no such argument; WORK comes just before LWORK */
     Cost (*cost)(const Problem *problem);
+    void (*finish)(Arguments arguments, const Request *request); /* sets further integers after an offload */
+    int lrwork, liwork;
 } Signature;
 
-typedef struct {
+struct Request {
     Problem problem; /* the handler gets it with the types and the operation set, and zeros in the rest */
     const Signature *signature;
-} Request;
+    int64_t found;
+};
 
 /* A handler fills in the request. It returns REASON_NONE for a call that the GPU could take, and otherwise
  * why it cannot. */
@@ -74,6 +79,15 @@ static inline int64_t integer(Arguments arguments, int index)
 {
     const void *at = arguments.at[index];
     return arguments.width == ILP64 ? *(const int64_t *)at : *(const int32_t *)at;
+}
+
+/* Element i of an array of them. */
+static inline void set_integer(Arguments arguments, int index, int64_t i, int64_t value)
+{
+    if (arguments.width == ILP64)
+        ((int64_t *)arguments.at[index])[i] = value;
+    else
+        ((int32_t *)arguments.at[index])[i] = (int32_t)value;
 }
 
 /* An option letter, in upper case whatever the locale. */
@@ -118,22 +132,30 @@ static inline bool read_trans(Arguments arguments, int index, Problem *p)
 
 /* What a handler has found out. */
 typedef struct {
-    bool valid; /* but for LWORK */
+    bool valid; /* but for the lengths of workspaces */
     bool empty;
-    int64_t least_work; /* the documented minimum of LWORK, if that is above 1 */
+    int64_t least_work, least_rwork, least_iwork; /* the documented minima, if they are above 1 */
 } Findings;
+
+static inline int64_t work_length(Arguments arguments, int index)
+{
+    return index ? integer(arguments, index) : INT64_MAX;
+}
 
 static inline Reason verdict(Arguments arguments, Request *request, const Signature *signature,
                              Findings found)
 {
-    const int64_t lwork = signature->lwork ? integer(arguments, signature->lwork) : INT64_MAX;
+    const int64_t lwork = work_length(arguments, signature->lwork),
+                  lrwork = work_length(arguments, signature->lrwork),
+                  liwork = work_length(arguments, signature->liwork);
 
     request->signature = signature;
     if (!found.valid)
         return REASON_INVALID;
-    if (lwork == -1)
+    if (lwork == -1 || lrwork == -1 || liwork == -1)
         return REASON_QUERY;
-    if (lwork < max(1, found.least_work))
+    if (lwork < max(1, found.least_work) || lrwork < max(1, found.least_rwork) ||
+        liwork < max(1, found.least_iwork))
         return REASON_INVALID;
     return found.empty ? REASON_EMPTY : REASON_NONE;
 }

@@ -16,6 +16,13 @@
 #define EACH_15(F) EACH_14(F), F(14)
 #define EACH_16(F) EACH_15(F), F(15)
 #define EACH_17(F) EACH_16(F), F(16)
+#define EACH_18(F) EACH_17(F), F(17)
+#define EACH_19(F) EACH_18(F), F(18)
+#define EACH_20(F) EACH_19(F), F(19)
+#define EACH_21(F) EACH_20(F), F(20)
+#define EACH_22(F) EACH_21(F), F(21)
+#define EACH_23(F) EACH_22(F), F(22)
+#define EACH_24(F) EACH_23(F), F(23)
 
 #define PARAMETER(i) void *p##i
 #define NAME(i) p##i
@@ -41,10 +48,10 @@
         intercept(&(routine), &symbol, arguments, __builtin_return_address(0));                              \
     }
 
-#define PRECISION(name, type, hermitian, family, count)                                                      \
+#define PRECISION(name, type, hermitian, family, count, call)                                                \
     static Tally tally_##name;                                                                               \
-    static const Routine routine_##name = {#name, OPERATION_##family, type,          hermitian,              \
-                                           count, describe_##family,  call_##family, &tally_##name};         \
+    static const Routine routine_##name = {#name, OPERATION_##family, type, hermitian,                       \
+                                           count, describe_##family,  call, &tally_##name};                  \
     STUB(name##_, routine_##name, count, .ilaver = "ilaver_")                                                \
     STUB(name##_64_, routine_##name, count, .ilaver = NULL)                                                  \
     STUB(scipy_##name##_, routine_##name, count, .ilaver = "scipy_ilaver_")                                  \
@@ -52,20 +59,24 @@
 
 #define COMPLEX_SYMMETRIC_NO(name, count)
 #define COMPLEX_SYMMETRIC_YES(name, count)                                                                   \
-    PRECISION(c##name, COMPLEX64, false, name, count)                                                        \
-    PRECISION(z##name, COMPLEX128, false, name, count)
+    PRECISION(c##name, COMPLEX64, false, name, count, call_complex_##name)                                   \
+    PRECISION(z##name, COMPLEX128, false, name, count, call_complex_##name)
 
-#define ROUTINE(name, complex_name, symmetric, count, strings)                                               \
+#define CALLER(name, count, strings)                                                                         \
     _Static_assert((count) <= MOST_ARGUMENTS, "raise MOST_ARGUMENTS");                                       \
-    static void call_##name(Function function, void *const *arguments)                                       \
+    static void name(Function function, void *const *arguments)                                              \
     {                                                                                                        \
         typedef void Prototype(EACH_##count(PARAMETER) LENGTH_TYPES_##strings);                              \
         ((Prototype *)function)(EACH_##count(ELEMENT) LENGTHS_##strings);                                    \
-    }                                                                                                        \
-    PRECISION(s##name, REAL32, true, name, count)                                                            \
-    PRECISION(d##name, REAL64, true, name, count)                                                            \
-    PRECISION(c##complex_name, COMPLEX64, true, name, count)                                                 \
-    PRECISION(z##complex_name, COMPLEX128, true, name, count)                                                \
-    COMPLEX_SYMMETRIC_##symmetric(name, count)
+    }
+
+#define ROUTINE(name, complex_name, symmetric, count, complex_count, strings)                                \
+    CALLER(call_real_##name, count, strings)                                                                 \
+    CALLER(call_complex_##name, complex_count, strings)                                                      \
+    PRECISION(s##name, REAL32, true, name, count, call_real_##name)                                          \
+    PRECISION(d##name, REAL64, true, name, count, call_real_##name)                                          \
+    PRECISION(c##complex_name, COMPLEX64, true, name, complex_count, call_complex_##name)                    \
+    PRECISION(z##complex_name, COMPLEX128, true, name, complex_count, call_complex_##name)                   \
+    COMPLEX_SYMMETRIC_##symmetric(name, complex_count)
 
 #include "routines.def"

@@ -20,7 +20,8 @@ static Cost latrd_cost(const Problem *p)
 Reason describe_sytrd(Arguments arguments, Request *request)
 {
     enum { UPLO, N, A, LDA, D, E, TAU, WORK, LWORK, INFO };
-    static const Signature signature = {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, sytrd_cost};
+    static const Signature signature = {
+        {{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, .cost = sytrd_cost};
     Problem *p = &request->problem;
 
     p->d = arguments.at[D];
@@ -28,14 +29,14 @@ Reason describe_sytrd(Arguments arguments, Request *request)
     p->tau = arguments.at[TAU];
     const bool valid = read_uplo(arguments, UPLO, p) && read_size(arguments, N, &p->n) &&
                        read_array(arguments, A, p->n, &p->a);
-    return verdict(arguments, request, &signature, (Findings){valid, p->n == 0, 0});
+    return verdict(arguments, request, &signature, (Findings){valid, .empty = p->n == 0});
 }
 
 Reason describe_latrd(Arguments arguments, Request *request)
 {
     enum { UPLO, N, NB, A, LDA, E, TAU, W, LDW };
     static const Signature signature = {
-        {{"n", N, NUMBER}, {"nb", NB, NUMBER}, {"uplo", UPLO, LETTER}}, 0, 0, latrd_cost};
+        {{"n", N, NUMBER}, {"nb", NB, NUMBER}, {"uplo", UPLO, LETTER}}, 0, 0, .cost = latrd_cost};
     Problem *p = &request->problem;
 
     p->e = arguments.at[E];
@@ -43,5 +44,5 @@ Reason describe_latrd(Arguments arguments, Request *request)
     const bool valid = read_uplo(arguments, UPLO, p) && read_size(arguments, N, &p->n) &&
                        read_size(arguments, NB, &p->nb) && p->nb <= p->n &&
                        read_array(arguments, A, p->n, &p->a) && read_array(arguments, W, p->n, &p->b);
-    return verdict(arguments, request, &signature, (Findings){valid, p->nb == 0, 0});
+    return verdict(arguments, request, &signature, (Findings){valid, .empty = p->nb == 0});
 }

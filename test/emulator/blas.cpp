@@ -56,16 +56,26 @@ void multiply(const Product &p, Matrix a, Matrix b, Matrix c)
         }
 }
 
+// One column of b, or from the right one row.
 template <class T>
-void substitute(Triangle triangle, Op op, Matrix a, T *x)
+void apply_triangle(const TriangularProduct &p, int64_t line)
 {
-    const bool backwards = (triangle == NON_UNIT_UPPER) == (op == PLAIN);
-    for (int64_t step = 0; step < a.rows; step++) {
-        const int64_t i = backwards ? a.rows - 1 - step : step, first = backwards ? i + 1 : 0;
-        for (int64_t k = first; k < first + step; k++)
-            x[i] -= element<T>(a, op, i, k) * x[k];
-        if (triangle == NON_UNIT_UPPER)
-            x[i] /= element<T>(a, op, i, i);
+    const bool right = p.side == RIGHT, upper = ((p.triangle == NON_UNIT_UPPER) == (p.op == PLAIN)) != right;
+    const int64_t n = p.a.rows;
+    const auto x = [&](int64_t i) -> T & {
+        return right ? stored<T>(p.b, line, i) : stored<T>(p.b, i, line);
+    };
+    const auto a = [&](int64_t i, int64_t k) {
+        return i == k && p.triangle == UNIT_LOWER ? T(1)
+                                                  : element<T>(p.a, p.op, right ? k : i, right ? i : k);
+    };
+
+    for (int64_t step = 0; step < n; step++) {
+        const int64_t i = upper == p.inverse ? n - 1 - step : step;
+        T sum = 0;
+        for (int64_t k = upper ? i + 1 : 0; k < (upper ? n : i); k++)
+            sum += a(i, k) * x(k);
+        x(i) = p.inverse ? (x(i) - sum) / a(i, i) : x(i) * a(i, i) + sum;
     }
 }
 
@@ -89,10 +99,13 @@ Error stream_gemm(Stream *stream, Blas *, const Product *product)
     });
 }
 
-Error stream_trsm(Stream *stream, Blas *, Triangle triangle, Op op, Matrix a, Matrix b)
+Error stream_triangular(Stream *stream, Blas *, const TriangularProduct *product)
 {
-    return queue_for(stream, b.type, [=]<class T>(T) {
-        for (int64_t j = 0; j < b.cols; j++)
-            substitute(triangle, op, a, &stored<T>(b, 0, j));
+    const TriangularProduct p = *product;
+    if (p.a.rows != p.a.cols || p.a.rows != (p.side == RIGHT ? p.b.cols : p.b.rows))
+        emulator::reject("the shapes of a triangular product do not agree");
+    return queue_for(stream, p.b.type, [p]<class T>(T) {
+        for (int64_t line = 0; line < (p.side == RIGHT ? p.b.rows : p.b.cols); line++)
+            apply_triangle<T>(p, line);
     });
 }

@@ -8,7 +8,8 @@
 namespace
 {
 
-constexpr Card CARD = {.multiprocessors = 4, .shared_bytes = 99 << 10, .miniature = true};
+constexpr Card CARD = {
+    .multiprocessors = 4, .shared_bytes = 99 << 10, .memory_bytes = 1 << 30, .miniature = true};
 constexpr size_t ALIGNMENT = 256;
 
 // A NaN in both precisions. It is not the one that means "unwritten", so that a buffer that nobody marked is

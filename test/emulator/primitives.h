@@ -21,6 +21,11 @@ using emulator::block_index;
 using emulator::let_others_run;
 using emulator::shared_memory;
 
+inline int lane_count(uint32_t lanes)
+{
+    return std::popcount(lanes);
+}
+
 template <class R>
 R inverse_root(R x)
 {
@@ -119,6 +124,20 @@ template <class T>
 T load_streaming(const T *place, uint64_t)
 {
     return *place;
+}
+
+// At the earliest moment, so a place that is still in use is noticed, and a missing wait is not.
+template <class T>
+void copy_later(T *to, const T *from)
+{
+    *to = *from;
+}
+
+inline void end_copy_group() {}
+
+template <int PENDING>
+void await_copy_groups()
+{
 }
 
 template <class Arguments>

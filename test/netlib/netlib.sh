@@ -34,7 +34,9 @@ netlib_in() {
         path=${p^^}${entry%% *}
         tester "$2: netlib $path" "xlintst$p" "${entry#* }" "${@:3}" < <(one_path "$p" "$path")
     done
-    tester "$2: netlib sep.in in $p" "xeigtst$p" "$p${sy}trd $p${or}gtr $p${or}mtr" "${@:3}" <"$tree/reference/sep.in"
+    tester "$2: netlib sep.in in $p" "xeigtst$p" "$(echo "$p$sy"{trd,ev,evd,evr,evx} "$p${or}gtr" "${p}stedc")" \
+        "${@:3}" <"$tree/reference/sep.in"
+    tester "$2: netlib ${p}sg.in" "xeigtst$p" "$(echo "$p$sy"{gv,gvd,gvx})" "${@:3}" <"$tree/reference/${p}sg.in"
 }
 
 # netlib_on JOBS NAME SETTING=VALUE...

@@ -23,6 +23,8 @@ TEST(option_letters_work_in_either_case)
         call.shape.side = (char)tolower(s.side);
         call.shape.uplo = (char)tolower(s.uplo);
         call.shape.trans = (char)tolower(s.trans);
+        call.shape.jobz = (char)tolower(s.jobz);
+        call.shape.range = (char)tolower(s.range);
         check_call(call);
     }
 }
@@ -32,19 +34,28 @@ static double first_work(const Call *call)
     return creal(get(view(call, WORK), 0, 0));
 }
 
+static bool same_optimal_lengths(const Call *a, const Call *b)
+{
+    return first_work(a) == first_work(b) &&
+           (!takes(a->shape, 'q') || get(view(a, RWORK), 0, 0) == get(view(b, RWORK), 0, 0)) &&
+           (!takes(a->shape, 'z') || memcmp(view(a, IWORK).data, view(b, IWORK).data, sizeof(int)) == 0);
+}
+
 TEST(a_query_gets_the_next_lapacks_answer_and_so_does_work_1_after_a_call)
 {
     EACH_ROUTINE(s) {
         if (!takes(s, 'w'))
             continue;
         Call call = small_case(s, 2), query = copy_call(&call), reference = copy_call(&call);
-        query.lwork = reference.lwork = -1;
+        *(takes(s, 'z') && s.uplo == 'U'   ? &query.liwork
+          : takes(s, 'q') && s.jobz == 'N' ? &query.lrwork
+                                           : &query.lwork) = reference.lwork = -1;
         run(&query);
         EXPECT(last_call_logged("route=cpu reason=query"));
         run_reference(&reference);
-        EXPECT(same_results(&query, &reference) && first_work(&query) == first_work(&reference));
+        EXPECT(same_results(&query, &reference) && same_optimal_lengths(&query, &reference));
         offload(&call);
-        EXPECT(first_work(&call) == first_work(&reference));
+        EXPECT(same_optimal_lengths(&call, &reference));
         release_call(&call);
         release_call(&query);
         release_call(&reference);
@@ -72,11 +83,11 @@ TEST(work_1_is_rounded_up_in_single_precision)
 /* Gives an argument its value just below the valid ones, or one above them. */
 static void spoil(Call *call, char argument, bool above)
 {
-    static const char letters[] = "mnklbrwABVT";
+    static const char letters[] = "mnklbrwABVTyqz";
     Shape *s = &call->shape;
     Array *a = call->arrays;
-    int *const places[] = {&s->m,        &s->n,    &s->k,    &s->l,    &s->nb,  &s->nrhs,
-                           &call->lwork, &a[A].ld, &a[B].ld, &a[V].ld, &a[T].ld};
+    int *const places[] = {&s->m,    &s->n,    &s->k,    &s->l,    &s->nb,    &s->nrhs,      &call->lwork,
+                           &a[A].ld, &a[B].ld, &a[V].ld, &a[T].ld, &s->itype, &call->lrwork, &call->liwork};
     const int values[] = {-1,
                           -1,
                           -1,
@@ -87,7 +98,10 @@ static void spoil(Call *call, char argument, bool above)
                           a[A].stored.m - 1,
                           a[B].stored.m - 1,
                           a[V].stored.m - 1,
-                          a[T].stored.m - 1};
+                          a[T].stored.m - 1,
+                          0,
+                          call->lrwork - 1,
+                          call->liwork - 1};
     const char *letter = strchr(letters, argument);
 
     if (letter)
@@ -96,8 +110,15 @@ static void spoil(Call *call, char argument, bool above)
                                                       : most(s->m, s->n) + 1;
     else if (argument == 't')
         s->trans = is_complex(s->precision) ? 'T' : 'C';
+    else if (argument == 'x' && s->range == 'V')
+        s->vu = above ? -0.0 : -1;
+    else if (argument == 'x')
+        *(above ? &s->iu : &s->il) = above ? s->n + 1 : 0;
     else
-        *(argument == 's' ? &s->side : &s->uplo) = 'X';
+        *(argument == 's'   ? &s->side
+          : argument == 'j' ? &s->jobz
+          : argument == 'g' ? &s->range
+                            : &s->uplo) = 'X';
 }
 
 static void expect_rejected(const Call *valid, char argument, bool above)
@@ -120,9 +141,11 @@ TEST(an_invalid_argument_reaches_the_next_lapacks_xerbla)
     EACH_ROUTINE(s) {
         Call call = small_case(s, 4), before = copy_call(&call);
         for (const char *argument = signature_of(s.routine); *argument && s.routine != LATRD; argument++) {
-            if (strchr("mnklbrwABVTsut", *argument))
+            if (!takes(s, *argument) || (*argument == 'x' && s.range == 'A'))
+                continue;
+            if (strchr("mnklbrwABVTsutjgxyqz", *argument))
                 expect_rejected(&call, *argument, false);
-            if (strchr(takes(s, 'l') ? "lb" : "kw", *argument))
+            if (strchr(takes(s, 'l') ? "lb" : "kwxy", *argument))
                 expect_rejected(&call, *argument, true);
         }
         EXPECT(same_results(&call, &before));
@@ -164,7 +187,7 @@ TEST(offsets_beyond_two_to_the_31_work_and_inputs_may_be_read_only)
         const Call compact = call;
         for (int out = 1; out >= 0; out--) {
             for (Slot slot = A; slot <= T; slot++)
-                if (takes(s, SLOT_LETTERS[slot]))
+                if (compact.arrays[slot].stored.n > 0)
                     spread(&call.arrays[slot], compact.arrays[slot], out);
             if (out)
                 offload(&call);

@@ -1,9 +1,12 @@
 #include "batches.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "support/products.h"
 
 static Shape first_from(Routine routine, Precision precision)
 {
@@ -28,19 +31,39 @@ static bool turn(char *option, bool taken, char first, char second)
     return *option == second;
 }
 
-Shape next_variant(Shape s)
+static Shape next_options(Shape s)
 {
-    if (turn(&s.side, takes(s, 's'), 'L', 'R') || turn(&s.uplo, takes(s, 'u'), 'L', 'U') ||
+    if (s.routine == STEDC && s.jobz != 'N') {
+        s.jobz = s.jobz == 'V' ? 'I' : 'N';
+        return s;
+    }
+    if (turn(&s.jobz, takes(s, 'j'), 'V', 'N') || turn(&s.side, takes(s, 's'), 'L', 'R') ||
+        turn(&s.uplo, takes(s, 'u'), 'L', 'U') ||
         turn(&s.trans, takes(s, 't'), 'N', is_complex(s.precision) ? 'C' : 'T'))
         return s;
     s.symmetric = !s.symmetric && is_complex(s.precision) && has_complex_symmetric_form(s.routine);
     return s.symmetric ? s : first_from(s.routine, s.precision + 1);
 }
 
+/* Ranges and types would multiply the variants by nine, so they only take turns. */
+Shape next_variant(Shape shape)
+{
+    Shape s = next_options(shape);
+    const int number = (int)s.precision + (s.uplo == 'U') + 2 * (s.jobz == 'N');
+
+    s.range = "AIV"[number % 3];
+    s.itype = 1 + (number + (int)s.precision) % 3;
+    return s;
+}
+
 Call start_case(Shape s, uint64_t seed)
 {
-    describe("%s side=%c uplo=%c trans=%c m=%d n=%d k=%d l=%d nb=%d nrhs=%d seed=%llu", name_of(s).text,
-             s.side, s.uplo, s.trans, s.m, s.n, s.k, s.l, s.nb, s.nrhs, (unsigned long long)seed);
+    if (is_eigen(s.routine))
+        describe("%s itype=%d jobz=%c range=%c uplo=%c n=%d il=%d iu=%d seed=%llu", name_of(s).text, s.itype,
+                 s.jobz, s.range, s.uplo, s.n, s.il, s.iu, (unsigned long long)seed);
+    else
+        describe("%s side=%c uplo=%c trans=%c m=%d n=%d k=%d l=%d nb=%d nrhs=%d seed=%llu", name_of(s).text,
+                 s.side, s.uplo, s.trans, s.m, s.n, s.k, s.l, s.nb, s.nrhs, (unsigned long long)seed);
     return new_call(s, GUARDED, seed);
 }
 
@@ -74,6 +97,7 @@ static bool only_results_written(const Call *before, const Call *after)
     if (before->shape.routine != SYTRS)
         memcpy(undone.ipiv, before->ipiv, pivot_bytes(before) - sizeof(int));
     undone.info = before->info;
+    undone.found = before->found;
 
     const Array *work = &before->arrays[WORK];
     const bool same = same_results(before, &undone) &&
@@ -82,8 +106,13 @@ static bool only_results_written(const Call *before, const Call *after)
     return same;
 }
 
+/* A residual says little about eigenvalues without vectors, and the reference is quick up to this order. */
+enum { MOST_COMPARED_ORDER = 150 };
+
 void expect_right(const Call *before, const Call *after)
 {
+    if (takes(before->shape, 'j') && !wants_vectors(before->shape) && before->shape.n <= MOST_COMPARED_ORDER)
+        compare_with_reference(before, after, tolerance(before->shape));
     EXPECT(only_results_written(before, after));
     EXPECT(!takes(before->shape, 'i') || after->info >= 0);
     EXPECT(!takes(before->shape, 'w') || creal(get(view(after, WORK), 0, 0)) >= before->lwork);
@@ -150,6 +179,21 @@ static void clear_ignored_input(Call *call)
             set(v, i, j, 0);
 }
 
+/* The vectors' signs are free. An eigenvalue's error is relative to the largest, for which A's norm stands in
+ * if only some are wanted. */
+static void compare_eigenvalues(const Call *before, const Call *after, const Call *reference, double bound)
+{
+    const Dense w = eigenvalues_of(after), expected = eigenvalues_of(reference);
+    double size = w.m < before->shape.n ? triangle_norm(view(before, A)) / sqrt(before->shape.n) : 0;
+
+    EXPECT(w.m == expected.m);
+    for (int i = 0; i < expected.m; i++)
+        size = fmax(size, cabs(get(expected, i, 0)));
+    for (int i = 0; i < least(w.m, expected.m); i++)
+        EXPECT_AT_MOST(cabs(get(w, i, 0) - get(expected, i, 0)), bound * size);
+    EXPECT_AT_MOST(distance_in(view(after, B), view(reference, B), after->arrays[B].written), bound);
+}
+
 void compare_with_reference(const Call *before, const Call *after, double bound)
 {
     Call reference = copy_call(before);
@@ -157,8 +201,11 @@ void compare_with_reference(const Call *before, const Call *after, double bound)
     clear_ignored_input(&reference);
     run_reference(&reference);
     EXPECT(after->info == reference.info);
-    EXPECT(memcmp(after->ipiv, reference.ipiv, pivot_bytes(after)) == 0);
-    for (Slot slot = 0; slot < WORK; slot++) {
+    if (takes(after->shape, 'j'))
+        compare_eigenvalues(before, after, &reference, bound);
+    else
+        EXPECT(memcmp(after->ipiv, reference.ipiv, pivot_bytes(after)) == 0);
+    for (Slot slot = 0; slot < WORK && !takes(after->shape, 'j'); slot++) {
         /* Without a solution, B has no more rows than it came with. */
         const Region region =
             slot == B && after->info > 0 ? after->arrays[B].read : after->arrays[slot].written;
@@ -181,7 +228,7 @@ int expect_as_reference(Call call, double bound)
 
 bool same_results(const Call *a, const Call *b)
 {
-    bool same = a->info == b->info && memcmp(a->ipiv, b->ipiv, pivot_bytes(a)) == 0;
+    bool same = a->info == b->info && a->found == b->found && memcmp(a->ipiv, b->ipiv, pivot_bytes(a)) == 0;
     for (Slot slot = 0; slot < WORK; slot++)
         same &= memcmp(a->arrays[slot].stored.data, b->arrays[slot].stored.data,
                        stored_bytes(&a->arrays[slot])) == 0;
@@ -193,6 +240,10 @@ void scale_input(Call *call, double factor)
     const Routine routine = call->shape.routine;
     const bool a_is_data = call->arrays[A].written.n > 0 && (routine < ORGQR || routine > ORGTR);
 
+    if (routine == STEDC) {
+        multiply_by(view(call, D), factor);
+        multiply_by(view(call, E), factor);
+    }
     if (a_is_data)
         multiply_by(view(call, A), factor);
     if (!a_is_data || routine >= TPQRT)

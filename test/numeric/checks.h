@@ -6,8 +6,8 @@
 #include "support/residual.h"
 #include "support/routes.h"
 
-/* Every precision and every choice of the options, for the routines from first to last. TEST_PRECISIONS, such
- * as "sz", leaves the others out. */
+/* Every precision and every choice of the options but RANGE and ITYPE, which take turns, for the routines
+ * from first to last. TEST_PRECISIONS, such as "sz", leaves the others out. */
 #define EACH_VARIANT(shape, first, last)                                                                     \
     for (Shape shape = first_variant(first); (shape).routine <= (last); (shape) = next_variant(shape))
 #define EACH_ROUTINE(shape) EACH_VARIANT(shape, 0, ROUTINES - 1)

@@ -26,6 +26,10 @@ suite_numeric() {
     local program=$tree/bin/numeric-tests
     # Leaves in registers, and a tail with several rows for each thread.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
+    # sytrd through two stages, and with the band that a real card has.
+    local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_ same_bits)
+    local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through)
+    local early=HOIST_TEST_TUNING=two_stage_sytrd_from=400,two_stage_values_from=400,two_stage_vectors_from=400
     # Enough for any one of the calls, and not for several.
     local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=2M "$program" many_threads)
 
@@ -38,11 +42,15 @@ suite_numeric() {
         numeric emulator "${on_emulator[@]}" "$program"
         numeric 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every
         numeric 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
+        numeric 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
+        numeric 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
         each_kernel emulator "${on_emulator[@]}"
     fi
     if has_gpu numeric; then
         numeric 'gpu, small blocks' HOIST_TEST_TUNING=small "$program"
         numeric 'gpu, little memory' "${tight[@]}"
+        numeric 'gpu, small blocks, two stages' "${staged[@]}"
+        numeric 'gpu, two stages' "$early" "$program" sytrd_ eigensolvers
         each_kernel gpu
         numeric gpu "$program"
     fi

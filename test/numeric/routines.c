@@ -68,6 +68,8 @@ TEST(finite_input_of_any_scale_is_offloaded)
 TEST(input_that_overflows_ends_with_its_pivots_in_range)
 {
     EACH_ROUTINE(s) {
+        if (takes(s, 'y') && s.routine != SYGST)
+            continue; /* a standard form that overflows has a test of its own */
         Call call = small_case(s, 7);
         scale_input(&call, real_precision(s.precision) == SINGLE ? 0x1p127 * 1.99 : 0x1p1023 * 1.99);
         offload(&call);
@@ -110,7 +112,7 @@ TEST(nan_and_infinity_go_to_the_next_lapack_untouched)
 
 TEST(the_imaginary_part_of_a_hermitian_diagonal_is_ignored)
 {
-    EACH_VARIANT(s, SYTRD, SYSV) {
+    EACH_VARIANT(s, SYTRD, SYGST) {
         Call call = small_case(s, 9);
         const Dense a = view(&call, A);
         for (int i = 0; i < a.n && is_complex(s.precision) && !s.symmetric; i++) {
@@ -119,7 +121,7 @@ TEST(the_imaginary_part_of_a_hermitian_diagonal_is_ignored)
             set(imaginary, 1, 0, NAN);
         }
         run_and_check(&call);
-        for (int i = 0; i < call.arrays[A].written.n && !s.symmetric; i++)
+        for (int i = 0; i < call.arrays[A].written.n && !s.symmetric && !takes(s, 'j'); i++)
             EXPECT(cimag(get(a, i, i)) == 0);
         release_call(&call);
     }

@@ -84,6 +84,24 @@ static Call well_conditioned_case(Shape shape)
     return call;
 }
 
+/* The middle column is zero below the diagonal, and the one before it below the subdiagonal. */
+TEST(sytrd_gives_the_reference_reflectors_and_none_where_the_matrix_splits)
+{
+    const int n = sizes()->small ? 75 : 420, half = n / 2;
+
+    EACH_VARIANT(s, SYTRD, SYTRD) {
+        Call call = well_conditioned_case(sized(s, 0, n));
+        multiply_by(part(view(&call, A), half, 0, n - half, half), 0);
+        Call before = copy_call(&call);
+        run_and_check(&call);
+        compare_with_reference(&before, &call, tolerance(call.shape));
+        EXPECT(get(view(&call, TAU), half - 1, 0) == 0 && get(view(&call, E), half - 1, 0) == 0);
+        EXPECT(is_complex(s.precision) || get(view(&call, TAU), half - 2, 0) == 0);
+        release_call(&call);
+        release_call(&before);
+    }
+}
+
 /* Netlib's testers never reach latrd once sytrd is offloaded. */
 TEST(latrd_gives_the_reference_v_and_w_for_any_nb)
 {

@@ -2,11 +2,12 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 17 };
+enum { MOST_ARGUMENTS = 24 };
 
 static const struct {
     const char *real, *other, *signature;
@@ -26,6 +27,15 @@ static const struct {
     [SYTF2] = {"sytf2", "hetf2", "unAPi"},
     [SYTRS] = {"sytrs", "hetrs", "unrAPBi"},
     [SYSV] = {"sysv", "hesv", "unrAPBWwi"},
+    [SYEV] = {"syev", "heev", "junADWwRi"},
+    [SYEVD] = {"syevd", "heevd", "junADWwRqIzi"},
+    [SYEVR] = {"syevr", "heevr", "jgunAxDVFWwRqIzi"},
+    [SYEVX] = {"syevx", "heevx", "jgunAxDVWwRIFi"},
+    [SYGV] = {"sygv", "hegv", "yjunABDWwRi"},
+    [SYGVD] = {"sygvd", "hegvd", "yjunABDWwRqIzi"},
+    [SYGVX] = {"sygvx", "hegvx", "yjgunABxDVWwRIFi"},
+    [SYGST] = {"sygst", "hegst", "yunABi"},
+    [STEDC] = {"stedc", "stedc", "jnDEVWwRqIzi"},
     [TPQRT] = {"tpqrt", "tpqrt", "mnlbABTWi"},
     [TPLQT] = {"tplqt", "tplqt", "mnlbABTWi"},
     [TPMQRT] = {"tpmqrt", "tpmqrt", "stmnklbVTABWi"},
@@ -48,7 +58,8 @@ const char *signature_of(Routine routine)
 
 bool takes(Shape shape, char argument)
 {
-    return strchr(signature_of(shape.routine), argument) != NULL;
+    return strchr(signature_of(shape.routine), argument) &&
+           (is_complex(shape.precision) || !strchr("Rq", argument));
 }
 
 bool has_complex_symmetric_form(Routine routine)
@@ -61,9 +72,20 @@ bool is_lq(Routine routine)
     return routine == GELQF || routine == ORGLQ || routine == ORMLQ || routine == TPLQT || routine == TPMLQT;
 }
 
+bool is_eigen(Routine routine)
+{
+    return routine >= SYEV && routine <= STEDC;
+}
+
+bool wants_vectors(Shape shape)
+{
+    return takes(shape, 'j') && toupper(shape.jobz) != 'N';
+}
+
 Shape plain_shape(Routine routine, Precision precision)
 {
-    return (Shape){routine, precision, .side = 'L', .uplo = 'L', .trans = 'N'};
+    return (Shape){routine,      precision,   .side = 'L',  .uplo = 'L',
+                   .trans = 'N', .jobz = 'V', .range = 'A', .itype = 1};
 }
 
 Shape sized(Shape s, int m, int n)
@@ -76,6 +98,10 @@ Shape sized(Shape s, int m, int n)
     s.l = s.k / 2;
     s.nb = least(s.k, 7);
     s.nrhs = 3;
+    s.il = 1 + n / 4;
+    s.iu = n - n / 4;
+    s.vl = 0;
+    s.vu = INFINITY;
     return s;
 }
 
@@ -90,6 +116,17 @@ Dense view(const Call *call, Slot slot)
     return reversed_if(array->reversed, adjoint_if(array->adjoint, array->stored));
 }
 
+Dense eigenvalues_of(const Call *call)
+{
+    return part(call->arrays[D].stored, 0, 0, takes(call->shape, 'x') ? call->found : call->shape.n, 1);
+}
+
+Dense eigenvectors_of(const Call *call)
+{
+    return part(call->arrays[takes(call->shape, 'V') ? V : A].stored, 0, 0, call->shape.n,
+                eigenvalues_of(call).m);
+}
+
 size_t stored_bytes(const Array *array)
 {
     return (size_t)array->ld * (size_t)array->stored.n * element_bytes(array->stored.precision);
@@ -97,13 +134,14 @@ size_t stored_bytes(const Array *array)
 
 size_t pivot_bytes(const Call *call)
 {
-    return sizeof(int) * (size_t)(takes(call->shape, 'P') ? call->shape.n + 1 : 1);
+    return sizeof(int) *
+           (size_t)((takes(call->shape, 'P') + 2 * takes(call->shape, 'F')) * call->shape.n + 1);
 }
 
 void copy_arrays(const Call *from, Call *to)
 {
     for (Slot slot = 0; slot < SLOTS; slot++)
-        if (slot != WORK)
+        if (slot < WORK || slot > IWORK)
             memcpy(to->arrays[slot].stored.data, from->arrays[slot].stored.data,
                    stored_bytes(&from->arrays[slot]));
     memcpy(to->ipiv, from->ipiv, pivot_bytes(from));
@@ -116,7 +154,11 @@ Call copy_call(const Call *call)
         copy.arrays[slot].stored.data = allocate(stored_bytes(&call->arrays[slot]), 1);
     copy.ipiv = allocate(pivot_bytes(call), 1);
     copy_arrays(call, &copy);
-    memcpy(copy.arrays[WORK].stored.data, call->arrays[WORK].stored.data, stored_bytes(&call->arrays[WORK]));
+    /* Only a workspace with spare rows has anything to keep. */
+    for (Slot slot = WORK; slot <= IWORK; slot++)
+        if (call->arrays[slot].ld > call->arrays[slot].stored.m)
+            memcpy(copy.arrays[slot].stored.data, call->arrays[slot].stored.data,
+                   stored_bytes(&call->arrays[slot]));
     return copy;
 }
 
@@ -127,35 +169,53 @@ void release_call(Call *call)
     free(call->ipiv);
 }
 
-static void list_arguments(Call *call, void **next)
+/* bounds has room for VL, VU and ABSTOL. */
+static void list_arguments(Call *call, Dense bounds, void **next)
 {
-    static const char scalars[] = "mnklbrsutwiP", arrays[] = SLOT_LETTERS;
+    static const char scalars[] = "mnklbrsutwiPFjgyqz", arrays[] = SLOT_LETTERS;
     Shape *s = &call->shape;
-    void *const places[] = {&s->m,    &s->n,    &s->k,     &s->l,        &s->nb,      &s->nrhs,
-                            &s->side, &s->uplo, &s->trans, &call->lwork, &call->info, call->ipiv};
+    void *const places[] = {&s->m,      &s->n,    &s->k,     &s->l,        &s->nb,        &s->nrhs,
+                            &s->side,   &s->uplo, &s->trans, &call->lwork, &call->info,   call->ipiv,
+                            call->ipiv, &s->jobz, &s->range, &s->itype,    &call->lrwork, &call->liwork};
+    void *const selection[] = {bounds.data, part(bounds, 1, 0, 1, 1).data, &s->il,
+                               &s->iu,      part(bounds, 2, 0, 1, 1).data, &call->found};
 
     for (const char *letter = signature_of(s->routine); *letter; letter++) {
         const char *slot = strchr(arrays, *letter);
-        *next++ = slot ? call->arrays[slot - arrays].stored.data : places[strchr(scalars, *letter) - scalars];
+        if (*letter == 'x') {
+            set(bounds, 0, 0, s->vl);
+            set(bounds, 1, 0, s->vu);
+            next = (void **)mempcpy((void *)next, (const void *)selection, sizeof selection);
+        } else if (takes(*s, *letter)) {
+            *next++ =
+                slot ? call->arrays[slot - arrays].stored.data : places[strchr(scalars, *letter) - scalars];
+        }
         if (slot && slot - arrays <= T)
             *next++ = &call->arrays[slot - arrays].ld;
     }
 }
 
+#define EIGHT(a, i)                                                                                          \
+    (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3], (a)[(i) + 4], (a)[(i) + 5], (a)[(i) + 6], (a)[(i) + 7]
+#define EIGHT_POINTERS void *, void *, void *, void *, void *, void *, void *, void *
+
 /* On the platforms that CUDA has, a function does not notice further arguments. */
 void run_in(void *handle, Call *call)
 {
-    typedef void Function(void *, void *, void *, void *, void *, void *, void *, void *, void *, void *,
-                          void *, void *, void *, void *, void *, void *, void *);
+    typedef void Function(EIGHT_POINTERS, EIGHT_POINTERS, EIGHT_POINTERS);
     void *a[MOST_ARGUMENTS] = {0};
+    union {
+        float narrow[3];
+        double wide[3];
+    } bounds = {.wide = {0}};
     char symbol[16];
     Function *function;
 
     snprintf(symbol, sizeof symbol, "%s_", name_of(call->shape).text);
     *(void **)&function = dlsym(handle, symbol);
-    list_arguments(call, a);
-    function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14],
-             a[15], a[16]);
+    list_arguments(call, (Dense){real_precision(call->shape.precision), 3, 1, 1, 3, false, (char *)&bounds},
+                   a);
+    function(EIGHT(a, 0), EIGHT(a, 8), EIGHT(a, 16));
 }
 
 /* This reference keeps LAPACK among the program's libraries. */

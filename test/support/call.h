@@ -20,6 +20,15 @@ typedef enum {
     SYTF2,
     SYTRS,
     SYSV,
+    SYEV,
+    SYEVD,
+    SYEVR,
+    SYEVX,
+    SYGV,
+    SYGVD,
+    SYGVX,
+    SYGST,
+    STEDC,
     TPQRT,
     TPLQT,
     TPMQRT,
@@ -34,6 +43,9 @@ typedef struct {
     bool symmetric; /* and complex, so not Hermitian */
     char side, uplo, trans;
     int m, n, k, l, nb, nrhs;
+    char jobz, range; /* jobz is also COMPZ */
+    int itype, il, iu;
+    double vl, vu;
 } Shape;
 
 typedef struct {
@@ -44,17 +56,22 @@ Name name_of(Shape shape);
 
 /* One letter for each argument: m, n, k, l, (n)b, (n)r(hs), s(ide), u(plo), t(rans), (l)w(ork) and i(nfo); A,
  * B, V and T, each with its leading dimension; D, E, X for TAU, P for IPIV, and W(ORK). B is also C, and
- * latrd's W. */
+ * latrd's W. Eigensolvers add j(obz), (ran)g(e), (it)y(pe), x for all from VL to M, F for IFAIL or ISUPPZ,
+ * I(WORK) with its length z, and if they are complex R(WORK) with its length q. Their W is D, and their Z is
+ * V. */
 const char *signature_of(Routine routine);
 
 bool takes(Shape shape, char argument);
 bool has_complex_symmetric_form(Routine routine);
 bool is_lq(Routine routine);
+bool is_eigen(Routine routine);
+bool wants_vectors(Shape shape);
 
-/* With SIDE = L, UPLO = L and TRANS = N. */
+/* With SIDE = L, UPLO = L, TRANS = N, JOBZ = V, RANGE = A and ITYPE = 1. */
 Shape plain_shape(Routine routine, Precision precision);
 
-/* With valid sizes for a matrix of about m by n, and as many reflectors as it can have. */
+/* With valid sizes for a matrix of about m by n, and as many reflectors as it can have. A range is the middle
+ * half of the eigenvalues, or the positive ones. */
 Shape sized(Shape shape, int m, int n);
 
 /* The view is the matrix as the plainest routine of the family sees it: lower, QR and from the left. The
@@ -75,17 +92,19 @@ typedef enum {
     E,
     TAU,
     WORK,
+    RWORK,
+    IWORK, /* of ints, which take the room of floats */
     FACTORED,
     SLOTS
 } Slot; /* sytrs's factors are those of FACTORED */
 
-#define SLOT_LETTERS "ABVTDEXW" /* in a signature */
+#define SLOT_LETTERS "ABVTDEXWRI" /* in a signature */
 
 typedef struct {
     Shape shape;
     Array arrays[SLOTS];
-    int *ipiv; /* with a spare element */
-    int lwork, info;
+    int *ipiv; /* or F; with a spare element */
+    int lwork, lrwork, liwork, found, info;
 } Call;
 
 /* GUARDED has spare rows, and NaN wherever the routine must not read. TIGHT has neither, and a Hermitian
@@ -96,6 +115,11 @@ typedef enum { GUARDED, TIGHT } Storage;
 Call new_call(Shape shape, Storage storage, uint64_t seed);
 
 Dense view(const Call *call, Slot slot);
+
+/* Those that a finished call has found, as they are stored. */
+Dense eigenvalues_of(const Call *call);
+Dense eigenvectors_of(const Call *call);
+
 size_t stored_bytes(const Array *array);
 size_t pivot_bytes(const Call *call);
 

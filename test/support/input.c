@@ -13,14 +13,13 @@ static const Region nothing;
 static void lay_out(Call *call, Slot slot, bool adjoint, Region read, Region written)
 {
     const int m = most(read.m, written.m), n = most(read.n, written.n);
-    const Precision precision =
-        slot == D || slot == E ? real_precision(call->shape.precision) : call->shape.precision;
-    call->arrays[slot] = (Array){{precision, adjoint ? n : m, adjoint ? m : n, 1, 0, false, NULL},
-                                 0,
-                                 adjoint,
-                                 call->shape.uplo == 'U' && slot != WORK,
-                                 read,
-                                 written};
+    const Precision precision = slot == IWORK ? SINGLE
+                                : slot == D || slot == E || slot == RWORK
+                                    ? real_precision(call->shape.precision)
+                                    : call->shape.precision;
+    call->arrays[slot] =
+        (Array){{precision, adjoint ? n : m, adjoint ? m : n, 1, 0, false, NULL},          0,    adjoint,
+                call->shape.uplo == 'U' && slot != WORK && !is_eigen(call->shape.routine), read, written};
 }
 
 static void lay_out_in_place(Call *call, Slot slot, bool adjoint, Region region)
@@ -85,6 +84,74 @@ static int lay_out_symmetric(Call *call, Shape s)
     return 1;
 }
 
+typedef struct {
+    int work, rwork, iwork;
+} Lengths;
+
+static Lengths least_for_stedc(Shape s)
+{
+    const int n = s.n, levels = (int)ceil(log2(n)), updates = s.jobz == 'V';
+    const int reals =
+        updates ? 1 + 3 * n + 2 * n * levels + 4 * n * n : 1 + 4 * n + (1 + is_complex(s.precision)) * n * n;
+
+    if (n == 1 || !wants_vectors(s))
+        return (Lengths){1, 1, 1};
+    if (n <= 25)
+        return (Lengths){is_complex(s.precision) ? 1 : 2 * n - 2, 2 * n - 2, 1};
+    return (Lengths){!is_complex(s.precision) ? reals
+                     : updates                ? n * n
+                                              : 1,
+                     reals, updates ? 6 + 6 * n + 5 * n * levels : 3 + 5 * n};
+}
+
+static Lengths least_lengths(Shape s)
+{
+    const int n = s.n;
+    const bool has_rwork = is_complex(s.precision);
+
+    if (s.routine == STEDC)
+        return least_for_stedc(s);
+    if (s.routine == SYEVR)
+        return (Lengths){(has_rwork ? 2 : 26) * n, 24 * n, 10 * n};
+    if (takes(s, 'x'))
+        return (Lengths){n == 1 && s.routine == SYEVX ? 1 : (has_rwork ? 2 : 8) * n, 7 * n, 5 * n};
+    if (!takes(s, 'z'))
+        return (Lengths){(has_rwork ? 2 : 3) * n - 1, 3 * n, 1};
+    if (n == 1)
+        return (Lengths){1, 1, 1};
+    if (!wants_vectors(s))
+        return (Lengths){(has_rwork ? 1 : 2) * n + 1, n, 1};
+    return (Lengths){has_rwork ? 2 * n + n * n : 1 + 6 * n + 2 * n * n, 1 + 5 * n + 2 * n * n, 3 + 5 * n};
+}
+
+/* An upper triangle is seen as its adjoint, since B = U^H U is not a reversed L L^H. */
+static int lay_out_eigen(Call *call, Shape s)
+{
+    const Region lower = band(s.n, s.n, 0, FAR), all = whole(s.n, s.n);
+    const bool upper = s.uplo == 'U', vectors = wants_vectors(s);
+    const int count = takes(s, 'x') && s.range == 'I' ? s.iu - s.il + 1 : s.n;
+    const Lengths least = least_lengths(s);
+
+    call->lrwork = least.rwork;
+    call->liwork = least.iwork;
+    lay_out_results(call, RWORK, least.rwork, takes(s, 'R') ? least.rwork : 0);
+    lay_out_results(call, IWORK, least.iwork, least.iwork);
+    if (s.routine == STEDC) {
+        lay_out_in_place(call, D, false, whole(s.n, 1));
+        lay_out_in_place(call, E, false, whole(s.n - 1, 1));
+        lay_out(call, V, false, s.jobz == 'V' ? all : nothing, vectors ? all : nothing);
+        return least.work;
+    }
+    lay_out(call, A, upper, lower, vectors && !takes(s, 'V') ? all : lower);
+    if (takes(s, 'B'))
+        lay_out(call, B, upper, lower, s.routine == SYGST ? nothing : lower);
+    if (takes(s, 'D'))
+        lay_out_results(call, D, s.n, count);
+    if (takes(s, 'V') && vectors)
+        lay_out(call, V, false, nothing, whole(s.n, count));
+    return least.work;
+}
+
 static int lay_out_pentagonal(Call *call, Shape s)
 {
     const bool factors = !takes(s, 's'), adjoint = factors ? is_lq(s.routine) : s.side == 'R';
@@ -116,8 +183,9 @@ static void fill(Call *call, Slot slot, Storage storage, uint64_t *state)
 
     const Dense a = view(call, slot);
     const Shape s = call->shape;
-    const bool is_hermitian = slot == A && s.routine >= SYTRD && s.routine <= SYSV && !s.symmetric;
-    const double scale = slot == A && has_reflectors(s) ? 1 / sqrt(a.m) : 1;
+    const bool is_hermitian = slot == A && s.routine >= SYTRD && s.routine <= SYGST && !s.symmetric;
+    const bool is_definite = slot == B && is_eigen(s.routine);
+    const double scale = slot == A && has_reflectors(s) ? 1 / sqrt(a.m) : is_definite ? 0.5 / sqrt(a.m) : 1;
     Number *x = allocate((size_t)a.m, sizeof *x);
     uint64_t seed = *state;
 
@@ -129,6 +197,8 @@ static void fill(Call *call, Slot slot, Storage storage, uint64_t *state)
         }
         if (is_hermitian && storage == TIGHT)
             x[j] = creal(x[j]);
+        if (is_definite)
+            x[j] = 2 + creal(x[j]);
         set_column(a, j, rows, x);
     }
     *state = seed;
@@ -150,6 +220,19 @@ static void make_reflectors(Call *call, uint64_t *state)
     }
 }
 
+/* stedc's Z is unitary: a reflector, from its first column. */
+static void make_unitary(Dense z)
+{
+    Number *v = allocate((size_t)z.m, sizeof *v);
+    const double norm = norm_in(z, whole(z.m, 1));
+
+    get_column(z, 0, (Rows){0, z.m}, v);
+    for (int j = 0; j < z.n; j++)
+        for (int i = 0; i < z.m; i++)
+            set(z, i, j, (i == j) - 2 / (norm * norm) * v[i] * conj(v[j]));
+    free(v);
+}
+
 static void take_input(Call *call, Slot slot, const Call *producer, Slot from)
 {
     const Region region = call->arrays[slot].read;
@@ -164,10 +247,11 @@ static void take_input(Call *call, Slot slot, const Call *producer, Slot from)
 
 static Call random_call(Shape s, Storage storage, uint64_t *state)
 {
-    Call call = {.shape = s, .info = -99};
+    Call call = {.shape = s, .found = -99, .info = -99};
     int (*const layout)(Call *, Shape) = s.routine <= GELS    ? lay_out_qr
                                          : s.routine <= ORMTR ? lay_out_orthogonal
                                          : s.routine <= SYSV  ? lay_out_symmetric
+                                         : s.routine <= STEDC ? lay_out_eigen
                                                               : lay_out_pentagonal;
 
     call.lwork = most(layout(&call, s), 1);
@@ -204,6 +288,8 @@ Call new_call(Shape shape, Storage storage, uint64_t seed)
 
     if (has_reflectors(shape))
         make_reflectors(&call, &seed);
+    if (shape.routine == STEDC && shape.jobz == 'V')
+        make_unitary(view(&call, V));
     if (shape.routine == SYTRS || shape.routine >= TPMQRT)
         produce_factors(&call, &seed);
     return call;

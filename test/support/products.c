@@ -2,10 +2,34 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 double worse(double a, double b)
 {
     return a > b || isnan(a) ? a : b;
+}
+
+void copy_vector(Number *to, const Number *from, int count)
+{
+    memcpy(to, from, sizeof *to * (size_t)count);
+}
+
+Number *new_vector(int count)
+{
+    return allocate((size_t)count, sizeof(Number));
+}
+
+double vector_norm(Number *x, int count)
+{
+    return norm_in(as_dense(x, count), whole(count, 1));
+}
+
+double triangle_norm(Dense a)
+{
+    double norm = norm_in(a, band(a.n, a.n, 1, FAR));
+    for (int i = 0; i < a.n; i++)
+        norm = hypot(norm, creal(get(a, i, i)));
+    return norm;
 }
 
 /* In real arithmetic, which spares each product C's check for NaN. */
@@ -103,6 +127,24 @@ void apply_pentagonal_q(Dense v, Region pentagon, Dense t, bool adjoint, Number 
         add_product(x + v.n, panel, rows, weights);
         free(sums);
     }
+}
+
+void apply_lower(Dense l, bool adjoint, bool inverse, Number *x)
+{
+    Number *column = column_for(l);
+
+    for (int step = 0; step < l.n; step++) {
+        const int j = adjoint != inverse ? step : l.n - 1 - step;
+        const Rows below = {j + 1, l.m};
+        get_column(l, j, (Rows){j, l.m}, column);
+        const Number diagonal = adjoint ? conj(column[j]) : column[j],
+                     sum = adjoint ? dot(column, x, below, true) : 0;
+        const Number result = inverse ? (x[j] - sum) / diagonal : x[j] * diagonal + sum;
+        if (!adjoint)
+            add_multiple(x, inverse ? -result : x[j], column, below);
+        x[j] = result;
+    }
+    free(column);
 }
 
 static void swap(Number *x, int i, int j)

@@ -18,8 +18,18 @@ double apply_q(Dense v, Dense tau, bool adjoint, Number *x);
 /* The same for tpqrt's Q. x has the triangle's rows and then the pentagon's. */
 void apply_pentagonal_q(Dense v, Region pentagon, Dense t, bool adjoint, Number *x);
 
+/* x := op(L) x or op(L)^-1 x, with l's lower triangle. */
+void apply_lower(Dense l, bool adjoint, bool inverse, Number *x);
+
 /* y := L D L^H x, or with L^T. x is overwritten. */
 void multiply_ldl(Number *y, Dense factors, const int *ipiv, bool hermitian, Number *x);
+
+Number *new_vector(int count);
+void copy_vector(Number *to, const Number *from, int count);
+double vector_norm(Number *x, int count);
+
+/* Of a's lower triangle, without the imaginary parts of the diagonal, which may be NaN. */
+double triangle_norm(Dense a);
 
 /* The larger of two errors, or NaN if either is. */
 double worse(double a, double b);

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "products.h"
 
@@ -28,21 +27,6 @@ static void add_array_product(Number *y, const Call *call, Slot slot, const Numb
 {
     const Array *array = &call->arrays[slot];
     add_product(y, view(call, slot), array->written.n ? array->written : array->read, x);
-}
-
-static void copy_vector(Number *to, const Number *from, int count)
-{
-    memcpy(to, from, sizeof *to * (size_t)count);
-}
-
-static Number *new_vector(int count)
-{
-    return allocate((size_t)count, sizeof(Number));
-}
-
-static double vector_norm(Number *x, int count)
-{
-    return norm_in(as_dense(x, count), whole(count, 1));
 }
 
 /* For an m by n equation. */
@@ -187,15 +171,6 @@ static double pentagonal_equation(const Probe *p)
     return 0;
 }
 
-/* Without the imaginary parts of the diagonal, which may be NaN. */
-static double triangle_norm(Dense a)
-{
-    double norm = norm_in(a, band(a.n, a.n, 1, FAR));
-    for (int i = 0; i < a.n; i++)
-        norm = hypot(norm, creal(get(a, i, i)));
-    return norm;
-}
-
 /* The two sides of A X = B for a random combination of the columns, as |A x - b| / (|A| |x| + |b|). For least
  * squares, the numerator is |A^H (A x - b)| / |A|. */
 static double solution_error(const Call *before, const Call *after)
@@ -257,6 +232,8 @@ double residual_of(const Call *before, const Call *after)
     const Shape s = before->shape;
     const Dense a = view(before, A), b = view(before, B);
 
+    if (is_eigen(s.routine))
+        return eigen_residual_of(before, after);
     if (s.routine <= GELQF)
         return probe(before, after, qr_equation, a.m, a.n);
     if (s.routine == GELS)

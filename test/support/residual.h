@@ -9,6 +9,10 @@
  * each column's error is relative to that column. */
 double residual_of(const Call *before, const Call *after);
 
+/* The same for an eigenproblem. Of eigenvalues without vectors it can check only the order, and if they are
+ * all those of A or T, their sum and that of their squares. */
+double eigen_residual_of(const Call *before, const Call *after);
+
 /* What a residual must not exceed: LAPACK's own testers allow 30 n eps. */
 double tolerance(Shape shape);
 

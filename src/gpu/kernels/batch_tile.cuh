@@ -35,18 +35,6 @@ DEVICE T unit_lower(T element, int i, int j)
     return i > j ? element : Real<T>(i == j);
 }
 
-// For sums that are safe as they are. Its few instructions are a large part of a small item's work.
-template <class T>
-DEVICE Reflector<T> quick_reflector(T alpha, Real<T> total)
-{
-    const Real<T> inverse = -std::copysign(inverse_root(total), real(alpha)), beta = total * inverse;
-    const T gap = alpha - beta;
-    if constexpr (IS_COMPLEX<T>)
-        return {beta, -gap * inverse, conjugate(gap) * reciprocal(real_dot(gap, gap))};
-    else
-        return {beta, -gap * inverse, reciprocal(gap)};
-}
-
 template <class T, class S>
 class Tile
 {

@@ -40,7 +40,7 @@ View<T> view(Matrix a)
     return {elements<T>(a), a.rows, a.cols, a.ld};
 }
 
-// Calls body with a value of the scalar type that the tag names. Every kernel is instantiated through here.
+// These call body with a value of the scalar type that the tag names.
 template <class Body>
 auto with_scalar(Type type, Body body)
 {
@@ -49,6 +49,12 @@ auto with_scalar(Type type, Body body)
     if (type == REAL64)
         return body(double{});
     return type == COMPLEX64 ? body(Complex<float>{}) : body(Complex<double>{});
+}
+
+template <class Body>
+auto with_real(Type type, Body body)
+{
+    return type == REAL32 ? body(float{}) : body(double{});
 }
 
 template <class Arguments>
@@ -72,7 +78,7 @@ inline Grid cooperating_blocks(int64_t blocks, int threads, size_t shared_bytes)
     return {int(blocks), threads, shared_bytes, true};
 }
 
-// Lays arrays out in shared memory. On the host it has no memory, and only measures.
+// Lays arrays out in memory. On the host it may have none, and then only measures.
 struct Layout {
     char *memory;
     size_t bytes;
@@ -176,4 +182,16 @@ DEVICE T block_sum(T value, T *slots)
         slots[warp_index()] = value;
     sync_block();
     return fold<WARPS>(slots);
+}
+
+// In few instructions, from a squared norm, alpha included, that is safe as it is.
+template <class T>
+DEVICE Reflector<T> quick_reflector(T alpha, Real<T> total)
+{
+    const Real<T> inverse = -std::copysign(inverse_root(total), real(alpha)), beta = total * inverse;
+    const T gap = alpha - beta;
+    if constexpr (IS_COMPLEX<T>)
+        return {beta, -gap * inverse, conjugate(gap) * reciprocal(real_dot(gap, gap))};
+    else
+        return {beta, -gap * inverse, reciprocal(gap)};
 }

@@ -22,6 +22,18 @@ void set_upper_to_identity(Call *call, Matrix a);
 /* result := max(result, max |a(i, j)|), which is a REAL64. */
 void raise_to_largest(Call *call, Matrix a, Matrix result);
 
+/* result := max(result, the biased exponents of a's real and imaginary parts), which is an INT32. */
+void raise_to_exponent(Call *call, Matrix a, Matrix result);
+
+/* From a real matrix to one of the same precision. */
+void widen(Call *call, Matrix from, Matrix to);
+
+/* vw := [v w] and wv := [w v] */
+void append_pairs(Call *call, Matrix v, Matrix w, Matrix vw, Matrix wv);
+
+/* Makes a Hermitian, from its lower triangle. */
+void mirror_lower(Call *call, Matrix a);
+
 /* index := the number, from 1, of the first zero on the diagonal; 0 if there is none. It is an INT64. */
 void find_zero_on_diagonal(Call *call, Matrix a, Matrix index);
 
@@ -92,6 +104,109 @@ int64_t sytrd_tail_work(int64_t n);
 
 /* Reduces all columns. */
 void sytrd_tail(Call *call, const Tridiagonal *problem, Matrix work);
+
+/* bulge_chase.cu and bulge_reflectors.cu */
+
+/* A Hermitian band matrix B = Q T Q^H. Its diagonal blocks of order r.rows are in the lower triangle of a,
+ * and the upper triangle below each of them is in the same columns of r. Q's reflectors go above the diagonal
+ * of a. */
+typedef struct {
+    Matrix a, r;
+} Band;
+
+/* The width, which is one of two that the kernels have. */
+int64_t band_width(const Call *call);
+
+/* The messages, which must be cleared, and the elements of work. */
+int64_t chase_messages(const Call *call, int64_t n);
+int64_t chase_work(const Call *call, int64_t n);
+
+/* Sets d and e to the real T. */
+void chase_bulges(Call *call, Band band, Matrix d, Matrix e, Matrix messages, Matrix work);
+
+/* z needs this many rows of zeros below it, and its first row must be aligned to 16 bytes. */
+enum { BULGE_PADDING = 192 };
+
+/* The REAL64s of work. */
+int64_t bulge_product_work(const Call *call, Type type, int64_t n);
+
+/* z := Q z. It has less to do if it is told that z is the identity. */
+void multiply_by_bulge_reflectors(Call *call, Band band, Matrix z, bool is_identity, Matrix work);
+
+/* unpivoted_leaf.cu */
+
+enum { UNPIVOTED_LEAF_ORDER = 64 };
+
+/* a = L L^H, in the lower triangle. If info, an INT64, is zero and pivot i (from 1) is not positive, it
+ * becomes before + i. */
+void cholesky_leaf(Call *call, Matrix a, int64_t before, Matrix info);
+
+/* a - S = L U, where each of the signs on the diagonal of S is opposite to that of its pivot's real part. */
+void signed_lu_leaf(Call *call, Matrix a);
+
+/* recover_reflectors.cu */
+
+/* From A = Q T Q^H and the signed LU factors of Q, what sytrd returns beside the reflectors. Column j + 1 of
+ * lu holds reflector j. */
+typedef struct {
+    Matrix lu;
+    Matrix d, e;      /* of T; the signs of e change */
+    Matrix tau;       /* for each column of lu */
+    Matrix signs;     /* as many real numbers of work */
+    Matrix diagonals; /* the two columns d and e, in the type of lu */
+    Matrix given;     /* the first column of A */
+} Recovery;
+
+/* Before the factorization, while lu is Q: gives its second pivot the sign that LAPACK's first reflector
+ * needs. */
+void settle_first_sign(Call *call, const Recovery *recovery);
+void recover_reflectors(Call *call, const Recovery *recovery);
+
+/* bisection.cu. The elements of d and e must be below 2^32, and the largest must not be far below 1. The
+ * eigenvalues are REAL64s, and pairs is 2 n of them. */
+
+void pair_diagonals(Call *call, Matrix d, Matrix e, Matrix pairs);
+
+/* counts := the number of eigenvalues up to low, and up to high, as two INT64s. */
+void count_eigenvalues(Call *call, Matrix pairs, double low, double high, Matrix counts);
+
+/* The eigenvalues from number first on, in ascending order, to the precision of a type. */
+void bisect(Call *call, Matrix pairs, Type precision, int64_t first, Matrix values);
+
+/* to := factor values, within [least, most]. */
+typedef struct {
+    double factor, least, most;
+} ValueRange;
+
+void store_eigenvalues(Call *call, Matrix values, ValueRange range, Matrix to);
+
+/* merge_spectra.cu and merge_vectors.cu. gpu/tree.h has the tree of divide and conquer. */
+
+/* The merges at one depth. A row of a matrix of vectors holds only the columns of the row's own node. */
+typedef struct {
+    int depth;
+    Matrix e;
+    Matrix values;  /* of the halves and then of the nodes, as REAL64s in any order */
+    Matrix halves;  /* their vectors */
+    Matrix records; /* MERGE_RECORD REAL64s for each row */
+} Merges;
+
+enum { MERGE_RECORD = 18 };
+
+/* Sets values and halves to those of the leaves. */
+void tear_apart(Call *call, Matrix d, const Merges *merges);
+
+/* Finds the nodes' eigenvalues. */
+void merge_spectra(Call *call, const Merges *merges);
+
+/* At the root: sorted := the values in ascending order, which is then that of the vectors too. */
+void sort_spectrum(Call *call, const Merges *merges, Matrix sorted);
+
+/* u := the nodes' vectors from number first on, in the basis of the halves' vectors. */
+void form_merge_vectors(Call *call, const Merges *merges, int64_t first, Matrix u);
+
+/* vectors := halves u, for small nodes. */
+void multiply_small_merges(Call *call, const Merges *merges, Matrix u, Matrix vectors);
 
 /* sytrf_panel.cu and sytrf_place.cu */
 

@@ -65,6 +65,61 @@ __global__ void largest_kernel(Operands<T> p)
 }
 
 template <class T>
+__global__ void exponent_kernel(Operands<T> p)
+{
+    uint32_t largest = 0;
+    each_element(p.a, [&](int64_t i, int64_t j) { largest = larger(largest, biased_exponent(p.a(i, j))); });
+    largest = warp_max(largest);
+    if (lane_index() == 0)
+        atomic_max(reinterpret_cast<uint32_t *>(p.other.data), largest);
+}
+
+template <class T>
+__global__ void widen_kernel(Operands<T> p)
+{
+    const View<Real<T>> from = {reinterpret_cast<Real<T> *>(p.other.data), p.a.rows, p.a.cols, p.other.ld};
+    each_element(p.a, [&](int64_t i, int64_t j) { p.a(i, j) = from(i, j); });
+}
+
+template <class T>
+struct Pairs {
+    View<T> v, w, vw, wv;
+};
+
+template <class T>
+__global__ void pairs_kernel(Pairs<T> p)
+{
+    each_element(p.v, [&](int64_t i, int64_t j) {
+        const T v = p.v(i, j), w = p.w(i, j);
+        p.vw(i, j) = p.wv(i, p.v.cols + j) = v;
+        p.wv(i, j) = p.vw(i, p.v.cols + j) = w;
+    });
+}
+
+// A block takes a square through shared memory, and its barrier publishes that.
+template <class T>
+__global__ void mirror_kernel(View<T> a)
+{
+    const int64_t squares = (a.rows + WARP - 1) / WARP;
+    const int64_t top = block_index() % squares * WARP, left = block_index() / squares * WARP;
+    const View<T> square = {reinterpret_cast<T *>(shared_memory()), WARP, WARP, WARP + 1};
+    const int lane = lane_index();
+
+    if (top < left)
+        return;
+#pragma unroll
+    for (int k = 0; k < WARP; k += THREADS / WARP)
+        if (const int j = k + warp_index(); top + lane < a.rows && top + lane >= left + j)
+            square(lane, j) = a(top + lane, left + j);
+    sync_block();
+#pragma unroll
+    for (int k = 0; k < WARP; k += THREADS / WARP)
+        if (const int i = k + warp_index(); top + i < a.rows && top + i >= left + lane)
+            a(left + lane, top + i) =
+                top + i == left + lane ? real(square(i, lane)) : conjugate(square(i, lane));
+}
+
+template <class T>
 struct Search {
     View<T> a;
     int64_t *index;
@@ -80,13 +135,17 @@ __global__ void find_zero_kernel(Search<T> p)
         *p.index = index;
 }
 
+Grid grid_over(const Call *call, Matrix a)
+{
+    const int64_t most = int64_t(card(call)->multiprocessors) * BLOCKS_PER_MULTIPROCESSOR;
+    return independent_blocks(smaller(divide_up(a.rows, RUN) * a.cols, most), THREADS);
+}
+
 template <class T>
 void launch_over(Call *call, void (*kernel)(Operands<T>), Matrix a, Matrix other, Real<T> factor = 0)
 {
-    const int64_t most = int64_t(card(call)->multiprocessors) * BLOCKS_PER_MULTIPROCESSOR;
     if (!is_empty(a))
-        launch(call, kernel, independent_blocks(smaller(divide_up(a.rows, RUN) * a.cols, most), THREADS),
-               {view<T>(a), view<T>(other), factor});
+        launch(call, kernel, grid_over(call, a), {view<T>(a), view<T>(other), factor});
 }
 
 } // namespace
@@ -109,6 +168,33 @@ void set_upper_to_identity(Call *call, Matrix a)
 void raise_to_largest(Call *call, Matrix a, Matrix result)
 {
     with_scalar(a.type, [&]<class T>(T) { launch_over(call, largest_kernel<T>, a, result); });
+}
+
+void raise_to_exponent(Call *call, Matrix a, Matrix result)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, exponent_kernel<T>, a, result); });
+}
+
+void widen(Call *call, Matrix from, Matrix to)
+{
+    with_scalar(to.type, [&]<class T>(T) { launch_over(call, widen_kernel<T>, to, from); });
+}
+
+void append_pairs(Call *call, Matrix v, Matrix w, Matrix vw, Matrix wv)
+{
+    with_scalar(v.type, [&]<class T>(T) {
+        launch(call, pairs_kernel<T>, grid_over(call, v), {view<T>(v), view<T>(w), view<T>(vw), view<T>(wv)});
+    });
+}
+
+void mirror_lower(Call *call, Matrix a)
+{
+    const int64_t squares = divide_up(a.rows, WARP);
+
+    with_scalar(a.type, [&]<class T>(T) {
+        launch(call, mirror_kernel<T>,
+               independent_blocks(squares * squares, THREADS, sizeof(T) * WARP * (WARP + 1)), view<T>(a));
+    });
 }
 
 void find_zero_on_diagonal(Call *call, Matrix a, Matrix index)

@@ -34,6 +34,11 @@ DEVICE char *shared_memory()
     return memory;
 }
 
+DEVICE int lane_count(uint32_t lanes)
+{
+    return __popc(lanes);
+}
+
 DEVICE void atomic_max(uint32_t *place, uint32_t value)
 {
     atomicMax(place, value);
@@ -203,6 +208,33 @@ DEVICE T load_streaming(const T *place, uint64_t policy)
                  : "=l"(bits.first), "=l"(bits.second)
                  : "l"(place), "l"(policy));
     return from_bits<T>(bits);
+}
+
+// From device memory to shared memory, without registers. A thread's copies form groups, and it can wait
+// until only its last few groups are on their way.
+
+template <class T>
+DEVICE void copy_later(T *to, const T *from)
+{
+    const auto place = uint32_t(__cvta_generic_to_shared(to));
+    if constexpr (sizeof(T) == 8)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(place), "l"(from) : "memory");
+#pragma unroll
+    for (uint32_t done = 0; done + 16 <= sizeof(T); done += 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place + done),
+                     "l"(reinterpret_cast<const char *>(from) + done)
+                     : "memory");
+}
+
+DEVICE void end_copy_group()
+{
+    asm volatile("cp.async.commit_group;" ::: "memory");
+}
+
+template <int PENDING>
+DEVICE void await_copy_groups()
+{
+    asm volatile("cp.async.wait_group %0;" ::"n"(PENDING) : "memory");
 }
 
 template <class Arguments>

@@ -1,0 +1,60 @@
+#include "factored_q.h"
+
+#include "arena.h"
+#include "kernels/kernels.h"
+
+FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n)
+{
+    const Tuning *sizes = tuning(call);
+    const int64_t k = v.cols;
+    const int64_t width =
+        max(min(min(k, n) >= sizes->multiply_wide_from ? sizes->qr_wide_block : sizes->qr_block, k), 1);
+    const int64_t run = max(sizes->multiply_columns, round_up(divide_up(n, MOST_RUNS), width));
+
+    return (FactoredQ){.v = v,
+                       .tau = tau,
+                       .gram = scratch(call, v.type, width, k),
+                       .t = scratch(call, v.type, width, k),
+                       .merging = scratch(call, v.type, width, k),
+                       .work = carve_reflector_work(call, v.type, width, v.rows, max(min(run, n), width)),
+                       .run = run};
+}
+
+static Matrix panel_at(const FactoredQ *q, int64_t j)
+{
+    return block(q->v, j, j, q->v.rows - j, min(q->t.rows, q->v.cols - j));
+}
+
+void form_factors(Call *call, const FactoredQ *q)
+{
+    for (int64_t j = 0; j < q->v.cols; j += q->t.rows) {
+        const Matrix v = panel_at(q, j);
+        set_upper_to_identity(call, rows(v, 0, v.cols));
+        inner_products(call, v, v, block(q->gram, 0, j, v.cols, v.cols), &q->work);
+    }
+    if (q->v.cols > 0)
+        merge_factors(call, as_row(q->tau), q->gram, q->t, q->merging);
+}
+
+static void apply_panel(Call *call, const FactoredQ *q, Op op, int64_t j, Matrix c)
+{
+    const Matrix v = panel_at(q, j);
+    apply_reflectors(call, op, v, block(q->t, 0, j, v.cols, v.cols), corner(c, j, 0), &q->work);
+}
+
+void multiply_by_q(Call *call, const FactoredQ *q, Op op, Matrix c)
+{
+    const int64_t panels = divide_up(q->v.cols, q->t.rows);
+
+    for (int64_t i = 0; i < panels; i++)
+        apply_panel(call, q, op, (op == ADJOINT ? i : panels - 1 - i) * q->t.rows, c);
+}
+
+/* A panel changes no column of the identity that comes before it. */
+void generate_q(Call *call, const FactoredQ *q, int64_t first, Matrix c)
+{
+    const int64_t width = q->t.rows;
+
+    for (int64_t j = round_up(min(first + c.cols, q->v.cols), width) - width; j >= 0; j -= width)
+        apply_panel(call, q, PLAIN, j, corner(c, 0, max(j - first, 0)));
+}

@@ -1,0 +1,29 @@
+/* A Q that is given by its reflectors on the device, as a QR factorization leaves them. */
+#ifndef HOIST_FACTORED_Q_H
+#define HOIST_FACTORED_Q_H
+
+#include "reflectors.h"
+
+/* The columns of C are independent, so they go in runs: one is multiplied while others are on their way. */
+enum { MOST_RUNS = 32 };
+
+typedef struct {
+    Matrix v, tau;           /* v is padded */
+    Matrix gram, t, merging; /* a block for each panel */
+    ReflectorWork work;
+    int64_t run; /* the most columns in one product */
+} FactoredQ;
+
+/* For n columns of C in all. */
+FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n);
+
+/* It comes before any product, and overwrites v from its diagonal up. */
+void form_factors(Call *call, const FactoredQ *q);
+
+/* c := op(Q) c, for a padded c. */
+void multiply_by_q(Call *call, const FactoredQ *q, Op op, Matrix c);
+
+/* The same for a c that holds the columns of the identity from first on. */
+void generate_q(Call *call, const FactoredQ *q, int64_t first, Matrix c);
+
+#endif

@@ -1,0 +1,161 @@
+// Eigenvalues of a real tridiagonal matrix by Sturm counts, in double precision.
+//
+// The intervals are of the numbers' bits, so the search needs no tolerance and ends at two neighbouring
+// numbers, however small they are. A group of lanes cuts one eigenvalue's interval into equal parts. All
+// groups take their points from one tree, so the results ascend whatever the rounding does to the counts.
+#include "common.cuh"
+
+namespace
+{
+
+constexpr int THREADS = block_size(128);
+
+// No eigenvalue reaches BOUND, and no e^2 / LEAST_PIVOT overflows.
+constexpr double BOUND = 0x1p34, LEAST_PIVOT = 0x1p-950;
+
+// A diagonal element, and the square of the one to its left.
+struct Rows {
+    const Pair<double> *pairs;
+    int n;
+
+    // The pivots of T - x I that are not positive.
+    DEVICE int count_up_to(double x) const
+    {
+        double pivot = 1;
+        int count = 0;
+#pragma unroll 8
+        for (int i = 0; i < n; i++) {
+            const Pair<double> row = pairs[i];
+            const double inverse =
+                reciprocal(std::fabs(pivot) > LEAST_PIVOT ? std::fabs(pivot) : LEAST_PIVOT);
+            pivot = (row.first - x) - (pivot > 0 ? row.second : -row.second) * inverse;
+            count += pivot <= 0;
+        }
+        return count;
+    }
+};
+
+Rows rows_of(Matrix pairs)
+{
+    return {elements<Pair<double>>(pairs), int(pairs.rows / 2)};
+}
+
+// Keys are ordered like the numbers that they stand for.
+constexpr uint64_t KEY_OF_ZERO = uint64_t(1) << 63;
+
+DEVICE double number(uint64_t key)
+{
+    return key >= KEY_OF_ZERO ? from_bits<double>(key - KEY_OF_ZERO) : -from_bits<double>(KEY_OF_ZERO - key);
+}
+
+struct Search {
+    Rows t;
+    double *values;
+    int first, count, lanes;
+    uint64_t resolution;
+};
+
+// The eigenvalue is in (low, high].
+__global__ void bisect_kernel(Search p)
+{
+    const int item = (block_index() * THREADS + thread_index()) / p.lanes, member = thread_index() % p.lanes;
+    const uint32_t group = ~0U >> (WARP - p.lanes) << (lane_index() - member);
+    uint64_t low = KEY_OF_ZERO - bits_of(BOUND), high = KEY_OF_ZERO + bits_of(BOUND);
+
+    for (uint64_t step = high - low; step > p.resolution;) {
+        step = (step + uint64_t(p.lanes)) / uint64_t(p.lanes + 1);
+        const auto point = [&](int i) { return low + smaller(uint64_t(i) * step, high - low); };
+        const bool is_below = p.t.count_up_to(number(point(member + 1))) <= p.first + item;
+        const int below = p.lanes > 1 ? lane_count(warp_vote(is_below) & group) : is_below;
+        const uint64_t next = point(below);
+
+        high = point(below + 1);
+        low = next;
+    }
+    if (member == 0 && item < p.count)
+        p.values[item] = number(high);
+}
+
+struct Counting {
+    Rows t;
+    double low, high;
+    int64_t *counts;
+};
+
+__global__ void count_kernel(Counting p)
+{
+    if (thread_index() < 2)
+        p.counts[thread_index()] =
+            p.t.count_up_to(smaller(larger(thread_index() ? p.high : p.low, -BOUND), BOUND));
+}
+
+template <class R>
+struct Pairing {
+    const R *d, *e;
+    Pair<double> *pairs;
+    int n;
+};
+
+template <class R>
+__global__ void pair_kernel(Pairing<R> p)
+{
+    if (const int i = block_index() * THREADS + thread_index(); i < p.n) {
+        const double e = i > 0 ? p.e[i - 1] : 0;
+        p.pairs[i] = {p.d[i], e * e};
+    }
+}
+
+template <class R>
+struct Storing {
+    View<double> values;
+    ValueRange range;
+    R *to;
+};
+
+template <class R>
+__global__ void store_kernel(Storing<R> p)
+{
+    if (const int i = block_index() * THREADS + thread_index(); i < p.values.rows)
+        p.to[i] = R(smaller(larger(p.values(i, 0) * p.range.factor, p.range.least), p.range.most));
+}
+
+Grid threads(int64_t count)
+{
+    return independent_blocks(divide_up(count, THREADS), THREADS);
+}
+
+} // namespace
+
+void pair_diagonals(Call *call, Matrix d, Matrix e, Matrix pairs)
+{
+    with_real(d.type, [&]<class R>(R) {
+        launch(call, pair_kernel<R>, threads(d.rows),
+               {elements<R>(d), elements<R>(e), elements<Pair<double>>(pairs), int(d.rows)});
+    });
+}
+
+void count_eigenvalues(Call *call, Matrix pairs, double low, double high, Matrix counts)
+{
+    launch(call, count_kernel, independent_blocks(1, WARP),
+           {rows_of(pairs), low, high, elements<int64_t>(counts)});
+}
+
+// More lanes mean fewer rounds and more work. In single precision the search stops at a sixteenth of the last
+// place.
+void bisect(Call *call, Matrix pairs, Type precision, int64_t first, Matrix values)
+{
+    int lanes = WARP;
+
+    while (lanes > 1 && lanes * values.rows > tuning(call)->bisection_threads)
+        lanes /= 2;
+    launch(call, bisect_kernel, threads(lanes * values.rows),
+           {rows_of(pairs), elements<double>(values), int(first), int(values.rows), lanes,
+            precision == REAL32 ? uint64_t(1) << 25 : 1});
+}
+
+void store_eigenvalues(Call *call, Matrix values, ValueRange range, Matrix to)
+{
+    with_real(to.type, [&]<class R>(R) {
+        launch(call, store_kernel<R>, threads(to.rows), {view<double>(values), range, elements<R>(to)});
+    });
+}

@@ -1,0 +1,33 @@
+/* A = Q T Q^H on the device, in one stage or in two, with the products that Q is needed for. */
+#ifndef HOIST_REDUCTION_H
+#define HOIST_REDUCTION_H
+
+#include "factored_q.h"
+#include "one_stage.h"
+#include "two_stages.h"
+
+typedef struct {
+    Matrix a, d, e;
+    Matrix z; /* has room for the columns that Q is to multiply */
+    bool in_two_stages;
+    OneStage one;
+    TwoStages two;
+    FactoredQ q; /* Q itself, or Q1 */
+    Matrix diamonds;
+} Reduction;
+
+/* It takes two stages from the given order on. */
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, int64_t two_stages_from);
+
+/* Sets up all but a and z. */
+void prepare_reduction(Call *call, const Reduction *r);
+
+/* From a's lower triangle, whose elements must be far from overflow. */
+void reduce(Call *call, const Reduction *r);
+
+/* Together these set z := Q z. The first takes all its columns, and the second up to q.run of them at a time.
+ */
+void begin_back_transformation(Call *call, const Reduction *r, Matrix z, bool is_identity);
+void finish_back_transformation(Call *call, const Reduction *r, Matrix z);
+
+#endif

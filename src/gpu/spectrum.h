@@ -1,0 +1,21 @@
+/* The eigenproblem of a real tridiagonal matrix on the device, whose elements have been normalized. */
+#ifndef HOIST_SPECTRUM_H
+#define HOIST_SPECTRUM_H
+
+#include "call.h"
+#include "host_matrix.h"
+
+typedef struct {
+    Matrix d, e;
+    Matrix pairs, counts;
+    Matrix values, sorted, w;
+    Matrix records, u, vectors[2]; /* of divide and conquer; the second holds nodes at odd depths */
+} Spectrum;
+
+Spectrum carve_spectrum(Call *call, Matrix d, Matrix e, bool with_vectors);
+
+/* Finds the eigenvalues that a problem selects, and sends them to it, multiplied by unit. If it wants
+ * vectors, they go to the first columns of z, which may be complex. Returns how many there are. */
+int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, Matrix z);
+
+#endif
