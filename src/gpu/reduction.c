@@ -8,10 +8,21 @@ static Matrix with_bulge_padding(const Reduction *r)
     return rows(r->z, 0, r->z.rows + (r->in_two_stages ? BULGE_PADDING : 0));
 }
 
-Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, int64_t two_stages_from)
+bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpose)
+{
+    const Tuning *sizes = tuning(call);
+    const int64_t from[] = {sizes->two_stage_values_from, sizes->two_stage_vectors_from,
+                            sizes->two_stage_sytrd_from};
+    const int64_t percent =
+        real_type(type) == REAL32 && purpose != FOR_VALUES ? sizes->two_stage_single_percent : 100;
+
+    return n > band_width(call) && n >= from[purpose] * percent / 100;
+}
+
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool in_two_stages)
 {
     const int64_t b = band_width(call);
-    Reduction r = {.in_two_stages = n >= two_stages_from && n > b, .z = {.rows = n}};
+    Reduction r = {.in_two_stages = in_two_stages, .z = {.rows = n}};
     Matrix v, tau;
 
     if (r.in_two_stages) {

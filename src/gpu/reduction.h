@@ -16,8 +16,11 @@ typedef struct {
     Matrix diamonds;
 } Reduction;
 
-/* It takes two stages from the given order on. */
-Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, int64_t two_stages_from);
+typedef enum { FOR_VALUES, FOR_VECTORS, FOR_REFLECTORS } Purpose;
+
+bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpose);
+
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool in_two_stages);
 
 /* Sets up all but a and z. */
 void prepare_reduction(Call *call, const Reduction *r);

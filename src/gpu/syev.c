@@ -64,11 +64,10 @@ typedef struct {
 
 static Workspace carve(Call *call, const Problem *p)
 {
-    const Tuning *sizes = tuning(call);
     const int64_t vectors = !p->vectors ? 0 : p->selection == BY_INDEX ? p->iu - p->il + 1 : p->n;
-    const Reduction r =
-        carve_reduction(call, p->type, p->n, vectors,
-                        p->vectors ? sizes->two_stage_vectors_from : sizes->two_stage_values_from);
+    const bool in_two_stages =
+        two_stages_are_faster(call, p->type, p->n, p->vectors ? FOR_VECTORS : FOR_VALUES);
+    const Reduction r = carve_reduction(call, p->type, p->n, vectors, in_two_stages);
 
     return (Workspace){r, carve_spectrum(call, r.d, r.e, p->vectors),
                        scratch(call, p->type, p->n, p->itype ? p->n : 0), scratch(call, INT64, 1, 1),

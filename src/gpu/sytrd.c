@@ -62,7 +62,7 @@ static void in_two_stages(Call *call, const Problem *p)
     Matrix exponent;
 
     do {
-        r = carve_reduction(call, p->type, n, n, 0);
+        r = carve_reduction(call, p->type, n, n, true);
         recovery = (Recovery){r.z,
                               r.d,
                               r.e,
@@ -100,7 +100,7 @@ static void in_two_stages(Call *call, const Problem *p)
 
 int64_t drive_sytrd(Call *call, const Problem *p)
 {
-    const bool is_large = p->n >= tuning(call)->two_stage_sytrd_from && p->n > band_width(call);
+    const bool is_large = two_stages_are_faster(call, p->type, p->n, FOR_REFLECTORS);
 
     if (is_large)
         in_two_stages(call, p);

@@ -35,8 +35,24 @@ test_batch_examples() {
     fi
 }
 
+# heat_of_formation NAME: that of a finished run, in kcal/mol.
+heat_of_formation() {
+    awk '/FINAL HEAT OF FORMATION/ { print $6 }' "$scratch/$1.out"
+}
+
+# test_mopac NAME MOLECULES [SETTING=VALUE]...
+test_mopac() {
+    "$tree/water" "$2" | tee "$scratch/with.mop" >"$scratch/without.mop"
+    mopac "$scratch/without.mop" &>/dev/null
+    client "$1: MOPAC" dsyevd "${@:3}" mopac "$scratch/with.mop" 2>/dev/null
+    local heats=("$(heat_of_formation without)" "$(heat_of_formation with)")
+    LC_ALL=C awk -v a="${heats[0]}" -v b="${heats[1]}" 'BEGIN { exit !(a < 0 && (a - b) ^ 2 <= 0.001 ^ 2) }'
+    verdict "$1: MOPAC's heat of formation is the same" $? "${heats[*]}"
+}
+
 suite_clients() {
     local script=(python3 "$tree/scipy_client.py") all='dgeqrf dgels dsytrd dsytrf'
+    local eigh=(python3 "$tree/eigh_client.py") calls=(numpy scipy generalized) solvers='dsyevd dsyevr dsygvd'
 
     if [[ ! -x $tree/bin/demo ]]; then
         skip demo 'no Fortran compiler or LAPACK was found'
@@ -48,8 +64,17 @@ suite_clients() {
         skip scipy 'python3 has no SciPy'
     else
         has_emulator scipy &&
-            client 'emulator: scipy' "${all/dgels/}" "${on_emulator[@]}" HOIST_MODE=gpu "${script[@]}" 70
-        has_gpu scipy && client 'gpu: scipy' "${all/dgels/}" "${script[@]}" 8192
+            client 'emulator: scipy' 'dgeqrf dsytrf dsyevd' "${on_emulator[@]}" HOIST_MODE=gpu "${script[@]}" 70
+        has_gpu scipy && client 'gpu: scipy' 'dgeqrf dsytrf dsyevd' "${script[@]}" 8192
+        has_emulator eigh &&
+            client 'emulator: eigh' "$solvers" "${on_emulator[@]}" HOIST_MODE=gpu "${eigh[@]}" 70 "${calls[@]}"
+        has_gpu eigh && client 'gpu: eigh' "$solvers" "${eigh[@]}" 8192 "${calls[@]}"
+    fi
+    if ! command -v mopac >/dev/null; then
+        skip MOPAC 'it is not installed'
+    else
+        has_emulator MOPAC && test_mopac emulator 10 "${on_emulator[@]}" HOIST_MODE=gpu
+        has_gpu MOPAC && test_mopac gpu 200
     fi
     test_batch_examples
     if has_gpu cuda_client; then

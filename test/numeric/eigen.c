@@ -12,7 +12,8 @@ static int last_in_one_stage(Shape s)
     return (wants_vectors(s) ? sizes()->two_stage_vectors_from : sizes()->two_stage_values_from) - 1;
 }
 
-/* On each side of that if the blocks are small. Otherwise test/run moves the limit. */
+/* On each side of that if the blocks are small. Otherwise numeric.sh has a run that moves the limit between
+ * these. */
 static int order_for(Shape s, bool two_stages)
 {
     return sizes()->small ? two_stages ? 53 : last_in_one_stage(s) : two_stages ? 700 : 333;
@@ -55,7 +56,7 @@ TEST(eigensolvers_are_right_through_many_panels_and_merges)
     EACH_VARIANT(s, SYEVD, SYEVD)
         if (wants_vectors(s))
             check_both_jobs(
-                start_case(sized(s, 0, (sizes()->small ? 100 : 2950) + random_size(&state, 40)), 1));
+                start_case(sized(s, 0, (sizes()->small ? 100 : 2900) + random_size(&state, 40)), 1));
 }
 
 /* A window of the chase for each block, and several; and the rows of a pass. */

@@ -29,9 +29,10 @@ suite_numeric() {
     # sytrd through two stages, and with the band that a real card has.
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_ same_bits)
     local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through)
-    local early=HOIST_TEST_TUNING=two_stage_sytrd_from=400,two_stage_values_from=400,two_stage_vectors_from=400
+    local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350
     # Enough for any one of the calls, and not for several.
     local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=2M "$program" many_threads)
+    local short=("$on_chip,two_stage_sytrd_from=1" HOIST_MEMORY=400K "$program" memory_is_short)
 
     if [[ ! -x $program ]]; then
         skip numeric 'no LAPACK was found'
@@ -42,6 +43,7 @@ suite_numeric() {
         numeric emulator "${on_emulator[@]}" "$program"
         numeric 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every
         numeric 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
+        numeric 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         numeric 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
         numeric 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
         each_kernel emulator "${on_emulator[@]}"

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 
 #include "checks.h"
 
@@ -84,10 +85,24 @@ static Call well_conditioned_case(Shape shape)
     return call;
 }
 
+/* numeric.sh sets a limit that two stages exceed, as the eigensolver's route shows. */
+TEST(sytrd_takes_one_stage_if_memory_is_short)
+{
+    if (!getenv("HOIST_MEMORY")) {
+        skip("HOIST_MEMORY is not set");
+        return;
+    }
+    Call call = start_case(sized(plain_shape(SYEVD, DOUBLE), 0, 100), 7);
+    run(&call);
+    EXPECT(last_call_logged("route=cpu reason=memory"));
+    release_call(&call);
+    check_case(sized(plain_shape(SYTRD, DOUBLE), 0, 100), 7);
+}
+
 /* The middle column is zero below the diagonal, and the one before it below the subdiagonal. */
 TEST(sytrd_gives_the_reference_reflectors_and_none_where_the_matrix_splits)
 {
-    const int n = sizes()->small ? 75 : 420, half = n / 2;
+    const int n = sizes()->small ? 75 : 600, half = n / 2;
 
     EACH_VARIANT(s, SYTRD, SYTRD) {
         Call call = well_conditioned_case(sized(s, 0, n));

@@ -23,14 +23,29 @@ struct Rows {
     {
         double pivot = 1;
         int count = 0;
-#pragma unroll 8
-        for (int i = 0; i < n; i++) {
-            const Pair<double> row = pairs[i];
-            const double inverse =
-                reciprocal(std::fabs(pivot) > LEAST_PIVOT ? std::fabs(pivot) : LEAST_PIVOT);
-            pivot = (row.first - x) - (pivot > 0 ? row.second : -row.second) * inverse;
+        const auto take = [&](Pair<double> row) {
+            // A tiny pivot counts as one of LEAST_PIVOT, with its sign. That is chosen beside the division,
+            // not before it.
+            const double inverse = reciprocal(pivot), guard = pivot > 0 ? 1 / LEAST_PIVOT : -1 / LEAST_PIVOT;
+            pivot = (row.first - x) - row.second * (std::fabs(pivot) > LEAST_PIVOT ? inverse : guard);
             count += pivot <= 0;
-        }
+        };
+
+        // The loads of a few rows go ahead of their turn.
+        constexpr int AHEAD = 8;
+        Pair<double> next[AHEAD];
+#pragma unroll
+        for (int k = 0; k < AHEAD; k++)
+            next[k] = pairs[smaller(k, n - 1)];
+        int i = 0;
+        for (; i + 2 * AHEAD <= n; i += AHEAD)
+#pragma unroll
+            for (int k = 0; k < AHEAD; k++) {
+                take(next[k]);
+                next[k] = pairs[i + AHEAD + k];
+            }
+        for (; i < n; i++)
+            take(pairs[i]);
         return count;
     }
 };

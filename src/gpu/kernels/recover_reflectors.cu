@@ -22,7 +22,7 @@ struct Arguments {
     const T *given;
 };
 
-// The first column of A is e_0 times the second of Q.
+// The first column of A is e_0 times the second of Q. The sign of a zero would not survive the first update.
 template <class T>
 __global__ void first_sign_kernel(Arguments<T> p)
 {
@@ -30,7 +30,8 @@ __global__ void first_sign_kernel(Arguments<T> p)
     const Real<T> sign = std::copysign(Real<T>(1), real(p.given[1])) * std::copysign(Real<T>(1), p.e[0]);
 
     if (thread_index() == 0 && p.e[0] != 0)
-        pivot = from_parts<T>(std::copysign(real(pivot), sign), imaginary(pivot));
+        pivot = from_parts<T>(sign * larger(std::fabs(real(pivot)), Format<Real<T>>::SAFE_LEAST),
+                              imaginary(pivot));
 }
 
 // A warp for each column.
