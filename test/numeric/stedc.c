@@ -34,7 +34,7 @@ static void fill_tridiagonal(Call *call, Kind kind)
 TEST(stedc_is_right_on_glued_wilkinson_graded_and_clustered_matrices)
 {
     EACH_VARIANT(s, STEDC, STEDC)
-        for (Kind kind = 0; kind < KINDS && s.jobz != 'V' && !is_complex(s.precision); kind++) {
+        for (Kind kind = 0; kind < KINDS && s.jobz != 'V'; kind++) {
             Call call = start_case(sized(s, 0, (sizes()->small ? 5 : 100) * WILKINSON), kind);
             fill_tridiagonal(&call, kind);
             check_call(call);

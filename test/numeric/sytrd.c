@@ -76,10 +76,10 @@ TEST(sytrd_leaves_a_real_tridiagonal_matrix_as_it_is)
 
 /* A random matrix hardly determines its late reflectors. A dominant subdiagonal does. The norm is
  * near 1, as are the elements of V that the diagonal is compared along with. */
-static Call well_conditioned_case(Shape shape)
+static Call well_conditioned_case(Shape shape, double noise)
 {
     const Call call = start_case(shape, 6);
-    multiply_by(view(&call, A), 1.0 / shape.n);
+    multiply_by(view(&call, A), noise);
     for (int i = 1; i < shape.n; i++)
         set(view(&call, A), i, i - 1, get(view(&call, A), i, i - 1) + 1);
     return call;
@@ -99,13 +99,16 @@ TEST(sytrd_takes_one_stage_if_memory_is_short)
     check_case(sized(plain_shape(SYTRD, DOUBLE), 0, 100), 7);
 }
 
-/* The middle column is zero below the diagonal, and the one before it below the subdiagonal. */
+/* The middle column is zero below the diagonal, and the one before it below the subdiagonal. With more noise or a
+ * smaller diagonal, rounding the input moves the reference's own results by more than the tolerance. */
 TEST(sytrd_gives_the_reference_reflectors_and_none_where_the_matrix_splits)
 {
     const int n = sizes()->small ? 75 : 600, half = n / 2;
 
     EACH_VARIANT(s, SYTRD, SYTRD) {
-        Call call = well_conditioned_case(sized(s, 0, n));
+        Call call = well_conditioned_case(sized(s, 0, n), pow(n, -1.5));
+        for (int i = 0; i < n; i++)
+            set(view(&call, A), i, i, get(view(&call, A), i, i) + 1);
         multiply_by(part(view(&call, A), half, 0, n - half, half), 0);
         Call before = copy_call(&call);
         run_and_check(&call);
@@ -128,6 +131,6 @@ TEST(latrd_gives_the_reference_v_and_w_for_any_nb)
             Shape shape = sized(s, n, n);
             shape.nb = widths[i];
             check_case(shape, 6);
-            expect_as_reference(well_conditioned_case(shape), tolerance(shape));
+            expect_as_reference(well_conditioned_case(shape, 1.0 / n), tolerance(shape));
         }
 }
