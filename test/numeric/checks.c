@@ -8,13 +8,18 @@
 
 #include "support/products.h"
 
+static bool as_batch(void)
+{
+    return getenv("TEST_AS_BATCH") != NULL;
+}
+
 static Shape first_from(Routine routine, Precision precision)
 {
     const char *wanted = getenv("TEST_PRECISIONS");
 
     for (; routine < ROUTINES; routine++, precision = 0)
         for (; precision < PRECISIONS; precision++)
-            if (!wanted || strchr(wanted, PRECISION_LETTERS[precision]))
+            if ((!wanted || strchr(wanted, PRECISION_LETTERS[precision])) && (!as_batch() || has_batch(routine)))
                 return plain_shape(routine, precision);
     return plain_shape(ROUTINES, 0);
 }
@@ -74,7 +79,7 @@ Call small_case(Shape shape, uint64_t seed)
 
 void offload(Call *call)
 {
-    if (getenv("TEST_AS_BATCH") && has_batch(call->shape.routine)) {
+    if (as_batch() && has_batch(call->shape.routine)) {
         run_as_batch(call, 1, next_layout());
         return;
     }

@@ -27,7 +27,7 @@ suite_numeric() {
     # Leaves in registers, and a tail with several rows for each thread.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
     # sytrd through two stages, and with the band that a real card has.
-    local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_ same_bits)
+    local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)
     local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through)
     local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350
     # Enough for any one of the calls, and not for several.

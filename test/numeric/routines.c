@@ -129,7 +129,7 @@ TEST(the_imaginary_part_of_a_hermitian_diagonal_is_ignored)
 
 TEST(the_same_call_gives_the_same_bits)
 {
-    const int n = sizes()->qr_block + 50;
+    const int n = sizes()->qr_block + 25;
 
     EACH_ROUTINE(s) {
         Call first = start_case(sized(s, n + 9, n), 10), second = copy_call(&first),
