@@ -5,8 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bulk_copy.h"
+
 enum {
     CACHE_LINE = 64,
+    STAGE_BYTES = 16 << 10,
     MOST_RUNS =
         8, /* that are read side by side; with a power of two between them, they share one set of L1 */
 };
@@ -145,6 +148,30 @@ bool pack(const Piece *piece, bool scan)
         adjust_imaginary_parts(piece, j);
         finite &= !scan || is_finite(column);
     }
+    return finite;
+}
+
+bool pack_uncached(const Piece *piece, bool scan)
+{
+    _Alignas(CACHE_LINE) char stage[STAGE_BYTES];
+    const Matrix to = piece->pinned;
+    const int64_t size = element_size(to.type), height = min(STAGE_BYTES / size, to.rows),
+                  width = STAGE_BYTES / size / height;
+    bool finite = true;
+
+    if (is_transposed(piece))
+        return pack(piece, scan);
+    for (int64_t j = 0; j < to.cols; j += width)
+        for (int64_t i = 0; i < to.rows; i += height) {
+            const int64_t m = min(height, to.rows - i), n = min(width, to.cols - j);
+            finite &= pack(&(Piece){host_block(piece->host, i, j, m, n),
+                                    {to.type, m, n, m, stage},
+                                    piece->part,
+                                    piece->row + i,
+                                    piece->col + j},
+                           scan);
+            bulk_copy(corner(to, i, j).data, stage, (size_t)(m * n * size));
+        }
     return finite;
 }
 

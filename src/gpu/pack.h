@@ -15,6 +15,9 @@ typedef struct {
 /* Puts zeros outside the part. False if it scans the piece, and finds a NaN or an infinity. */
 bool pack(const Piece *piece, bool scan);
 
+/* The same, through a small buffer that stays in the cache, and from there past it. */
+bool pack_uncached(const Piece *piece, bool scan);
+
 /* May change the pinned buffer. */
 void unpack(const Piece *piece);
 

@@ -25,7 +25,7 @@ typedef struct {
     Matrix device;
     Part part;
     bool up;
-    bool scanned;
+    bool scanned, uncached;
     bool bulk;    /* one column, which needs no change on its way */
     Items items;  /* if a piece is several whole items, which are then the columns of device */
     Ticket after; /* the uploads before this one have to be complete */
@@ -115,7 +115,7 @@ static bool convey(const Transfer *t, const Piece *piece)
         }
         if (!t->up)
             unpack(&one);
-        else if (!pack(&one, t->scanned))
+        else if (!(t->uncached ? pack_uncached : pack)(&one, t->scanned))
             return false;
     }
     return true;
@@ -252,7 +252,8 @@ Ticket upload(Call *call, HostMatrix from, Matrix to, Part part)
 {
     if (!is_whole(part))
         clear(call, to);
-    return enqueue((Transfer){call, from, to, part, .up = true, .scanned = true});
+    const bool is_large = to.rows * to.cols * element_size(to.type) >= tuning(call)->uncached_upload_bytes;
+    return enqueue((Transfer){call, from, to, part, .up = true, .scanned = true, .uncached = is_large});
 }
 
 void download(Call *call, Matrix from, HostMatrix to, Part part)

@@ -24,7 +24,7 @@ each_kernel() {
 
 suite_numeric() {
     local program=$tree/bin/numeric-tests
-    # Leaves in registers, and a tail with several rows for each thread.
+    # Leaves in registers, and a tail through all its phases.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
     # sytrd through two stages, and with the band that a real card has.
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)

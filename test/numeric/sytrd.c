@@ -6,7 +6,7 @@
 /* The largest tail on an H100. */
 static int tail_order(Shape s)
 {
-    static const int orders[PRECISIONS] = {2746, 1914, 1914, 1320};
+    static const int orders[PRECISIONS] = {3072, 2048, 2048, 1280};
     return sizes()->small ? sizes()->sytrd_tail : orders[s.precision];
 }
 
@@ -18,7 +18,7 @@ static int three_panels(Shape s)
 /* A product's strips are 64 to 256 rows high. */
 TEST(sytrd_is_right_around_every_block_size)
 {
-    static const int small[] = {9, 17, 64, 128}, real[] = {132, 264, 512, 1024};
+    static const int small[] = {9, 17, 64, 128}, real[] = {128, 256, 512, 1024};
 
     EACH_VARIANT(s, SYTRD, SYTRD)
         for (int extra = 0; extra <= 1; extra++) {
@@ -99,8 +99,8 @@ TEST(sytrd_takes_one_stage_if_memory_is_short)
     check_case(sized(plain_shape(SYTRD, DOUBLE), 0, 100), 7);
 }
 
-/* The middle column is zero below the diagonal, and the one before it below the subdiagonal. With more noise or a
- * smaller diagonal, rounding the input moves the reference's own results by more than the tolerance. */
+/* The middle column is zero below the diagonal, and the one before it below the subdiagonal. With more noise
+ * or a smaller diagonal, rounding the input moves the reference's own results by more than the tolerance. */
 TEST(sytrd_gives_the_reference_reflectors_and_none_where_the_matrix_splits)
 {
     const int n = sizes()->small ? 75 : 600, half = n / 2;

@@ -1,10 +1,14 @@
-// The unblocked reduction to tridiagonal form of a matrix that fits in the blocks' shared memory.
+// The unblocked reduction to tridiagonal form of a matrix that fits in the blocks' registers and shared
+// memory.
 //
-// The columns of the whole Hermitian matrix are dealt out in turn. Every block holds the vectors x, v and w
-// in registers, a few rows to a thread. In step j a block makes one pass over its columns, which applies the
-// previous step's update and takes their products y with x, the scaled tail of column j. One exchange then
-// gives everyone y and column j + 1, called g. From B v = g + s y each block computes v, w and the next
-// column for itself.
+// The columns of the whole Hermitian matrix are dealt out to the blocks in turn, and the rows to twice as
+// many threads, so that the last ones come out even. A thread holds its rows of its block's columns, and of
+// the vectors x, v and w. Each phase finishes one of its rows and two of its columns, and has code of its own
+// for what is left. The first columns are in shared memory, and the last in registers.
+//
+// In step j a block makes one pass over its columns, which applies the previous step's update and takes their
+// products y with x, the scaled tail of column j. One exchange then gives everyone y and column j + 1, called
+// g. From B v = g + s y each block computes v, w and the next column for itself.
 //
 // Of a step's three barriers, the first publishes v and w at the block's columns and the scale of x, the
 // second the warps' products, and the third is that of the sum v^H B v.
@@ -13,53 +17,56 @@
 namespace
 {
 
-constexpr int THREADS = block_size(512), WARPS = THREADS / WARP;
+constexpr int THREADS = block_size(256), WARPS = THREADS / WARP;
 
-// A thread's rows are enough for the largest matrix that an H100 holds. A warp sums the products of a group
-// of columns at once, which have to fit in its registers.
+// As many as an H100 has room for. A thread's rows and columns are numbered from the last one.
 template <class T>
-constexpr int THREAD_ROWS = sizeof(T) == 4   ? 6
-                            : sizeof(T) == 8 ? 4
-                                             : 3;
+constexpr int THREAD_ROWS = sizeof(T) == 4   ? 12
+                            : sizeof(T) == 8 ? 8
+                                             : 5;
 template <class T>
-constexpr int GROUP_COLUMNS = sizeof(T) > 8 ? 2 : 4;
+constexpr int REGISTER_COLUMNS = sizeof(T) == 4   ? 10
+                                 : sizeof(T) == 8 ? 8
+                                                  : 4;
 
 template <class T>
 struct Arguments {
     View<T> a;
     Real<T> *d, *e;
     T *tau;
-    int columns, headroom; // columns of each block
-    Pair<T> *words;        // g and y
+    int phases, headroom;
+    Pair<T> *words; // g and y
     int *expired;
 };
 
 template <class T>
-struct Shared {
-    Pair<T> *at_columns; // v and w, conjugated
-    T *matrix, *products;
-    Real<T> *squares, *forms;
-    Pair<T> *first; // g and B v at row j + 1
-    T *alpha;
-    uint32_t *exponents;
+struct Exchanged {
+    static constexpr int COLUMNS = 2 * THREAD_ROWS<T>;
 
-    ANYWHERE Shared(Layout &layout, int order, int columns)
+    Pair<T> at_columns[COLUMNS]; // v and w, conjugated
+    Pair<T> first;               // g and B v at row j + 1
+    T next[COLUMNS], products[WARPS][COLUMNS], alpha;
+    Real<T> squares[WARPS], forms[WARPS];
+    uint32_t exponents[WARPS];
+};
+
+template <class T>
+struct Shared {
+    Exchanged<T> *small;
+    T *matrix;
+
+    ANYWHERE Shared(Layout &layout, int phases)
+        : small(layout.take<Exchanged<T>>(1)),
+          matrix(layout.take<T>(larger(2 * phases - REGISTER_COLUMNS<T>, 0) * THREAD_ROWS<T> * THREADS))
     {
-        at_columns = layout.take<Pair<T>>(columns);
-        first = layout.take<Pair<T>>(1);
-        matrix = layout.take<T>(columns * order);
-        products = layout.take<T>(columns * WARPS);
-        squares = layout.take<Real<T>>(WARPS);
-        forms = layout.take<Real<T>>(WARPS);
-        alpha = layout.take<T>(1);
-        exponents = layout.take<uint32_t>(WARPS);
     }
 };
 
-// Each step has words of its own, one for each row below j. They start on a sector of the cache.
-ANYWHERE int64_t words_of_step(int order, int j)
+// A step that has some rows left has a word for each, from the last row up. They start on a sector of the
+// cache.
+ANYWHERE int64_t words_before(int left)
 {
-    return int64_t(j) * ((order + 1) / 2 * 2) - int64_t(j / 2) * ((j - 1) / 2) * 2;
+    return int64_t(left / 2) * ((left + 1) / 2) * 2;
 }
 
 template <class T>
@@ -67,227 +74,277 @@ class Tail
 {
 public:
     DEVICE explicit Tail(const Arguments<T> &arguments)
-        : p(arguments), order(int(p.a.rows)), shared(carve_shared<Shared<T>>(order, p.columns)),
-          owned((order - block_index() + block_count() - 1) / block_count()), waiter(p.expired)
+        : p(arguments), order(int(p.a.rows)), blocks(block_count()),
+          shared(carve_shared<Shared<T>>(p.phases)), small(*shared.small), waiter(p.expired)
     {
     }
 
     // A block leaves when its columns are done.
-    DEVICE int last_column() const
+    DEVICE void run()
     {
-        return column(owned - 1);
+        if (block_index() == 0 && thread_index() == 0)
+            p.d[0] = real(p.a(0, 0));
+        if (block_index() >= order - 1)
+            return;
+        load();
+        run_phases<ROWS>(order - 1);
+    }
+
+private:
+    using R = Real<T>;
+    static constexpr int ROWS = THREAD_ROWS<T>, COLUMNS = 2 * ROWS, IN_REGISTERS = REGISTER_COLUMNS<T>;
+    static constexpr int NO_ROW = 1 << 30;
+
+    const Arguments<T> &p;
+    const int order, blocks;
+    const Shared<T> shared;
+    Exchanged<T> &small;
+    Waiter waiter;
+    const int first_row = thread_index() < 2 * blocks ? thread_index() : NO_ROW;
+    T a[IN_REGISTERS][ROWS], x[ROWS], v[ROWS] = {}, w[ROWS] = {};
+
+    // These two count back from the last row and column. With some left, row j + 1 is number left - 1.
+
+    DEVICE int row(int k) const
+    {
+        return first_row + 2 * k * blocks;
+    }
+
+    DEVICE int column(int c) const
+    {
+        return block_index() + c * blocks;
+    }
+
+    DEVICE T &element(int c, int k)
+    {
+        return c < IN_REGISTERS ? a[c][k]
+                                : shared.matrix[((c - IN_REGISTERS) * ROWS + k) * THREADS + thread_index()];
+    }
+
+    DEVICE T given(int i, int j) const
+    {
+        return i < order && j < order ? p.a.symmetric(order - 1 - i, order - 1 - j, true) : 0;
     }
 
     DEVICE void load()
     {
-        for (int c = 0; c < owned; c++)
-            each_row(0,
-                     [&](int, int i) { shared.matrix[c * order + i] = p.a.symmetric(i, column(c), true); });
-        each_row(0, [&](int k, int i) { x[k] = p.a(i, 0); });
 #pragma unroll
-        for (int k = 0; k < ROWS; k++)
-            owned_as[k] = row(k) % block_count() == block_index() ? row(k) / block_count() : -1;
-    }
-
-    DEVICE void step(int j)
-    {
-        const int live = (j - block_index() + block_count()) / block_count(); // the first column after j
-        const int exponent = prepare(j);
-        const T alpha = *shared.alpha;
-
-        for (int c = live; c < owned; c += GROUP)
-            update_and_multiply(j, c);
-        const Real<T> squares = block_sum<WARPS>(dot(x, x), shared.squares);
-
-        Pair<T> *words = p.words + words_of_step(order, j) - j / 2 * 2;
-        for (int c = live + thread_index(); c < owned; c += THREADS)
-            publish(words + column(c),
-                    {conjugate(shared.matrix[c * order + j + 1]), fold<WARPS>(shared.products + c * WARPS)});
-        advance(j, make_reflector(alpha, squares, exponent), words);
-    }
-
-private:
-    static constexpr int ROWS = THREAD_ROWS<T>, GROUP = GROUP_COLUMNS<T>;
-
-    const Arguments<T> &p;
-    const int order;
-    const Shared<T> shared;
-    const int owned;
-    Waiter waiter;
-    int owned_as[ROWS] = {}; // which of the block's columns has this row's number, or -1
-    T x[ROWS] = {}, v[ROWS] = {}, w[ROWS] = {};
-
-    DEVICE static int row(int k)
-    {
-        return k * THREADS + thread_index();
-    }
-
-    DEVICE static int column(int c)
-    {
-        return c * block_count() + block_index();
-    }
-
-    DEVICE bool is_live(int j, int k) const
-    {
-        return row(k) > j && row(k) < order;
-    }
-
-    template <class Visit>
-    DEVICE void each_row(int j, Visit visit) const
-    {
+        for (int k = 0; k < ROWS; k++) {
+            x[k] = given(row(k), order - 1);
 #pragma unroll
-        for (int k = 0; k < ROWS; k++)
-            if (is_live(j, k))
-                visit(k, row(k));
+            for (int c = 0; c < IN_REGISTERS; c++)
+                a[c][k] = given(row(k), column(c));
+        }
+        for (int c = IN_REGISTERS; c < 2 * p.phases; c++)
+#pragma unroll 4
+            for (int k = 0; k < ROWS; k++)
+                shared.matrix[((c - IN_REGISTERS) * ROWS + k) * THREADS + thread_index()] =
+                    given(row(k), column(c));
     }
 
-    DEVICE static Real<T> dot(const T (&a)[ROWS], const T (&b)[ROWS])
+    template <int LIVE>
+    DEVICE void run_phases(int left)
     {
-        Real<T> sum = 0;
+#pragma unroll 1
+        for (; left > larger(2 * (LIVE - 1) * blocks, block_index()); left--)
+            step<LIVE>(left);
+        if constexpr (LIVE > 1)
+            run_phases<LIVE - 1>(left);
+    }
+
+    template <int LIVE>
+    DEVICE static R dot(const T (&one)[ROWS], const T (&other)[ROWS])
+    {
+        R sums[2] = {};
 #pragma unroll
-        for (int k = 0; k < ROWS; k++)
-            sum += real_dot(a[k], b[k]);
-        return sum;
+        for (int k = 0; k < LIVE; k++)
+            sums[k % 2] += real_dot(one[k], other[k]);
+        return sums[0] + sums[1];
     }
 
     // Splits column j into alpha and x, and scales x. Returns the exponent.
-    DEVICE int prepare(int j)
+    template <int LIVE>
+    DEVICE int prepare(int left)
     {
+        const bool has_columns = first_row == block_index() || first_row == block_index() + blocks;
         uint32_t largest = 0;
-        each_row(j, [&](int k, int i) {
-            if (i == j + 1)
-                *shared.alpha = x[k];
-            if (owned_as[k] >= 0)
-                shared.at_columns[owned_as[k]] = {conjugate(v[k]), conjugate(w[k])};
-        });
+
+        if (row(LIVE - 1) == left - 1)
+            small.alpha = x[LIVE - 1];
+        x[LIVE - 1] = row(LIVE - 1) < left - 1 ? x[LIVE - 1] : 0;
 #pragma unroll
-        for (int k = 0; k < ROWS; k++) {
-            x[k] = is_live(j + 1, k) ? x[k] : 0;
+        for (int k = 0; k < LIVE; k++) {
+            if (has_columns)
+                small.at_columns[2 * k + (first_row >= blocks)] = {conjugate(v[k]), conjugate(w[k])};
             largest = larger(largest, biased_exponent(x[k]));
         }
         largest = warp_max(largest);
         if (lane_index() == 0)
-            shared.exponents[warp_index()] = largest;
+            small.exponents[warp_index()] = largest;
         sync_block();
 
-        const int exponent = exponent_above<T>(warp_max(shared.exponents[lane_index() % WARPS]), p.headroom);
+        const int exponent = exponent_above<T>(fold<WARPS>(small.exponents, 1, Larger{}), p.headroom);
 #pragma unroll
-        for (int k = 0; k < ROWS; k++)
+        for (int k = 0; k < LIVE; k++)
             x[k] = x[k] * power_of_two<T>(-exponent);
         return exponent;
     }
 
-    // All loads come before the first store, since the compiler cannot tell that the columns are apart.
-    DEVICE void update_and_multiply(int j, int first) const
+    // A warp sums the products of a group of columns at once.
+    template <int LIVE, int FIRST>
+    DEVICE void update_and_multiply(bool has_next_row)
     {
-        T elements[GROUP][ROWS] = {}, sums[GROUP] = {};
-        Pair<T> at_column[GROUP] = {};
+        constexpr int REST = 2 * LIVE - FIRST, GROUP = REST > 4 && sizeof(T) <= 8 ? 8 : REST > 2 ? 4 : 2;
+        T sums[GROUP] = {};
+
 #pragma unroll
-        for (int c = 0; c < GROUP; c++)
-            if (first + c < owned) {
-                at_column[c] = shared.at_columns[first + c];
-                each_row(j, [&](int k, int i) { elements[c][k] = shared.matrix[(first + c) * order + i]; });
+        for (int c = FIRST; c < FIRST + smaller(GROUP, REST); c++) {
+            const Pair<T> at_column = small.at_columns[c];
+#pragma unroll
+            for (int k = 0; k < LIVE; k++) {
+                T value = element(c, k);
+                add_product(value, -v[k], at_column.second);
+                add_product(value, -w[k], at_column.first);
+                element(c, k) = value;
+                add_product(sums[c - FIRST], conjugate(value), x[k]);
+                if (k == LIVE - 1 && has_next_row)
+                    small.next[c] = conjugate(value);
             }
-#pragma unroll
-        for (int c = 0; c < GROUP; c++)
-            if (first + c < owned)
-                each_row(j, [&](int k, int i) {
-                    T element = elements[c][k];
-                    add_product(element, -v[k], at_column[c].second);
-                    add_product(element, -w[k], at_column[c].first);
-                    shared.matrix[(first + c) * order + i] = element;
-                    add_product(sums[c], conjugate(element), x[k]);
-                });
+        }
         const T sum = transposed_sum<WARP>(sums);
-        if (lane_index() < smaller(GROUP, owned - first))
-            shared.products[(first + lane_index()) * WARPS + warp_index()] = sum;
+        if constexpr (GROUP < REST)
+            update_and_multiply<LIVE, FIRST + GROUP>(has_next_row);
+        if (lane_index() < smaller(GROUP, REST))
+            small.products[warp_index()][FIRST + lane_index()] = sum;
     }
 
-    DEVICE void advance(int j, const Reflector<T> &h, const Pair<T> *words)
+    // Marking the words may have pushed them out of L2.
+    DEVICE void prefetch_words(int left) const
     {
-        Pair<T> received[ROWS] = {};
+        constexpr int AHEAD = 6, PER_SECTOR = larger(32 / int(sizeof(Pair<T>)), 1);
+        const int i = (block_index() + (THREADS - 1 - thread_index()) * blocks) * PER_SECTOR;
+        if (i < left - AHEAD)
+            prefetch(p.words + words_before(left - AHEAD) + i);
+    }
+
+    template <int LIVE>
+    DEVICE void step(int left)
+    {
+        Pair<T> *const words = p.words + words_before(left);
+        const int exponent = prepare<LIVE>(left), c = thread_index();
+        const T alpha = small.alpha;
+        const R squares = lanes_sum<WARP>(dot<LIVE>(x, x));
+
+        update_and_multiply<LIVE, 0>(row(LIVE - 1) == left - 1);
+        if (lane_index() == 0)
+            small.squares[warp_index()] = squares;
+        sync_block();
+        if (column(c) < left)
+            publish(words + column(c), {small.next[c], fold<WARPS>(&small.products[0][0] + c, COLUMNS)});
+        prefetch_words(left);
+        advance<LIVE>(left, make_reflector(alpha, fold<WARPS>(small.squares), exponent), words);
+    }
+
+    template <int LIVE>
+    DEVICE void advance(int left, const Reflector<T> &h, const Pair<T> *words)
+    {
+        const bool has_next_row = row(LIVE - 1) == left - 1;
+        Pair<T> received[LIVE] = {};
+
+#pragma unroll
+        for (int k = 0; k < LIVE; k++)
+            v[k] = k == LIVE - 1 && has_next_row ? 1 : h.scale * x[k];
         waiter.until([&] {
             bool all = true;
-            each_row(j, [&](int k, int i) { received[k] = peek(words + i); });
-            each_row(j, [&](int k, int) { all &= is_written(received[k]); });
+#pragma unroll
+            for (int k = 0; k < LIVE; k++)
+                if (row(k < LIVE - 1 ? 0 : k) < left)
+                    received[k] = peek(words + row(k));
+#pragma unroll
+            for (int k = 0; k < LIVE; k++)
+                all &= is_written(received[k]);
             return all;
         });
 
         // w holds B v until the sum is known.
 #pragma unroll
-        for (int k = 0; k < ROWS; k++) {
-            v[k] = row(k) == j + 1 ? 1 : h.scale * x[k];
-            x[k] = row(k) == j + 1 ? real(received[k].first) : received[k].first;
+        for (int k = 0; k < LIVE; k++) {
+            x[k] = k == LIVE - 1 && has_next_row ? real(received[k].first) : received[k].first;
             w[k] = x[k] + h.scale * received[k].second;
-            if (row(k) == j + 1)
-                *shared.first = {x[k], w[k]};
         }
-        const Real<T> along_v = -real_dot(h.tau, h.tau) / 2 * block_sum<WARPS>(dot(v, w), shared.forms);
-        const T first_w = h.tau * shared.first->second + along_v;
+        if (has_next_row)
+            small.first = {x[LIVE - 1], w[LIVE - 1]};
+        const R form = lanes_sum<WARP>(dot<LIVE>(v, w));
+        if (lane_index() == 0)
+            small.forms[warp_index()] = form;
+        sync_block();
+
+        const R along_v = -real_dot(h.tau, h.tau) / 2 * fold<WARPS>(small.forms);
+        const T first_w = h.tau * small.first.second + along_v;
 #pragma unroll
-        for (int k = 0; k < ROWS; k++) {
+        for (int k = 0; k < LIVE; k++) {
             w[k] = h.tau * w[k] + v[k] * along_v;
             x[k] = x[k] - v[k] * conjugate(first_w) - w[k];
         }
-        if ((j + 1) % block_count() == block_index())
-            store(j, h);
+        if (left - 1 == column(2 * LIVE - 1) || left - 1 == column(2 * LIVE - 2))
+            store<LIVE>(left, h);
     }
 
     // Every block that reads the matrix has done so before it sent its first word.
-    DEVICE void store(int j, const Reflector<T> &h) const
+    template <int LIVE>
+    DEVICE void store(int left, const Reflector<T> &h) const
     {
-        each_row(j, [&](int k, int i) {
-            p.a(i, j) = i == j + 1 ? h.beta : v[k];
-            if (i == j + 1) {
-                p.a(i, i) = p.d[i] = real(x[k]);
-                p.e[j] = h.beta;
-                p.tau[j] = h.tau;
-            }
-        });
+        const int j = order - 1 - left;
+#pragma unroll
+        for (int k = 0; k < LIVE; k++)
+            if (row(k) < left)
+                p.a(order - 1 - row(k), j) = row(k) == left - 1 ? h.beta : v[k];
+        if (row(LIVE - 1) == left - 1) {
+            p.a(j + 1, j + 1) = p.d[j + 1] = real(x[LIVE - 1]);
+            p.e[j] = h.beta;
+            p.tau[j] = h.tau;
+        }
     }
 };
 
 template <class T>
 __global__ void __launch_bounds__(THREADS, 1) sytrd_tail_kernel(const __grid_constant__ Arguments<T> p)
 {
-    Tail<T> tail(p);
+    Tail<T>(p).run();
+}
 
-    if (block_index() == 0 && thread_index() == 0)
-        p.d[0] = real(p.a(0, 0));
-    if (tail.last_column() > 0)
-        tail.load();
-    for (int j = 0; j < tail.last_column(); j++)
-        tail.step(j);
+int64_t most_blocks(const Call *call)
+{
+    return smaller<int64_t>(tuning(call)->multiprocessors, THREADS / 2);
 }
 
 } // namespace
 
 int64_t sytrd_tail_order(const Call *call, Type type)
 {
-    const int64_t blocks = tuning(call)->multiprocessors;
-    int order = 0;
-    with_scalar(type, [&]<class T>(T) {
-        order = int(smaller<int64_t>(tuning(call)->sytrd_tail, THREAD_ROWS<T> * THREADS));
-        while (bytes_for<Shared<T>>(order, int(divide_up(order, blocks))) > size_t(card(call)->shared_bytes))
-            order--;
+    return with_scalar(type, [&]<class T>(T) {
+        int phases = THREAD_ROWS<T>;
+        while (bytes_for<Shared<T>>(phases) > size_t(card(call)->shared_bytes))
+            phases--;
+        return smaller(tuning(call)->sytrd_tail, most_blocks(call) * 2 * phases);
     });
-    return order;
 }
 
 int64_t sytrd_tail_work(int64_t n)
 {
-    return 2 * words_of_step(int(n), int(n));
+    return 2 * words_before(int(n));
 }
 
 void sytrd_tail(Call *call, const Tridiagonal *problem, Matrix work)
 {
-    const int order = int(problem->a.rows), columns = int(divide_up(order, tuning(call)->multiprocessors));
+    const int64_t order = problem->a.rows;
+    const int64_t blocks = smaller(most_blocks(call), divide_up(order, tuning(call)->sytrd_tail_columns));
+    const int phases = int(divide_up(order, 2 * blocks));
 
     with_scalar(problem->a.type, [&]<class T>(T) {
-        launch(call, sytrd_tail_kernel<T>,
-               cooperating_blocks(divide_up(order, columns), THREADS, bytes_for<Shared<T>>(order, columns)),
+        launch(call, sytrd_tail_kernel<T>, cooperating_blocks(blocks, THREADS, bytes_for<Shared<T>>(phases)),
                {view<T>(problem->a), elements<Real<T>>(problem->d), elements<Real<T>>(problem->e),
-                elements<T>(problem->tau), columns, headroom_for(order), elements<Pair<T>>(work),
+                elements<T>(problem->tau), phases, headroom_for(order), elements<Pair<T>>(work),
                 expiry_flag(call)});
     });
 }

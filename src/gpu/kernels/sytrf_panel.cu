@@ -110,6 +110,7 @@ public:
 
             if (thread_index() == THREADS - 1)
                 record(pivot, leaving);
+#pragma unroll 1
             for (int r = thread_index(); r < owned; r += THREADS)
                 eliminate(r, pivot, leaving);
             k += pivot.order;
@@ -139,6 +140,7 @@ private:
     const int width;
     const Shared<T> shared;
     const int top, owned, start;
+    const int own_row = thread_index() % p.rows, own_group = thread_index() / p.rows;
     int k; // the position of the next pivot
     int evaluations = 0;
     Waiter waiter;
@@ -146,9 +148,9 @@ private:
     template <class Visit>
     DEVICE void each_share(Visit visit) const
     {
-        for (int share = thread_index(); share < shared.groups * p.rows; share += THREADS)
-            if (share % p.rows < owned)
-                visit(share % p.rows, share / p.rows);
+#pragma unroll 1
+        for (int r = own_row; r < owned && own_group < shared.groups; r += THREADS)
+            visit(r, own_group);
     }
 
     // The first column to be evaluated is nearly always the next one in memory.
@@ -197,18 +199,21 @@ private:
     DEVICE Candidate<T> best_of(const Candidate<T> *of_warps, int count) const
     {
         Candidate<T> best = of_warps[0];
+#pragma unroll 1
         for (int warp = 1; warp * WARP < smaller(count, THREADS); warp++)
             best = better(best, of_warps[warp]);
         return best;
     }
 
+    DEVICE T stored(int i, int j) const
+    {
+        return p.a(larger(i, j), smaller(i, j));
+    }
+
     DEVICE void sum_terms(int column)
     {
         const int done = k - start;
-        each_share([&](int r, int group) {
-            const bool needed = group == 0 && shared.positions[r] >= k;
-            shared.terms[group * p.rows + r] = needed ? p.a.symmetric(top + r, column, p.hermitian) : 0;
-        });
+#pragma unroll 1
         for (int j = THREADS - 1 - thread_index(); j < done; j += THREADS)
             shared.w_row[j] =
                 -mirrored(waiter.value_at(&p.evaluated(column, shared.sources[j])), p.hermitian);
@@ -217,7 +222,7 @@ private:
         each_share([&](int r, int group) {
             const T *l = shared.l + r;
             const int step = shared.groups;
-            T even = shared.terms[group * p.rows + r], odd = 0;
+            T even = 0, odd = 0;
             int j = group;
 #pragma unroll 4
             for (; j + step < done; j += 2 * step) {
@@ -237,14 +242,19 @@ private:
     {
         Candidate<T> best = {0, 0, NO_ROW};
 
+        // The first load is under way during the sums.
+        const T early = thread_index() < owned ? stored(top + thread_index(), column) : 0;
         sum_terms(column);
+#pragma unroll 1
         for (int r = thread_index(); r < owned; r += THREADS) {
-            if (shared.positions[r] < k)
-                continue;
-            T value = 0;
+            T terms[MOST_GROUPS];
 #pragma unroll
             for (int group = 0; group < MOST_GROUPS; group++)
-                value += group < shared.groups ? shared.terms[group * p.rows + r] : 0;
+                terms[group] = group < shared.groups ? shared.terms[group * p.rows + r] : 0;
+            if (shared.positions[r] < k)
+                continue;
+            T value = fold<MOST_GROUPS>(terms) + mirrored(r < THREADS ? early : stored(top + r, column),
+                                                          p.hermitian && top + r < column);
             if (top + r == column && p.hermitian)
                 value = real(value);
             values[r] = value = top + r == known.row ? mirrored(known.value, p.hermitian) : value;
@@ -271,6 +281,7 @@ private:
                 (number << INDEX_BITS | uint64_t(c.position)) << INDEX_BITS | uint64_t(c.row);
             Message<T>(c.value, tag).send(messages + block_index() * MESSAGE_STEP<T>);
         }
+#pragma unroll 1
         for (int block = thread_index(); block < block_count(); block += THREADS) {
             Message<T> message;
             const auto arrived = [&] {
