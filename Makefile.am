@@ -35,19 +35,23 @@ libhoist_la_SOURCES = \
 	src/shim/batch_api.c \
 	src/shim/batch_loop.c \
 	src/shim/batch_mkl.c \
+	src/shim/calibration.c src/shim/calibration.h \
 	src/shim/config.c src/shim/config.h \
 	src/shim/cost.h \
 	src/shim/eigen.c \
 	src/shim/forward.c src/shim/forward.h \
 	src/shim/indefinite.c \
 	src/shim/intercept.c src/shim/intercept.h \
+	src/shim/library.c src/shim/library.h \
 	src/shim/log.c src/shim/log.h \
 	src/shim/message.c src/shim/message.h \
+	src/shim/model.c src/shim/model.h \
 	src/shim/module.c src/shim/module.h \
 	src/shim/objects.c src/shim/objects.h \
 	src/shim/orthogonal.c \
 	src/shim/pentagonal.c \
 	src/shim/policy.c src/shim/policy.h \
+	src/shim/profile.c src/shim/profile.h \
 	src/shim/qr.c \
 	src/shim/report.c src/shim/report.h \
 	src/shim/request.h \
@@ -55,6 +59,21 @@ libhoist_la_SOURCES = \
 	src/shim/tridiagonal.c
 libhoist_la_CFLAGS = $(LIBRARY_CFLAGS)
 libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
+
+$(libhoist_la_OBJECTS): default-profile.inc
+CLEANFILES += default-profile.inc
+EXTRA_DIST += src/shim/default.profile
+
+default-profile.inc: src/shim/default.profile
+	$(AM_V_GEN)od -A n -v -t u1 $(srcdir)/src/shim/default.profile | sed 's/[0-9][0-9]*/&,/g' > $@
+
+# The command. It opens the shim from the installed tree, also after a move, or from the build directory.
+
+bin_PROGRAMS = hoist
+hoist_SOURCES = src/cli/cli.h src/cli/main.c src/cli/timing.c src/cli/tune.c \
+	src/shim/library.c src/shim/objects.c src/shim/profile.c
+hoist_CFLAGS = $(AM_CFLAGS)
+hoist_LDFLAGS = -Wl,-rpath,'$$ORIGIN/../lib:$$ORIGIN/.libs:$(libdir)'
 
 # The drivers and the kernels, which the GPU module and the emulator share.
 

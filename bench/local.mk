@@ -14,3 +14,5 @@ hoist_bench_batches_CPPFLAGS = $(hoist_bench_CPPFLAGS)
 hoist_bench_batches_CFLAGS = $(hoist_bench_CFLAGS)
 hoist_bench_batches_LDFLAGS = $(hoist_bench_LDFLAGS)
 hoist_bench_batches_LDADD = $(hoist_bench_LDADD)
+
+EXTRA_DIST += bench/report

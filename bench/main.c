@@ -17,6 +17,7 @@ enum { SEED = 2 };
 typedef struct {
     Times times;
     double residual;
+    bool offloaded;
 } Measurement;
 
 /* A row's input, and the copy that each library computes in. */
@@ -49,7 +50,7 @@ static Measurement measure(Case *c, Times (*runner)(Call *), int warm_ups, int r
         resident[most(i, 0)] = times.resident;
     }
     return (Measurement){{median(host, repeats), median(resident, repeats)},
-                         residual_of(&c->input, &c->call)};
+                         .residual = residual_of(&c->input, &c->call)};
 }
 
 static Times run_lapack(Call *call)
@@ -93,7 +94,7 @@ static Measurement measure_threads(const Case *c, int threads, int repeats)
     Share shares[MOST_THREADS];
     pthread_t handles[MOST_THREADS];
     pthread_barrier_t barrier;
-    Measurement result = {{0, 0}, 0};
+    Measurement result = {.residual = 0};
 
     pthread_barrier_init(&barrier, NULL, (unsigned)threads + 1);
     for (int i = 0; i < count; i++)
@@ -140,8 +141,32 @@ static Measurement measure_hoist(Case *c, const Options *options)
     return result;
 }
 
-/* hoist reads its mode once, so the CPU's rows run in a child, before this process makes its first call. */
-static const Measurement *measure_cpu(const Options *options)
+/* The first row only starts the library's threads. Routes are compared at small sizes, which need several
+ * runs. */
+static Measurement on_cpu(const Options *options, const Shape *row)
+{
+    Case c = new_case(row ? *row : sized(plain_shape(GEQRF, DOUBLE), 1000, 1000));
+    const Measurement result = measure_lapack(&c, options, 0, options->routes ? options->repeats : 1);
+
+    release_case(&c);
+    return result;
+}
+
+/* The first row pays for the start of CUDA. */
+static Measurement as_chosen(const Options *options, const Shape *row)
+{
+    Case c = new_case(row ? *row : sized(plain_shape(SYEVD, DOUBLE), 4000, 4000));
+
+    (void)options;
+    new_log_lines();
+    run_lapack(&c.call);
+    release_case(&c);
+    return (Measurement){.offloaded = last_call_logged("route=gpu")};
+}
+
+/* hoist reads its mode once, so other modes run in a child, before this process makes its first call. */
+static const Measurement *in_mode(const Options *options, const char *mode,
+                                  Measurement (*step)(const Options *, const Shape *))
 {
     Measurement *results =
         mmap(NULL, MOST_ROWS * sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -152,17 +177,16 @@ static const Measurement *measure_cpu(const Options *options)
         exit(EXIT_FAILURE);
     }
     if (fork() == 0) {
-        setenv("HOIST_MODE", "cpu", 1);
-        /* The first row is small, and only starts the library's threads. */
-        for (int i = -1; i < options->count; i++) {
-            Case c = new_case(i < 0 ? sized(plain_shape(GEQRF, DOUBLE), 1000, 1000) : options->rows[i]);
-            results[most(i, 0)] = measure_lapack(&c, options, 0, 1);
-            release_case(&c);
-        }
+        setenv("HOIST_MODE", mode, 1);
+        if (step == as_chosen)
+            watch_routes();
+        step(options, NULL);
+        for (int i = 0; i < options->count; i++)
+            results[i] = step(options, &options->rows[i]);
         _exit(EXIT_SUCCESS);
     }
     if (wait(&status) < 0 || status != 0) {
-        fputs("hoist-bench: the CPU's LAPACK did not finish\n", stderr);
+        fprintf(stderr, "hoist-bench: the calls with HOIST_MODE=%s did not finish\n", mode);
         exit(EXIT_FAILURE);
     }
     return results;
@@ -202,13 +226,41 @@ static bool print_row(const Options *options, Shape row, const Measurement *cpu)
     return passes;
 }
 
+/* The last column is the chosen route's time over the faster one's. */
+static bool compare_routes(const Options *options)
+{
+    const Measurement *cpu = in_mode(options, "cpu", on_cpu), *chosen = in_mode(options, "auto", as_chosen);
+    bool passes = true;
+
+    setenv("HOIST_MODE", "gpu", 1);
+    watch_routes();
+    puts("routine        m      n |       gpu residual |       cpu residual | chosen  loss");
+    for (int i = 0; i < options->count; i++) {
+        const Shape row = options->rows[i];
+        Case c = new_case(row);
+        const Measurement gpu = measure_hoist(&c, options);
+        const double ratio =
+            chosen[i].offloaded ? gpu.times.host / cpu[i].times.host : cpu[i].times.host / gpu.times.host;
+
+        printf("%-7s %8d %6d |", name_of(row).text, row.m, row.n);
+        passes &= print_time(row, gpu);
+        printf(" |");
+        passes &= print_time(row, cpu[i]);
+        printf(" | %6s %5.2f\n", chosen[i].offloaded ? "gpu" : "cpu", ratio > 1 ? ratio : 1);
+        release_case(&c);
+    }
+    return passes;
+}
+
 int main(int argc, char **argv)
 {
     static Options options;
     bool passes = true;
 
     parse_options(&options, argc, argv);
-    const Measurement *cpu = options.cpu ? measure_cpu(&options) : NULL;
+    if (options.routes)
+        return compare_routes(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    const Measurement *cpu = options.cpu ? in_mode(&options, "cpu", on_cpu) : NULL;
     setenv("HOIST_MODE", "gpu", 1);
     watch_routes();
 

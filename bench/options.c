@@ -17,6 +17,7 @@ static const char usage[] =
     "standard sizes of sytrd, geqrf, sytrf, gels and syevd run.\n\n"
     "  --precision LETTERS  any of s, d, c and z (d)\n"
     "  --cpu                also time the CPU's LAPACK, with one run\n"
+    "  --routes             instead, compare the cost model's choice with the faster of the two routes\n"
     "  --no-cusolver        leave cuSOLVER out\n"
     "  --repeat N           timed runs, after one that is not timed (5)\n"
     "  --threads N          make the calls from N threads at once, and show the time for each call\n"
@@ -139,6 +140,7 @@ void parse_options(Options *options, int argc, char **argv)
 {
     static const char *const defaults[] = {"sytrd", "geqrf", "sytrf", "gels", "syevd"};
     const struct option known[] = {{"cpu", no_argument, &options->cpu, 1},
+                                   {"routes", no_argument, &options->routes, 1},
                                    {"no-cusolver", no_argument, &options->no_cusolver, 1},
                                    {"upper", no_argument, &chosen.upper, 1},
                                    {"right", no_argument, &chosen.right, 1},

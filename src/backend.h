@@ -99,6 +99,15 @@ typedef struct {
     const char *error; /* static text, for DEVICE_ERROR and HALF_WRITTEN */
 } Result;
 
+enum { CARD_NAME_BYTES = 256 };
+
+/* What the cost model goes by. The rates are the most that the hardware has, in Gflop/s and GB/s. */
+typedef struct {
+    char name[CARD_NAME_BYTES];
+    int64_t multiprocessors, single_rate, double_rate;
+    int64_t link_rate; /* 0 if it is unknown */
+} CardFacts;
+
 typedef struct {
     /* Starts the device, once. False if there is none that hoist can use. */
     bool (*start)(uint64_t memory_limit);
@@ -106,11 +115,14 @@ typedef struct {
     Result (*solve)(const Problem *problem);
     /* The same. For a batch on the device, NO_MEMORY means that its workspace will not do. */
     Result (*solve_batch)(const Batch *batch);
+    const CardFacts *card; /* once it has started */
 } Backend;
 
+#define MODULE_FILE "libhoist-gpu.so"
+
 /* The module's one exported symbol. Its number changes with any change to this file or to routines.def. */
-#define BACKEND_TABLE hoist_backend_5
-#define BACKEND_TABLE_NAME "hoist_backend_5"
+#define BACKEND_TABLE hoist_backend_6
+#define BACKEND_TABLE_NAME "hoist_backend_6"
 
 static inline bool is_complex(Type type)
 {

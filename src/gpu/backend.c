@@ -8,6 +8,7 @@
 #include "sharing.h"
 
 static Context model; /* with nothing created */
+static CardFacts facts;
 static pid_t owner;
 
 /* Runs before CUDA's own exit handlers. */
@@ -21,7 +22,8 @@ static bool start(uint64_t memory_limit)
 {
     model.arena.limit = memory_limit;
     owner = getpid();
-    return platform_open(&model.card) && choose_tuning(&model.card, &model.tuning) && start_sharing(&model);
+    return platform_open(&model.card, &facts) && choose_tuning(&model.card, &model.tuning) &&
+           start_sharing(&model);
 }
 
 static int64_t drive(Call *call, const Problem *problem, const Batch *batch)
@@ -107,4 +109,4 @@ static Result solve_batch(const Batch *batch)
     return batch->on_device ? queue_batch(batch) : take_turn(NULL, batch);
 }
 
-EXPORT const Backend BACKEND_TABLE = {start, solve, solve_batch};
+EXPORT const Backend BACKEND_TABLE = {start, solve, solve_batch, &facts};

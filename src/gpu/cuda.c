@@ -1,7 +1,9 @@
 /* platform.h on CUDA. The runtime is linked statically, so its last error is not the program's. The context
  * is the card's primary one, which the program may be using too. */
 #include <cudaTypedefs.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cuda_stream.h"
 
@@ -37,7 +39,37 @@ static int attribute(enum cudaDeviceAttr which)
     return cudaDeviceGetAttribute(&value, which, DEVICE) == cudaSuccess ? value : -1;
 }
 
-bool platform_open(Card *card)
+/* The number that a file of the card's in sysfs begins with, or 0. */
+static long bus_property(const struct cudaDeviceProp *card, const char *name)
+{
+    char path[128], text[32] = "";
+
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%04x:%02x:%02x.0/%s", (unsigned)card->pciDomainID,
+             (unsigned)card->pciBusID, (unsigned)card->pciDeviceID, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    const bool was_read = fgets(text, sizeof text, file) != NULL;
+    fclose(file);
+    return was_read ? strtol(text, NULL, 10) : 0;
+}
+
+/* An A100's multiprocessor has 64 single-precision lanes, and later ones 128. A card with half as many for
+ * double precision has tensor cores that make up for it. An idle link slows down, so its greatest speed is
+ * taken. */
+static void describe_card(const struct cudaDeviceProp *card, CardFacts *facts)
+{
+    const int64_t lanes = card->major == 8 && card->minor == 0 ? 64 : 128;
+    const int64_t ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+
+    memcpy(facts->name, card->name, sizeof facts->name);
+    facts->multiprocessors = card->multiProcessorCount;
+    facts->single_rate = 2 * lanes * card->multiProcessorCount * attribute(cudaDevAttrClockRate) / 1000000;
+    facts->double_rate = ratio > 2 ? facts->single_rate / ratio : facts->single_rate;
+    facts->link_rate = bus_property(card, "max_link_speed") * bus_property(card, "current_link_width") / 8;
+}
+
+bool platform_open(Card *card, CardFacts *facts)
 {
     struct cudaDeviceProp properties;
 
@@ -48,7 +80,9 @@ bool platform_open(Card *card)
         return false;
     if (cudaGetDeviceProperties(&properties, DEVICE))
         return false;
+    describe_card(&properties, facts);
     *card = (Card){.memory_bytes = properties.totalGlobalMem,
+                   .slow_doubles = facts->double_rate < facts->single_rate,
                    .multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
                    .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
     most_shared_bytes = card->shared_bytes;

@@ -18,10 +18,11 @@ typedef struct {
     int shared_bytes; /* the most that one block can have */
     uint64_t memory_bytes;
     bool miniature; /* the emulator's card */
+    bool slow_doubles;
 } Card;
 
 /* Finds the card, and creates nothing on it. False if there is none that hoist may use. */
-bool platform_open(Card *card);
+bool platform_open(Card *card, CardFacts *facts);
 
 /* What the program had current on a thread. */
 typedef struct {

@@ -16,6 +16,9 @@ bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpo
     const int64_t percent =
         real_type(type) == REAL32 && purpose != FOR_VALUES ? sizes->two_stage_single_percent : 100;
 
+    /* Two stages trade reading for flops, and Q2 is applied in double precision whatever the type. */
+    if (card(call)->slow_doubles && (purpose != FOR_VALUES || real_type(type) == REAL64))
+        return false;
     return n > band_width(call) && n >= from[purpose] * percent / 100;
 }
 

@@ -67,22 +67,24 @@ int64_t item_span(const BatchArray *array)
  * and the unblocked kernels, which take the largest ones, are several times slower than the others. */
 static Cost batch_cost(const Batch *batch)
 {
-    enum { MULTIPROCESSORS = 132, CORES = 16 };
+    enum { MULTIPROCESSORS = 132 };
     const BatchArray *a = &batch->arrays[BATCH_A], *b = &batch->arrays[BATCH_B];
     const int64_t order = min(a->rows, a->cols);
     const bool is_unblocked = max(a->rows, a->cols) > (a->triangle ? 128 : 1024);
-    const Rates rates = {
-        .cpu_rate = 15 + min(order / 20, 100), .cpu_per_element = 6, .gpu_rate = is_unblocked ? 4 : 25};
+    const Rates rates = {FAMILIES, .cpu_rate = 15 + min(order / 20, 100), .cpu_per_element = 6,
+                         .gpu_rate = is_unblocked ? 4 : 25};
     const int64_t elements = plus(times(a->rows, a->cols), times(b->rows, b->cols));
     const int64_t updated = a->written ? elements : times(b->rows, b->cols);
     const int64_t flops = volume(a->triangle ? 1 : 2, updated, order, 1);
     const Cost item = predict(batch->problem.type, rates, (Work){flops, elements, 0, 0});
-    const int64_t transfers = volume(2 * element_size(a->type), elements, batch->count, 1) / LINK_RATE;
     const int64_t waves = (batch->count - 1) / MULTIPROCESSORS + 1;
-    const int64_t cpu = times(item.cpu, batch->count),
-                  gpu = plus(transfers, times(item.gpu - CALL_LATENCY, waves));
 
-    return (Cost){cpu, plus(gpu, CALL_LATENCY), cpu / CORES, plus(gpu, CALL_LATENCY / GPU_OVERLAP)};
+    return (Cost){FAMILIES,
+                  item.type,
+                  times(item.cpu, batch->count),
+                  .products = times(item.products, waves),
+                  .flops = times(item.flops, batch->count),
+                  .bytes = volume(2 * element_size(a->type), elements, batch->count, 1)};
 }
 
 static void record_batch(const Batch *batch, Route route, int64_t start)
@@ -124,14 +126,20 @@ static hoist_status run_on_host(const Batch *batch, const void *caller, const Fa
     const Mode mode = config()->mode;
     int64_t unused;
 
-    *route = choose_route(mode, batch_cost(batch));
+    *route = choose_route(mode, batch_cost(batch), (Library){0});
     if (!route->gpu && mode == MODE_AUTO && !fallback && !lapack_can_loop(batch, caller))
         *route = (Route){true, .reason = REASON_NO_LAPACK};
     if (route->gpu)
         route->gpu = offload("a batch", NULL, batch, &route->reason, &unused);
-    if (!route->gpu && fallback)
+    if (route->gpu)
+        return HOIST_OK;
+
+    enter_lapack(*route);
+    if (fallback)
         fallback->run(fallback->closure);
-    return route->gpu || fallback ? HOIST_OK : loop_over_lapack(batch, caller);
+    const hoist_status status = fallback ? HOIST_OK : loop_over_lapack(batch, caller);
+    leave_lapack(*route);
+    return status;
 }
 
 hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback)

@@ -3,44 +3,44 @@
 
 #include "cost.h"
 
-/* The time of the CPU's vectors depends on their method, for which this has the flops of a level-3 rate. */
-static Cost eigen_cost(const Problem *p, int64_t vector_flops)
+/* The reduction, and then products with the vectors and with B. Eigenvalues alone are mostly the reduction.
+ */
+Cost syevd_cost(const Problem *p)
 {
-    const Rates reduction = {.cpu_rate = 80, .cpu_per_element = 20, .gpu_rate = 12000, .gpu_per_step = 8000};
-    const Rates products = {.cpu_rate = 300, .cpu_per_element = 60, .gpu_rate = 35000, .gpu_per_step = 1500};
+    const Rates reduction = {p->vectors ? FAMILY_SYEVD : FAMILY_SYTRD, .cpu_rate = 80, .cpu_per_element = 20,
+                             .gpu_rate = 8000, .gpu_per_step = 2800};
+    const Rates products = {reduction.family, .cpu_rate = 300, .cpu_per_element = 60, .gpu_rate = 35000,
+                            .gpu_per_step = 1500};
     const int64_t n = p->n, square = times(n, n), m = p->selection == BY_INDEX ? p->iu - p->il + 1 : n;
     const int64_t vectors = p->vectors ? times(n, m) : 0, generalized = p->itype ? square : 0;
     const int64_t flops = plus(volume(2, generalized, n, 1), volume(4, vectors, n, 1));
-    Cost cost =
-        add_costs(predict(p->type, reduction, (Work){volume(4, square, n, 1) / 3, square / 2, square / 2, n}),
-                  predict(p->type, products, (Work){flops, vectors, plus(vectors, generalized), n}));
 
-    cost.cpu = plus(cost.cpu, volume(vector_flops, vectors, n, 1) / products.cpu_rate);
-    cost.cpu_share = cost.cpu / CPU_OVERLAP;
-    return cost;
+    return add_costs(
+        predict(p->type, reduction, (Work){volume(4, square, n, 1) / 3, square / 2, square / 2, n}),
+        predict(p->type, products,
+                (Work){flops, vectors, plus(vectors, generalized), times(p->vectors + (p->itype > 0), n)}));
 }
 
-static Cost fast_vectors_cost(const Problem *p)
-{
-    return eigen_cost(p, 0);
-}
-
-/* QR iteration rotates the vectors on one core. */
+/* QR iteration rotates the vectors, in about a nanosecond for each n^3. */
 static Cost qr_iteration_cost(const Problem *p)
 {
-    return eigen_cost(p, p->selection == EVERY_EIGENVALUE ? 300 : 0);
+    Cost cost = syevd_cost(p);
+    cost.serial = volume(p->vectors && p->selection == EVERY_EIGENVALUE, p->n, p->n, p->n);
+    return cost;
 }
 
 static Cost sygst_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 200, .cpu_per_element = 4, .gpu_rate = 15000, .gpu_per_step = 700};
+    const Rates rates = {FAMILY_ORMQR, .cpu_rate = 200, .cpu_per_element = 4, .gpu_rate = 15000,
+                         .gpu_per_step = 700};
     const int64_t square = times(p->n, p->n);
     return predict(p->type, rates, (Work){times(square, p->n), square, times(3, square / 2), p->n});
 }
 
 static Cost stedc_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 300, .cpu_per_element = 20, .gpu_rate = 35000, .gpu_per_step = 1500};
+    const Rates rates = {FAMILY_ORMQR, .cpu_rate = 300, .cpu_per_element = 20, .gpu_rate = 35000,
+                         .gpu_per_step = 1500};
     const int64_t square = times(p->n, p->n), matrices = p->vectors + p->updates_z;
     return predict(
         p->type, rates,
@@ -181,8 +181,8 @@ static int64_t quadratic(int64_t n, int64_t a, int64_t b, int64_t c)
 static Reason describe_divide_and_conquer(Arguments arguments, Request *request, bool generalized)
 {
     static const Signature signatures[2][2] = {
-        WITH_IWORK(STANDARD_W + 1, fast_vectors_cost, .fields = STANDARD_FIELDS),
-        WITH_IWORK(GENERALIZED_W + 1, fast_vectors_cost, .fields = GENERALIZED_FIELDS)};
+        WITH_IWORK(STANDARD_W + 1, syevd_cost, .fields = STANDARD_FIELDS),
+        WITH_IWORK(GENERALIZED_W + 1, syevd_cost, .fields = GENERALIZED_FIELDS)};
     Problem *p = &request->problem;
     Findings found = {
         .valid = read_whole_problem(arguments, generalized, generalized ? GENERALIZED_W : STANDARD_W, p)};
@@ -289,8 +289,8 @@ static void set_m_and_isuppz(Arguments arguments, const Request *request)
 
 Reason describe_syevr(Arguments arguments, Request *request)
 {
-    static const Signature signatures[2] = WITH_IWORK(
-        ISUPPZ + 1, fast_vectors_cost, .fields = STANDARD_RANGE_FIELDS, .finish = set_m_and_isuppz);
+    static const Signature signatures[2] =
+        WITH_IWORK(ISUPPZ + 1, syevd_cost, .fields = STANDARD_RANGE_FIELDS, .finish = set_m_and_isuppz);
     Problem *p = &request->problem;
 
     const bool valid = read_selective_problem(arguments, false, p);

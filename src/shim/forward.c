@@ -77,11 +77,12 @@ static Next bind_caller(Symbol *symbol, Object caller)
     void *address = resolve(symbol->name, &caller, &universal);
     if (!address) {
         dlerror();
-        return (Next){NULL, WIDTH_UNKNOWN};
+        return (Next){.width = WIDTH_UNKNOWN};
     }
 
     Object provider = object_at(address);
-    const Next next = {as_function(address), measure_width(symbol, &provider)};
+    const Next next = {as_function(address), measure_width(symbol, &provider),
+                       identify_library(provider.name)};
     if (universal)
         pin_object(provider.name);
     dlerror(); /* the program's next dlerror() must not see our failures */

@@ -2,12 +2,13 @@
 #ifndef HOIST_FORWARD_H
 #define HOIST_FORWARD_H
 
-#include "objects.h"
+#include "library.h"
 #include "request.h"
 
 typedef struct {
     Function function;
     Width width;
+    Library library;
 } Next;
 
 /* One spelling of one routine. */

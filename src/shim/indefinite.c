@@ -3,14 +3,14 @@
 
 static inline Cost cost_at(const Problem *p, int64_t cpu_rate)
 {
-    const Rates rates = {
-        .cpu_rate = cpu_rate, .cpu_per_element = 12, .gpu_rate = 20000, .gpu_per_step = 5000};
+    const Rates rates = {FAMILY_SYTRF, .cpu_rate = cpu_rate, .cpu_per_element = 12, .gpu_rate = 20000,
+                         .gpu_per_step = 3500};
     const int64_t square = times(p->n, p->n), sides = times(p->n, p->nrhs);
     const int64_t flops = plus(times(square, p->n) / 3, volume(2, sides, p->n, 1));
     return predict(p->type, rates, (Work){flops, square / 2, plus(square, times(2, sides)), p->n});
 }
 
-static Cost blocked_cost(const Problem *p)
+Cost sytrf_cost(const Problem *p)
 {
     return cost_at(p, 50);
 }
@@ -23,7 +23,8 @@ static Cost unblocked_cost(const Problem *p)
 /* LAPACK's sytrs works through rank-1 updates. */
 static Cost solve_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 20, .cpu_per_element = 2, .gpu_rate = 20000, .gpu_per_step = 1500};
+    const Rates rates = {FAMILY_SYTRF, .cpu_rate = 20, .cpu_per_element = 2, .gpu_rate = 20000,
+                         .gpu_per_step = 1500};
     const int64_t triangle = times(p->n, p->n) / 2, sides = times(p->n, p->nrhs);
     return predict(p->type, rates,
                    (Work){volume(2, sides, p->n, 1), triangle, plus(triangle, times(2, sides)), p->n});
@@ -34,7 +35,7 @@ static Reason describe_factorization(Arguments arguments, Request *request, bool
     enum { UPLO, N, A, LDA, IPIV, WORK, LWORK, INFO, UNBLOCKED_INFO = WORK };
     static const Signature signatures[] = {
         {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, 0, UNBLOCKED_INFO, .cost = unblocked_cost},
-        {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, .cost = blocked_cost}};
+        {{{"n", N, NUMBER}, {"uplo", UPLO, LETTER}}, LWORK, INFO, .cost = sytrf_cost}};
     Problem *p = &request->problem;
 
     p->ipiv = arguments.at[IPIV];
@@ -64,7 +65,7 @@ static Reason describe_solution(Arguments arguments, Request *request, bool fact
         {{{"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"uplo", UPLO, LETTER}},
          LWORK,
          INFO,
-         .cost = blocked_cost}};
+         .cost = sytrf_cost}};
     Problem *p = &request->problem;
 
     p->ipiv = arguments.at[IPIV];

@@ -155,16 +155,19 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     if (next.width != WIDTH_UNKNOWN)
         route.reason = routine->describe(given, &request);
     if (route.reason == REASON_NONE)
-        route = choose_route(settings->mode, request.signature->cost(&request.problem));
+        route = choose_route(settings->mode, request.signature->cost(&request.problem), next.library);
     if (route.gpu)
         route.gpu = offload(routine->name, &request.problem, NULL, &route.reason, &info);
 
     /* No lock is held here: the next LAPACK may call hoist again, or leave through XERBLA. */
     errno = caller_errno;
-    if (route.gpu)
+    if (route.gpu) {
         finish(routine, &request, next, arguments, info);
-    else
+    } else {
+        enter_lapack(route);
         routine->call(next.function, arguments);
+        leave_lapack(route);
+    }
 
     if (timed)
         record_call(routine->tally, (Record){routine->name, request.signature->fields, given, route, 0},

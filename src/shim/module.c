@@ -12,8 +12,6 @@
 #include "message.h"
 #include "objects.h"
 
-#define MODULE_FILE "libhoist-gpu.so"
-
 static const Backend *backend;
 static bool forked;
 
@@ -89,7 +87,7 @@ static void run(void *argument)
     const Job *job = argument;
 
     pthread_once(&started, start);
-    if (backend)
+    if (backend && job->result)
         *job->result = job->batch ? backend->solve_batch(job->batch) : backend->solve(job->problem);
 }
 
@@ -108,4 +106,9 @@ Reason module_run(const Problem *problem, const Batch *batch, Result *result)
      */
     in_default_environment(run, &(Job){problem, batch, result});
     return backend ? REASON_NONE : REASON_NO_GPU;
+}
+
+const CardFacts *module_card(void)
+{
+    return module_run(NULL, NULL, NULL) == REASON_NONE ? backend->card : NULL;
 }

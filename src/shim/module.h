@@ -8,6 +8,9 @@
  * asked. */
 Reason module_run(const Problem *problem, const Batch *batch, Result *result);
 
+/* It starts the module too. NULL if there is no card to use. */
+const CardFacts *module_card(void);
+
 /* Without the caller's floating-point traps, rounding mode and cancellation. Only after the module has run.
  */
 void in_default_environment(void (*work)(void *), void *argument);

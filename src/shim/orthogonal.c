@@ -1,7 +1,8 @@
 /* Handlers of the routines that form a Q, or multiply by one, from its reflectors. */
 #include "cost.h"
 
-static const Rates rates = {.cpu_rate = 120, .cpu_per_element = 2, .gpu_rate = 35000, .gpu_per_step = 200};
+static const Rates rates = {FAMILY_ORMQR, .cpu_rate = 120, .cpu_per_element = 2, .gpu_rate = 35000,
+                            .gpu_per_step = 200};
 
 static Cost generate_cost(const Problem *p)
 {
@@ -21,7 +22,7 @@ static int64_t other_dimension(const Problem *p)
     return p->right ? p->m : p->n;
 }
 
-static Cost multiply_cost(const Problem *p)
+Cost ormqr_cost(const Problem *p)
 {
     const int64_t vectors = times(p->k, order_of_q(p) - p->k / 2);
     const int64_t flops = volume(4, vectors, other_dimension(p), 1);
@@ -85,7 +86,7 @@ static Reason describe_multiplication(Arguments arguments, Request *request, boo
                                          {"trans", TRANS, LETTER}},
                                         LWORK,
                                         INFO,
-                                        .cost = multiply_cost};
+                                        .cost = ormqr_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];
@@ -116,7 +117,7 @@ Reason describe_ormtr(Arguments arguments, Request *request)
                                          {"trans", TRANS, LETTER}},
                                         LWORK,
                                         INFO,
-                                        .cost = multiply_cost};
+                                        .cost = ormqr_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];

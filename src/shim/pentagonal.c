@@ -8,9 +8,10 @@ static int64_t pentagon_area(const Problem *p, int64_t length, int64_t k)
     return plus(times(length - p->l, k), times(p->l, k - p->l / 2));
 }
 
-static Cost factor_cost(const Problem *p)
+Cost tpqrt_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 120, .cpu_per_element = 4, .gpu_rate = 30000, .gpu_per_step = 3000};
+    const Rates rates = {FAMILY_TPQRT, .cpu_rate = 120, .cpu_per_element = 4, .gpu_rate = 30000,
+                         .gpu_per_step = 3000};
     const int64_t area = pentagon_area(p, p->m - p->k + p->n, p->k);
     const int64_t moved = plus(times(2, area), times(p->k, p->k));
     return predict(p->type, rates, (Work){volume(2, area, p->k, 1), area, moved, p->k});
@@ -23,7 +24,7 @@ static Reason describe_factorization(Arguments arguments, Request *request, bool
         {{"m", M, NUMBER}, {"n", N, NUMBER}, {"l", L, NUMBER}, {"nb", NB, NUMBER}},
         0,
         INFO,
-        .cost = factor_cost};
+        .cost = tpqrt_cost};
     Problem *p = &request->problem;
 
     bool valid = read_size(arguments, M, &p->m) && read_size(arguments, N, &p->n) &&
@@ -47,7 +48,8 @@ Reason describe_tplqt(Arguments arguments, Request *request)
 
 static Cost multiply_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 200, .cpu_per_element = 1, .gpu_rate = 30000, .gpu_per_step = 300};
+    const Rates rates = {FAMILY_ORMQR, .cpu_rate = 200, .cpu_per_element = 1, .gpu_rate = 30000,
+                         .gpu_per_step = 300};
     const int64_t length = p->right ? p->n : p->m, vectors = p->right ? p->m : p->n;
     const int64_t area = pentagon_area(p, length, p->k);
     const int64_t moved = plus(area, volume(2, plus(length, p->k), vectors, 1));

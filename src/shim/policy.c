@@ -4,15 +4,40 @@
 #include <stdatomic.h>
 
 #include "cost.h"
+#include "model.h"
+#include "module.h"
+
+/* Times are in nanoseconds. */
+enum {
+    STARTUP_COST = 600000000, /* loading the module, creating the CUDA context and the first use of cuBLAS */
+    TRIVIAL_COST = 8000,      /* no LAPACK is so slow that such a call would pay for a trip to the card */
+    CPU_OVERLAP = 4, /* how much more the cores get done with a call each than with one call for all */
+    GPU_OVERLAP = 3, /* how many calls' waits the card hides behind each other */
+};
 
 /* What the calls so far would have saved on the GPU. It stops growing once it pays for the start-up. */
 static _Atomic int64_t forgone;
+
+/* This thread's calls in progress that have added to it. They are valid, so no XERBLA jumps out of them. */
+static _Thread_local int counted_calls;
+
+void enter_lapack(Route route)
+{
+    if (route.reason == REASON_STARTUP)
+        counted_calls++;
+}
+
+void leave_lapack(Route route)
+{
+    if (route.reason == REASON_STARTUP)
+        counted_calls--;
+}
 
 static bool pays_for_startup(int64_t saving)
 {
     if (atomic_load(&forgone) >= STARTUP_COST)
         return true;
-    saving = min(saving, STARTUP_COST);
+    saving = counted_calls ? 0 : min(saving, STARTUP_COST);
     return atomic_fetch_add(&forgone, saving) + saving >= STARTUP_COST;
 }
 
@@ -42,25 +67,43 @@ static int64_t count_callers(void)
     return callers;
 }
 
-/* The model is rough, so the GPU must win by half. */
-static bool clearly_gains(int64_t cpu, int64_t gpu)
+/* Another machine's measurements are rough, so the GPU must then win by a fifth. */
+static bool gains(Forecast f)
 {
-    return cpu >= plus(gpu, gpu / 2);
+    return f.cpu > plus(f.gpu, f.measured ? 0 : f.gpu / 5);
 }
 
-Route choose_route(Mode mode, Cost cost)
+/* For each call, when all the calling threads keep the machine busy with such calls. */
+static Forecast shared(Forecast f, int64_t threads)
 {
+    f.cpu /= min(threads, max(CPU_OVERLAP, threads / f.threads));
+    f.gpu -= f.gpu_waits - f.gpu_waits / min(threads, GPU_OVERLAP);
+    return f;
+}
+
+static Reason weigh(Forecast alone)
+{
+    if (!gains(alone))
+        return REASON_SMALL;
+
+    const Forecast f = shared(alone, max(count_callers(), 1));
+    return !gains(f) ? REASON_THREADS : pays_for_startup(f.cpu - f.gpu) ? REASON_FASTER : REASON_STARTUP;
+}
+
+/* Asking for the card is most of the start-up, so it is not done until an H100 would be worth it. */
+Route choose_route(Mode mode, Cost cost, Library library)
+{
+    static const CardFacts *_Atomic known_card;
+    const CardFacts *card = known_card;
+
     if (mode != MODE_AUTO)
         return (Route){mode == MODE_GPU, .reason = REASON_FORCED};
-    if (!clearly_gains(cost.cpu, cost.gpu))
-        return (Route){false, .reason = REASON_SMALL};
 
-    const int64_t threads = max(count_callers(), 1);
-    const int64_t cpu = max(cost.cpu / threads, cost.cpu_share),
-                  gpu = max(cost.gpu / threads, cost.gpu_share);
-    if (!clearly_gains(cpu, gpu))
-        return (Route){false, .reason = REASON_THREADS};
-    if (!pays_for_startup(cpu - gpu))
-        return (Route){false, .reason = REASON_STARTUP};
-    return (Route){true, .reason = REASON_FASTER};
+    Reason reason =
+        plus(cost.cpu, cost.serial) < TRIVIAL_COST ? REASON_SMALL : weigh(forecast(cost, library, card));
+    if (reason == REASON_FASTER && !card && (card = module_card())) {
+        known_card = card;
+        reason = weigh(forecast(cost, library, card));
+    }
+    return (Route){reason == REASON_FASTER, .reason = reason};
 }

@@ -4,6 +4,7 @@
 #define HOIST_POLICY_H
 
 #include "config.h"
+#include "library.h"
 #include "request.h"
 
 typedef struct {
@@ -12,6 +13,12 @@ typedef struct {
     BatchKernel kernel; /* of a batch on the GPU */
 } Route;
 
-Route choose_route(Mode mode, Cost cost);
+/* A batch needs no library. */
+Route choose_route(Mode mode, Cost cost, Library library);
+
+/* These enclose a forwarded call, so that those which LAPACK makes for it do not count their savings again.
+ */
+void enter_lapack(Route route);
+void leave_lapack(Route route);
 
 #endif

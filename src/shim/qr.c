@@ -1,9 +1,10 @@
 /* Handlers of QR, LQ and least squares. */
 #include "cost.h"
 
-static Cost factor_cost(const Problem *p)
+Cost geqrf_cost(const Problem *p)
 {
-    const Rates rates = {.cpu_rate = 120, .cpu_per_element = 3, .gpu_rate = 35000, .gpu_per_step = 2500};
+    const Rates rates = {FAMILY_GEQRF, .cpu_rate = 120, .cpu_per_element = 3, .gpu_rate = 35000,
+                         .gpu_per_step = 2500};
     const int64_t k = min(p->m, p->n), l = max(p->m, p->n), elements = times(l, plus(k, p->nrhs));
     /* 2 k^2 (l - k/3) to factor, and 4 k (l - k/4) for each right-hand side */
     const int64_t flops = plus(volume(2, k, k, l - k / 3), volume(4, k, p->nrhs, l - k / 4));
@@ -14,7 +15,7 @@ static Reason describe_factorization(Arguments arguments, Request *request, bool
 {
     enum { M, N, A, LDA, TAU, WORK, LWORK, INFO };
     static const Signature signature = {
-        {{"m", M, NUMBER}, {"n", N, NUMBER}}, LWORK, INFO, .cost = factor_cost};
+        {{"m", M, NUMBER}, {"n", N, NUMBER}}, LWORK, INFO, .cost = geqrf_cost};
     Problem *p = &request->problem;
 
     p->tau = arguments.at[TAU];
@@ -41,7 +42,7 @@ Reason describe_gels(Arguments arguments, Request *request)
         {{"m", M, NUMBER}, {"n", N, NUMBER}, {"nrhs", NRHS, NUMBER}, {"trans", TRANS, LETTER}},
         LWORK,
         INFO,
-        .cost = factor_cost};
+        .cost = geqrf_cost};
     Problem *p = &request->problem;
 
     const bool valid = read_trans(arguments, TRANS, p) && read_size(arguments, M, &p->m) &&

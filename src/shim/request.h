@@ -44,10 +44,25 @@ typedef struct {
     enum { NUMBER, LETTER } kind;
 } Field;
 
-/* Predicted times in nanoseconds. The GPU's include the transfers. */
+/* Routines whose times are corrected by the same measurements. A batch is in none, which FAMILIES stands for.
+ */
+typedef enum {
+    FAMILY_GEQRF,
+    FAMILY_ORMQR,
+    FAMILY_SYTRD,
+    FAMILY_SYTRF,
+    FAMILY_TPQRT,
+    FAMILY_SYEVD,
+    FAMILIES
+} Family;
+
+/* As a handler counts it, with times in nanoseconds. */
 typedef struct {
-    int64_t cpu, gpu;             /* of a call by itself */
-    int64_t cpu_share, gpu_share; /* for each call, when many threads keep the machine busy with such calls */
+    Family family;
+    Type type;
+    int64_t cpu, serial;     /* the second is on one core of any LAPACK, and comes on top */
+    int64_t products, waits; /* of the GPU */
+    int64_t flops, bytes;    /* real ones, and those that are transferred */
 } Cost;
 
 typedef struct Request Request;

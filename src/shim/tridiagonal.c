@@ -1,9 +1,10 @@
 /* Handlers of the reduction to tridiagonal form. */
 #include "cost.h"
 
-static const Rates rates = {.cpu_rate = 80, .cpu_per_element = 8, .gpu_rate = 2800, .gpu_per_step = 4000};
+static const Rates rates = {FAMILY_SYTRD, .cpu_rate = 80, .cpu_per_element = 8, .gpu_rate = 2800,
+                            .gpu_per_step = 1800};
 
-static Cost sytrd_cost(const Problem *p)
+Cost sytrd_cost(const Problem *p)
 {
     const int64_t square = times(p->n, p->n);
     return predict(p->type, rates, (Work){volume(4, square, p->n, 1) / 3, square / 2, square, p->n});

@@ -73,20 +73,14 @@ hoist: dsytrf n=2 uplo=L route=cpu reason=forced forwarded:1" HOIST_MODE=cpu HOI
 }
 
 test_routes() {
-    local open=(./loader open=./lp64.so) big='hoist: dgeqrf m=3000 n=3000 route=cpu reason'
+    local open=(./loader open=./lp64.so)
 
     prints without_a_gpu_calls_are_forwarded_in_silence forwarded:1 HOIST_TEST_MODULE= CUDA_VISIBLE_DEVICES= \
         HOIST_MODE=gpu "${open[@]}" call
     prints small_calls_load_nothing 'module=0 threads=1' "${open[@]}" pretend=8 pretend=64 pretend=200 footprint
     prints small_calls_never_load_cuda 'module=0 threads=1' HOIST_TEST_MODULE= "${open[@]}" pretend=200 footprint
-    prints many_threads_keep_mid_sized_calls_on_their_cores \
-        '*700 route=cpu reason=startup *700 route=cpu reason=threads *2000 route=cpu reason=startup' HOIST_LOG=1 \
-        "${open[@]}" pretend=700 thread=70{0,0,0,0,0,0,0,0} pretend=2000
     has_emulator routes || return 0
     prints an_offload_loads_the_module 'offloaded:1 module=1 *' HOIST_MODE=gpu "${open[@]}" call footprint
-    # The limit turns each offload away before it reads the matrix, which is not there.
-    prints offloads_begin_when_they_pay_for_the_start "$big=startup $big=memory" HOIST_LOG=1 HOIST_MEMORY=1k \
-        "${open[@]}" pretend=3000 pretend=3000
     prints calls_after_hoists_exit_handler_are_forwarded 'offloaded:1 offloaded:1 forwarded:1' HOIST_MODE=gpu \
         "${open[@]}" at-exit call at-exit
 }

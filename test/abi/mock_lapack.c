@@ -1,4 +1,5 @@
 /* A LAPACK that computes nothing. It puts its number in WORK(1), and in INFO unless the call is a query. */
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "mock.h"
@@ -18,6 +19,14 @@ static void answer(double *work, const INTEGER *lwork, INTEGER *info, size_t len
 void SPELLED(dgeqrf)(UNUSED(m), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(tau), double *work, INTEGER *lwork,
                      INTEGER *info)
 {
+#ifdef CALLS_ITSELF
+    static bool is_inside;
+    if ((is_inside = !is_inside)) {
+        void (*volatile const again)(void *, void *, void *, void *, void *, double *, INTEGER *, INTEGER *) =
+            SPELLED(dgeqrf);
+        again(m, n, a, lda, tau, work, lwork, info);
+    }
+#endif
     answer(work, lwork, info, 1);
 }
 
@@ -46,6 +55,13 @@ void SPELLED(dgels_batch_strided)(UNUSED(trans), UNUSED(m), UNUSED(n), UNUSED(nr
 {
     for (INTEGER i = 0; i < *count; i++)
         info[i] = ID;
+}
+#endif
+
+#ifdef THREADS_FUNCTION
+int THREADS_FUNCTION(void)
+{
+    return THREADS;
 }
 #endif
 

@@ -8,8 +8,11 @@
 namespace
 {
 
-constexpr Card CARD = {
-    .multiprocessors = 4, .shared_bytes = 99 << 10, .memory_bytes = 1 << 30, .miniature = true};
+constexpr Card CARD = {.multiprocessors = 4,
+                       .shared_bytes = 99 << 10,
+                       .memory_bytes = 1 << 30,
+                       .miniature = true,
+                       .slow_doubles = false};
 constexpr size_t ALIGNMENT = 256;
 
 // A NaN in both precisions. It is not the one that means "unwritten", so that a buffer that nobody marked is
@@ -23,9 +26,13 @@ size_t bytes_of(Matrix a)
 
 } // namespace
 
-bool platform_open(Card *card)
+// To the cost model it is an H100, or with HOIST_TEST_CARD set, a gaming card.
+bool platform_open(Card *card, CardFacts *facts)
 {
     *card = CARD;
+    card->slow_doubles = getenv("HOIST_TEST_CARD") != nullptr;
+    *facts = card->slow_doubles ? CardFacts{"Emulated gaming card", 46, 29000, 450, 32}
+                                : CardFacts{"Emulated H100", 132, 66900, 66900, 64};
     return true;
 }
 

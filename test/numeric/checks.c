@@ -19,7 +19,8 @@ static Shape first_from(Routine routine, Precision precision)
 
     for (; routine < ROUTINES; routine++, precision = 0)
         for (; precision < PRECISIONS; precision++)
-            if ((!wanted || strchr(wanted, PRECISION_LETTERS[precision])) && (!as_batch() || has_batch(routine)))
+            if ((!wanted || strchr(wanted, PRECISION_LETTERS[precision])) &&
+                (!as_batch() || has_batch(routine)))
                 return plain_shape(routine, precision);
     return plain_shape(ROUTINES, 0);
 }

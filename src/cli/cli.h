@@ -1,0 +1,19 @@
+/* The hoist command. */
+#ifndef HOIST_CLI_H
+#define HOIST_CLI_H
+
+#include "shim/profile.h"
+
+enum { USAGE_ERROR = 2 };
+
+/* Prints one line, and ends the program with the status. */
+_Noreturn void stop(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* A command gets the arguments from its own name on, and returns the exit status. */
+int tune(int argc, char **argv);
+
+/* The median time of a family's routine in a loaded library, in microseconds, on a random matrix of order n.
+ */
+int64_t time_routine(void *library, Family family, Type type, int64_t n);
+
+#endif

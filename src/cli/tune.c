@@ -1,0 +1,218 @@
+/* hoist tune: times each family on the LAPACK itself and through the shim, and saves the profile. Both are
+ * opened locally, so the LAPACK's calls to itself never reach hoist. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <link.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "shim/library.h"
+
+enum {
+    SMALLEST = 16,
+    LARGEST = 2048,
+    LONGEST_MICROSECONDS = 200000, /* after which a routine gets no larger order */
+};
+
+static const char usage[] =
+    "Usage: hoist tune [OPTION]...\n"
+    "Times LAPACK and the GPU, in under two minutes, and saves the profile that routes calls from then on.\n"
+    "Run it on an idle machine, with the threads that your programs use.\n\n"
+    "  --lapack FILE  the library that your programs use (liblapack.so.3)\n"
+    "  --largest N    the largest order to time, from 16 to 2048 (2048)\n";
+
+typedef struct {
+    void *lapack, *shim;
+    void (*set_threads)(int); /* may be NULL */
+    int log;
+    int64_t largest;
+    Profile profile;
+} Tuner;
+
+static void *open_library(const char *name, int flags)
+{
+    void *handle = dlopen(name, RTLD_NOW | RTLD_LOCAL | flags);
+    if (!handle)
+        stop(EXIT_FAILURE, "cannot open %s: %s", name, dlerror());
+    return handle;
+}
+
+static void open_lapack(Tuner *t, const char *name)
+{
+    struct link_map *map;
+
+    t->lapack = open_library(name, 0);
+    dlinfo(t->lapack, RTLD_DI_LINKMAP, (void *)&map);
+    const Library library = identify_library(map->l_name);
+    if (library.threads)
+        t->set_threads = (void (*)(int))as_function(dlsym(t->lapack, library.vendor->set_threads));
+    t->profile.threads = t->set_threads ? library.threads() : 1;
+    snprintf(t->profile.lapack, sizeof t->profile.lapack, "%s", library.vendor->name);
+}
+
+/* The shim's log shows whether the calls got there. */
+static int64_t time_on_gpu(const Tuner *t, Family family, Type type, int64_t n)
+{
+    const int64_t time = time_routine(t->shim, family, type, n);
+    char lines[4096] = "";
+
+    if (pread(t->log, lines, sizeof lines - 1, 0) <= 0 || ftruncate(t->log, 0) != 0)
+        stop(EXIT_FAILURE, "cannot read the log of the calls");
+    const char *refusal = strstr(lines, "route=cpu ");
+    if (refusal) {
+        refusal += strlen("route=cpu ");
+        stop(EXIT_FAILURE, "the GPU did not take a call (%.*s), so nothing was saved",
+             (int)strcspn(refusal, " "), refusal);
+    }
+    return time;
+}
+
+static void start_gpu(Tuner *t)
+{
+    const char *test_module = getenv("HOIST_TEST_MODULE");
+    char path[64];
+
+    t->log = memfd_create("hoist-log", MFD_CLOEXEC);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", t->log);
+    setenv("HOIST_LOG", path, 1);
+    setenv("HOIST_MODE", "gpu", 1);
+    t->shim = open_library("libhoist.so.0", 0);
+    time_on_gpu(t, FAMILY_GEQRF, REAL64, SMALLEST);
+
+    const Backend *backend =
+        dlsym(open_library(test_module && *test_module ? test_module : MODULE_FILE, RTLD_NOLOAD),
+              BACKEND_TABLE_NAME);
+    memcpy(t->profile.card, backend->card->name, sizeof t->profile.card);
+}
+
+/* Each order is 4/3 or 3/2 of the last. */
+static void measure_one_thread_and_gpu(Tuner *t, Family family, Type type)
+{
+    Curve *curve = &t->profile.curves[family][type];
+    Sample *const s = curve->samples;
+
+    for (int64_t n = SMALLEST;
+         n <= t->largest && (n == SMALLEST || s[curve->count - 1].one_thread < LONGEST_MICROSECONDS);
+         n += n & (n - 1) ? n / 3 : n / 2) {
+        const int64_t time = time_routine(t->lapack, family, type, n);
+        s[curve->count++] = (Sample){n, time, time, time_on_gpu(t, family, type, n)};
+    }
+}
+
+static void measure_all_threads(Tuner *t, Family family, Type type)
+{
+    Curve *curve = &t->profile.curves[family][type];
+
+    for (Sample *s = curve->samples; s < curve->samples + curve->count; s++)
+        s->all_threads = time_routine(t->lapack, family, type, s->n);
+}
+
+static void measure_each(Tuner *t, int64_t threads, void (*measure)(Tuner *, Family, Type))
+{
+    if (t->set_threads)
+        t->set_threads((int)threads);
+    fprintf(stderr, "%s beside %s on %" PRId64 " of %" PRId64 " threads:\n", t->profile.card,
+            t->profile.lapack, threads, t->profile.threads);
+    for (Family family = 0; family < FAMILIES; family++)
+        for (Type type = 0; type <= COMPLEX128; type++) {
+            const Curve *curve = &t->profile.curves[family][type];
+
+            measure(t, family, type);
+            int first = curve->count;
+            while (first > 0 && curve->samples[first - 1].gpu < curve->samples[first - 1].all_threads)
+                first--;
+            fprintf(stderr, "[%2d/%d] %c %s: the GPU is %s n = %" PRId64 "\n",
+                    (int)family * PRECISIONS + (int)type + 1, FAMILIES * PRECISIONS, "sdcz"[type],
+                    family_name(family), first < curve->count ? "faster from" : "still slower at",
+                    curve->samples[min(first, curve->count - 1)].n);
+        }
+}
+
+/* Before the measuring, so that none is lost. */
+static void make_directories(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        const bool is_last = !strchr(slash + 1, '/');
+        if ((mkdir(path, 0700) != 0 && errno != EEXIST) || (is_last && access(path, W_OK | X_OK) != 0))
+            stop(EXIT_FAILURE, "cannot save a profile in %s: %s", path, strerror(errno));
+        *slash = '/';
+    }
+}
+
+/* A reader sees the old profile or the new one, whatever happens here. */
+static void save(const Profile *profile, const char *path)
+{
+    char *temporary;
+
+    if (asprintf(&temporary, "%s.XXXXXX", path) < 0)
+        stop(EXIT_FAILURE, "out of memory");
+    const int descriptor = mkstemp(temporary);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (file)
+        print_profile(profile, file);
+    if (!file || fflush(file) != 0 || ferror(file) || fsync(descriptor) != 0 || fclose(file) != 0 ||
+        rename(temporary, path) != 0) {
+        const int cause = errno;
+        unlink(temporary);
+        stop(EXIT_FAILURE, "cannot save %s: %s", path, strerror(cause));
+    }
+    free(temporary);
+}
+
+/* Returns the LAPACK's name. */
+static const char *parse_options(Tuner *t, int argc, char **argv)
+{
+    static const struct option known[] = {{"lapack", required_argument, NULL, 'f'},
+                                          {"largest", required_argument, NULL, 'n'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    const char *lapack = "liblapack.so.3";
+    char *end = "";
+
+    t->largest = LARGEST;
+    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+        if (option == 'h' || option == '?') {
+            fputs(usage, option == 'h' ? stdout : stderr);
+            exit(option == 'h' ? EXIT_SUCCESS : USAGE_ERROR);
+        }
+        if (option == 'f')
+            lapack = optarg;
+        else
+            t->largest = strtoll(optarg, &end, 10);
+        if (*end || t->largest < SMALLEST || t->largest > LARGEST)
+            stop(USAGE_ERROR, "--largest %s: it takes a number from 16 to 2048", optarg);
+    }
+    if (optind < argc)
+        stop(USAGE_ERROR, "%s: tune takes only options; try hoist tune --help", argv[optind]);
+    return lapack;
+}
+
+int tune(int argc, char **argv)
+{
+    static Tuner t;
+    const char *lapack = parse_options(&t, argc, argv);
+    char *path = profile_path();
+
+    if (dlsym(RTLD_DEFAULT, "hoist_geqrf_batch"))
+        stop(EXIT_FAILURE,
+             "tune cannot time LAPACK with libhoist.so preloaded; run: env -u LD_PRELOAD hoist tune");
+    if (!path)
+        stop(EXIT_FAILURE, "neither XDG_DATA_HOME nor HOME is an absolute path, so a profile has no place");
+    open_lapack(&t, lapack);
+    start_gpu(&t);
+    make_directories(path);
+    /* The LAPACK's threads spin for a while after a call, which can halve the speed of one beside them. */
+    measure_each(&t, 1, measure_one_thread_and_gpu);
+    if (t.profile.threads > 1)
+        measure_each(&t, t.profile.threads, measure_all_threads);
+    save(&t.profile, path);
+    printf("Saved %s\n", path);
+    free(path);
+    return EXIT_SUCCESS;
+}

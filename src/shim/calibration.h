@@ -1,0 +1,17 @@
+/* The measurements that the cost model goes by: the user's profile where it fits, and otherwise the built-in
+ * one. */
+#ifndef HOIST_CALIBRATION_H
+#define HOIST_CALIBRATION_H
+
+#include "library.h"
+#include "profile.h"
+
+typedef struct {
+    const Profile *profile;
+    bool is_own;
+} Calibration;
+
+/* card is NULL while it is unknown. A profile that is damaged or does not fit gets one warning. */
+Calibration calibration_for(const CardFacts *card, const Vendor *vendor);
+
+#endif

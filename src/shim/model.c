@@ -1,0 +1,118 @@
+/* A handler's count is right in how it grows with a call's shape, and a profile in its scale. So a call is
+ * placed between the two measured orders of its family whose counts are nearest, and is corrected as they
+ * would have to be. */
+#include "model.h"
+
+#include "calibration.h"
+#include "cost.h"
+
+enum {
+    CALL_LATENCY = 200000, /* waking the copy threads, and one round trip to the device */
+    ONE = 1 << 16,         /* of a factor */
+};
+
+/* The card of the handlers' rates and of the built-in profile. */
+static const CardFacts h100 = {"", .multiprocessors = 132, .single_rate = 66900, .double_rate = 66900,
+                               .link_rate = 64};
+
+static int64_t scaled(int64_t value, int64_t numerator, int64_t denominator)
+{
+    __extension__ const __int128 result = (__int128)value * numerator / max(denominator, 1);
+    return result > INT64_MAX ? INT64_MAX : (int64_t)result;
+}
+
+/* Products reach four fifths of a card's rate at best, and the copy threads three quarters of the link's, up
+ * to 32 GB/s. */
+static int64_t gpu_busy_time(Cost cost, const CardFacts *card)
+{
+    const int64_t rate = real_type(cost.type) == REAL32 ? card->single_rate : card->double_rate;
+    const int64_t products = max(scaled(cost.products, h100.multiprocessors, card->multiprocessors),
+                                 scaled(cost.flops, 5, 4 * rate));
+    const int64_t link =
+        card->link_rate ? min(card->link_rate * 3 / 4, h100.link_rate / 2) : h100.link_rate / 2;
+
+    return plus(products, cost.bytes / max(link, 1));
+}
+
+static int64_t gpu_time(Cost cost, const CardFacts *card)
+{
+    return plus(gpu_busy_time(cost, card), plus(cost.waits, CALL_LATENCY));
+}
+
+/* By Amdahl's law, through the two that were measured. */
+static int64_t time_on_threads(const Sample *sample, int64_t measured, int64_t threads)
+{
+    const int64_t gain = scaled(scaled(sample->one_thread - sample->all_threads, measured, measured - 1),
+                                threads - 1, threads);
+    const int64_t time = measured > 1 ? sample->one_thread - gain : sample->one_thread;
+    return max(time, max(sample->one_thread / threads, 1));
+}
+
+/* A measured order: the CPU time that is counted for it, and the factors that make its counts right. */
+typedef struct {
+    int64_t place, cpu, gpu;
+} Correction;
+
+static Correction correction_at(Cost like, const Sample *sample, const Profile *profile,
+                                const CardFacts *card, int64_t threads)
+{
+    static Cost (*const costs[FAMILIES])(const Problem *) = {
+        [FAMILY_GEQRF] = geqrf_cost, [FAMILY_ORMQR] = ormqr_cost, [FAMILY_SYTRD] = sytrd_cost,
+        [FAMILY_SYTRF] = sytrf_cost, [FAMILY_TPQRT] = tpqrt_cost, [FAMILY_SYEVD] = syevd_cost};
+    const int64_t n = sample->n;
+    const Cost counted = costs[like.family](
+        &(Problem){.type = like.type, .m = n, .n = n, .k = n, .l = n / 2, .vectors = true});
+
+    return (Correction){counted.cpu,
+                        scaled(1000 * time_on_threads(sample, profile->threads, threads), ONE, counted.cpu),
+                        scaled(1000 * sample->gpu, ONE, gpu_time(counted, card))};
+}
+
+/* Beyond the largest measured order, what the threads lose against a perfect speed-up grows only with n^2. */
+static int64_t extrapolated(int64_t factor, int64_t perfect, int64_t growth)
+{
+    int64_t sixteenths = 16; /* of the ratio of the orders, whose cube is growth / ONE */
+
+    while (volume(ONE / 16 / 16 / 16, sixteenths, sixteenths, sixteenths) < growth)
+        sixteenths += sixteenths / 16;
+    return perfect + scaled(factor - perfect, 16, sixteenths);
+}
+
+/* card is the profile's. */
+static Correction correction_for(Cost cost, const Profile *profile, const CardFacts *card, int64_t threads)
+{
+    const Curve *curve = &profile->curves[cost.family][cost.type];
+    Correction below = correction_at(cost, curve->samples, profile, card, threads);
+
+    for (int i = 1; i < curve->count && below.place < cost.cpu; i++) {
+        const Correction above = correction_at(cost, &curve->samples[i], profile, card, threads);
+        const int64_t part = cost.cpu - below.place, whole = above.place - below.place;
+        if (part < whole)
+            return (Correction){cost.cpu, below.cpu + scaled(above.cpu - below.cpu, part, whole),
+                                below.gpu + scaled(above.gpu - below.gpu, part, whole)};
+        below = above;
+    }
+    const int64_t alone = correction_at(cost, &curve->samples[curve->count - 1], profile, card, 1).cpu;
+    below.cpu = extrapolated(below.cpu, alone / threads, scaled(cost.cpu, ONE, below.place));
+    return below;
+}
+
+/* A library that does not tell its threads is taken to use as many as the profile's. */
+Forecast forecast(Cost cost, Library library, const CardFacts *card)
+{
+    const CardFacts *const assumed = card ? card : &h100;
+    Forecast f = {.threads = 1};
+    Correction factors = {0, ONE, ONE};
+
+    if (cost.family != FAMILIES) {
+        const Calibration calibration = calibration_for(card, library.vendor);
+        f.measured = calibration.is_own;
+        f.threads = library.threads ? max(library.threads(), 1) : calibration.profile->threads;
+        factors = correction_for(cost, calibration.profile, f.measured ? assumed : &h100, f.threads);
+        factors.cpu = f.measured ? factors.cpu : scaled(factors.cpu, library.vendor->percent, 100);
+    }
+    f.cpu = plus(scaled(cost.cpu, factors.cpu, ONE), cost.serial);
+    f.gpu = scaled(gpu_time(cost, assumed), factors.gpu, ONE);
+    f.gpu_waits = f.gpu - scaled(gpu_busy_time(cost, assumed), factors.gpu, ONE);
+    return f;
+}

@@ -1,0 +1,19 @@
+/* A call's time on each route, on this machine. */
+#ifndef HOIST_MODEL_H
+#define HOIST_MODEL_H
+
+#include "library.h"
+#include "request.h"
+
+/* In nanoseconds. The GPU's include the transfers. */
+typedef struct {
+    int64_t cpu, gpu;
+    int64_t gpu_waits; /* the part in which other calls can use the card */
+    int64_t threads;   /* of the LAPACK */
+    bool measured;     /* on this machine */
+} Forecast;
+
+/* Without a card, it is taken to be an H100, or the one in the user's profile. */
+Forecast forecast(Cost cost, Library library, const CardFacts *card);
+
+#endif
