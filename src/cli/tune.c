@@ -16,6 +16,8 @@
 enum {
     SMALLEST = 16,
     LARGEST = 2048,
+    QUICK_MICROSECONDS =
+        10000, /* on one thread: the routes cross below this, so such orders are timed three times */
     LONGEST_MICROSECONDS = 200000, /* after which a routine gets no larger order */
 };
 
@@ -36,6 +38,7 @@ typedef struct {
 
 static void *open_library(const char *name, int flags)
 {
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user chooses the library
     void *handle = dlopen(name, RTLD_NOW | RTLD_LOCAL | flags);
     if (!handle)
         stop(EXIT_FAILURE, "cannot open %s: %s", name, dlerror());
@@ -51,7 +54,7 @@ static void open_lapack(Tuner *t, const char *name)
     const Library library = identify_library(map->l_name);
     if (library.threads)
         t->set_threads = (void (*)(int))as_function(dlsym(t->lapack, library.vendor->set_threads));
-    t->profile.threads = t->set_threads ? library.threads() : 1;
+    t->profile.threads = library.threads && t->set_threads ? library.threads() : 1;
     snprintf(t->profile.lapack, sizeof t->profile.lapack, "%s", library.vendor->name);
 }
 
@@ -74,7 +77,6 @@ static int64_t time_on_gpu(const Tuner *t, Family family, Type type, int64_t n)
 
 static void start_gpu(Tuner *t)
 {
-    const char *test_module = getenv("HOIST_TEST_MODULE");
     char path[64];
 
     t->log = memfd_create("hoist-log", MFD_CLOEXEC);
@@ -84,13 +86,15 @@ static void start_gpu(Tuner *t)
     t->shim = open_library("libhoist.so.0", 0);
     time_on_gpu(t, FAMILY_GEQRF, REAL64, SMALLEST);
 
+    const char *test_module = getenv("HOIST_TEST_MODULE");
     const Backend *backend =
         dlsym(open_library(test_module && *test_module ? test_module : MODULE_FILE, RTLD_NOLOAD),
               BACKEND_TABLE_NAME);
     memcpy(t->profile.card, backend->card->name, sizeof t->profile.card);
 }
 
-/* Each order is 4/3 or 3/2 of the last. */
+/* Each order is 4/3 or 3/2 of the last. The GPU's calls follow each other, as a pause makes the next ones
+ * slower. */
 static void measure_one_thread_and_gpu(Tuner *t, Family family, Type type)
 {
     Curve *curve = &t->profile.curves[family][type];
@@ -100,8 +104,10 @@ static void measure_one_thread_and_gpu(Tuner *t, Family family, Type type)
          n <= t->largest && (n == SMALLEST || s[curve->count - 1].one_thread < LONGEST_MICROSECONDS);
          n += n & (n - 1) ? n / 3 : n / 2) {
         const int64_t time = time_routine(t->lapack, family, type, n);
-        s[curve->count++] = (Sample){n, time, time, time_on_gpu(t, family, type, n)};
+        s[curve->count++] = (Sample){n, time, .all_threads = time};
     }
+    for (int i = 0; i < curve->count; i++)
+        s[i].gpu = time_on_gpu(t, family, type, s[i].n);
 }
 
 static void measure_all_threads(Tuner *t, Family family, Type type)
@@ -131,6 +137,44 @@ static void measure_each(Tuner *t, int64_t threads, void (*measure)(Tuner *, Fam
                     family_name(family), first < curve->count ? "faster from" : "still slower at",
                     curve->samples[min(first, curve->count - 1)].n);
         }
+}
+
+typedef enum { ONE_THREAD, ALL_THREADS, GPU } Column;
+
+static int64_t *time_in(Sample *sample, Column column)
+{
+    return column == GPU ? &sample->gpu : column == ALL_THREADS ? &sample->all_threads : &sample->one_thread;
+}
+
+static int64_t median_of(int64_t a, int64_t b, int64_t c)
+{
+    return max(min(a, b), min(max(a, b), c));
+}
+
+/* A short call's time drifts by tens of percent over seconds, so the quick orders get two more rounds. */
+static void repeat_quick_orders(Tuner *t, Column column)
+{
+    static int64_t second[FAMILIES * PRECISIONS][MOST_SAMPLES];
+
+    fputs("Repeating the small orders.\n", stderr);
+    for (int i = 0; i < 2 * FAMILIES * PRECISIONS; i++) {
+        const int number = i % (FAMILIES * PRECISIONS);
+        const Family family = (Family)(number / PRECISIONS);
+        const Type type = (Type)(number % PRECISIONS);
+        Curve *curve = &t->profile.curves[family][type];
+
+        for (int k = 0; k < curve->count && curve->samples[k].one_thread < QUICK_MICROSECONDS; k++) {
+            const int64_t n = curve->samples[k].n;
+            const int64_t time =
+                column == GPU ? time_on_gpu(t, family, type, n) : time_routine(t->lapack, family, type, n);
+            int64_t *kept = time_in(&curve->samples[k], column);
+
+            if (i == number)
+                second[number][k] = time;
+            else
+                *kept = median_of(*kept, second[number][k], time);
+        }
+    }
 }
 
 /* Before the measuring, so that none is lost. */
@@ -209,8 +253,12 @@ int tune(int argc, char **argv)
     make_directories(path);
     /* The LAPACK's threads spin for a while after a call, which can halve the speed of one beside them. */
     measure_each(&t, 1, measure_one_thread_and_gpu);
-    if (t.profile.threads > 1)
+    repeat_quick_orders(&t, ONE_THREAD);
+    repeat_quick_orders(&t, GPU);
+    if (t.profile.threads > 1) {
         measure_each(&t, t.profile.threads, measure_all_threads);
+        repeat_quick_orders(&t, ALL_THREADS);
+    }
     save(&t.profile, path);
     printf("Saved %s\n", path);
     free(path);

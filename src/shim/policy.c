@@ -101,8 +101,8 @@ Route choose_route(Mode mode, Cost cost, Library library)
 
     Reason reason =
         plus(cost.cpu, cost.serial) < TRIVIAL_COST ? REASON_SMALL : weigh(forecast(cost, library, card));
-    if (reason == REASON_FASTER && !card && (card = module_card())) {
-        known_card = card;
+    if (reason == REASON_FASTER && !card) {
+        known_card = card = module_card();
         reason = weigh(forecast(cost, library, card));
     }
     return (Route){reason == REASON_FASTER, .reason = reason};

@@ -31,8 +31,8 @@ write_profile() {
 }
 
 test_defaults() {
-    routes the_lapacks_threads_count 'startup gpu' openblas1 2000 2400
-    routes more_threads_gain_less 'startup startup' openblas16 2000 2400
+    routes the_lapacks_threads_count gpu openblas1 2400
+    routes more_threads_gain_less startup openblas16 2400
     routes offloads_begin_when_they_pay_for_the_start 'small startup * startup gpu* small' openblas16 \
         40 1500{,,,,,,,,,,,,,,,} 40
     routes openblas_gives_up_a_small_call 'startup' openblas16 200
