@@ -12,7 +12,7 @@ numeric() {
 each_kernel() {
     local kernel tuning
     local hard_cases=(any_scale dependent_columns as_it_is reflectors_that gels_is_stable gels_on_a_zero gels_reports
-        q_of_no low_rank overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
+        q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
 
     for kernel in registers blocked shared global; do
         tuning=small
@@ -32,7 +32,7 @@ suite_numeric() {
     local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350
     # Enough for any one of the calls, and not for several.
     local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=2M "$program" many_threads)
-    local short=("$on_chip,two_stage_sytrd_from=1" HOIST_MEMORY=400K "$program" memory_is_short)
+    local short=("$on_chip,two_stage_sytrd_from=1" HOIST_MEMORY=200K "$program" memory_is_short)
 
     if [[ ! -x $program ]]; then
         skip numeric 'no LAPACK was found'
