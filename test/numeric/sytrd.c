@@ -92,11 +92,11 @@ TEST(sytrd_takes_one_stage_if_memory_is_short)
         skip("HOIST_MEMORY is not set");
         return;
     }
-    Call call = start_case(sized(plain_shape(SYEVD, DOUBLE), 0, 60), 7);
+    Call call = start_case(sized(plain_shape(SYEVD, DOUBLE), 0, 48), 7);
     run(&call);
     EXPECT(last_call_logged("route=cpu reason=memory"));
     release_call(&call);
-    check_case(sized(plain_shape(SYTRD, DOUBLE), 0, 60), 7);
+    check_case(sized(plain_shape(SYTRD, DOUBLE), 0, 48), 7);
 }
 
 /* The middle column is zero below the diagonal, and the one before it below the subdiagonal. With more noise
