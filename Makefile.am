@@ -207,6 +207,7 @@ KERNEL_HEADERS_LIST = \
 	src/gpu/kernels/batch_tile.cuh \
 	src/gpu/kernels/block_reflector.cuh \
 	src/gpu/kernels/block_symmetric.cuh \
+	src/gpu/kernels/candidates.cuh \
 	src/gpu/kernels/common.cuh \
 	src/gpu/kernels/devices.cuh \
 	src/gpu/kernels/kernels.h \
@@ -214,8 +215,10 @@ KERNEL_HEADERS_LIST = \
 	src/gpu/kernels/pivots.cuh \
 	src/gpu/kernels/primitives.cuh \
 	src/gpu/kernels/qr_leaf.cuh \
+	src/gpu/kernels/strips.cuh \
 	src/gpu/kernels/symv.cuh \
 	src/gpu/kernels/sytrd_panel.cuh \
+	src/gpu/kernels/sytrf_step.cuh \
 	src/gpu/kernels/waiting.cuh
 
 # The GPU module. Its C++ support code and CUDA runtime are static and hidden, so it meets none of the program's.

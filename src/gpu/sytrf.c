@@ -33,7 +33,7 @@ SytrfPanel carve_sytrf(Call *call, const Problem *p)
         .l = scratch(call, p->type, p->n, width),
         .w = scratch(call, p->type, p->n, width),
         .factors = scratch(call, p->type, p->n, width),
-        .evaluated = scratch(call, p->type, p->n, 2 * width),
+        .evaluated = scratch(call, p->type, p->n, SYTRF_EVALUATIONS * width),
         .messages = scratch(call, INT64, INTEGERS_PER_MESSAGE * sytrf_panel_messages(call), 1),
         .positions = scratch(call, INT32, p->n, 1),
         .sources = scratch(call, INT32, width, 1),

@@ -21,6 +21,8 @@ using emulator::block_index;
 using emulator::let_others_run;
 using emulator::shared_memory;
 
+inline void rejoin_lanes() {}
+
 inline int lane_count(uint32_t lanes)
 {
     return std::popcount(lanes);

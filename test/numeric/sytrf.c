@@ -87,6 +87,19 @@ TEST(sytrf_takes_pivots_of_order_two_across_panels)
         }
 }
 
+/* In a band, the largest element is often in a row that the next pivot would begin with. */
+TEST(sytrf_takes_pivots_from_the_next_rows)
+{
+    EACH_VARIANT(s, SYTRF, SYTRF)
+        for (int band = 1; band <= 3; band++) {
+            const Call call = start_case(sized(s, 0, four_panels()), 9);
+            const Dense a = view(&call, A);
+            for (int j = 0; j + band + 1 < a.n; j++)
+                multiply_by(part(a, j + band + 1, j, a.n - j - band - 1, 1), 0);
+            expect_unblocked_pivots(call);
+        }
+}
+
 /* A column of equal sizes beside a large diagonal: every row ties for the first interchange. The complex ones
  * are equal in |re| + |im| only. */
 TEST(sytrf_gives_ties_to_the_lowest_index)

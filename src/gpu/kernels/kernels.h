@@ -237,6 +237,9 @@ void multiply_small_merges(Call *call, const Merges *merges, Matrix u, Matrix ve
 
 /* sytrf_panel.cu and sytrf_place.cu */
 
+/* The columns that a panel evaluates for each pivot. */
+enum { SYTRF_EVALUATIONS = 4 };
+
 /* A panel starts at column *start, which is on the device, and stops at the first pivot that begins at or
  * after column stop. It sets start[1] to that column. Each matrix has all n rows, and is not used above top.
  */
@@ -248,7 +251,7 @@ typedef struct {
     int64_t top, stop;
     Matrix l, w;      /* the update that the rest of a is due, l w^H, filled up with zero columns */
     Matrix factors;   /* the panel's columns in LAPACK's format */
-    Matrix evaluated; /* twice as many columns as l; marked unwritten */
+    Matrix evaluated; /* SYTRF_EVALUATIONS columns for each of l; marked unwritten */
     Matrix messages;  /* marked unwritten */
     Matrix positions; /* where the interchanges have taken each row */
     Matrix sources;   /* the column of evaluated behind each column of w */

@@ -27,6 +27,8 @@ template <class T>
 class TwoByTwo
 {
 public:
+    TwoByTwo() = default;
+
     DEVICE TwoByTwo(T first, T off_diagonal, T last, bool hermitian)
         : by_below(off_diagonal), by_above(by_below)
     {

@@ -34,6 +34,13 @@ DEVICE char *shared_memory()
     return memory;
 }
 
+// After a wait, a warp's lanes may go on apart, and each shuffle then takes hundreds of cycles. This is for
+// speed alone.
+DEVICE void rejoin_lanes()
+{
+    __syncwarp();
+}
+
 DEVICE int lane_count(uint32_t lanes)
 {
     return __popc(lanes);

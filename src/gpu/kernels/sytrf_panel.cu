@@ -3,29 +3,39 @@
 // ^H stands for ^T if the matrix is complex symmetric.
 //
 // The matrix is only read. To evaluate a column is to compute it as A(:, p) - L W(p, :)^H and to find its
-// largest element; a pivot takes one or two evaluations. A block owns consecutive rows and keeps their part
-// of L in shared memory. Rows are never moved: each carries the position that the interchanges have given it.
-// The blocks exchange their largest elements, and each takes the same decision from them.
+// largest element. A block owns consecutive rows and keeps their part of L in shared memory. Rows are never
+// moved: each carries the position that the interchanges have given it. The blocks exchange their largest
+// elements, and each takes the same decision from them.
 //
-// Evaluated columns go to global memory, where a value is polled for until it is written. An evaluation's
-// barriers publish, in turn: row p of W, the terms of the sums, the warps' candidates, and the other blocks'
-// candidates.
-#include "pivots.cuh"
-#include "waiting.cuh"
+// A step begins with its first column evaluated. The choice of the pivot needs a second one, the partner's,
+// and has three outcomes. Along with the partner's column, the step evaluates the next first column as each
+// outcome would leave it, so a pivot takes one exchange. That needs the elements where these columns cross
+// the partner's row, which every block computes for itself.
+//
+// Evaluated columns go to global memory, where a value is polled for until it is written. A step's barriers
+// publish, in turn: L and the rows of W, the products and the outcomes' effects, the warps' candidates, the
+// other blocks' candidates, and the decision.
+#include "candidates.cuh"
+#include "strips.cuh"
+#include "sytrf_step.cuh"
 
 namespace
 {
 
 constexpr int THREADS = block_size(512), WARPS = THREADS / WARP;
-constexpr int MOST_GROUPS = 8; // the threads that share the sum of one row
 
-// Each block's message has a cache line to itself.
-constexpr int LINE_BYTES = 128;
+static_assert(OUTCOMES == int(SYTRF_EVALUATIONS) && OUTCOMES == TILE_VECTORS);
+
+// A thread receives one message. Each block's messages have a cache line to themselves.
+constexpr int MOST_BLOCKS = THREADS / OUTCOMES, LINE_BYTES = 128;
 template <class T>
 constexpr int MESSAGE_STEP = LINE_BYTES / sizeof(Message<T>);
 
-// A message's tag holds the number of the evaluation, a position and a row.
-constexpr int INDEX_BITS = 20, NO_ROW = (1 << INDEX_BITS) - 1;
+// The warps that share the search in a column.
+constexpr int MOST_PARTS = larger(WARPS / OUTCOMES, 1);
+
+// The first of the two warps that prepare the outcomes. They come after those with rows.
+constexpr int PREPARING_WARP = WARPS / 2 - MINIATURE;
 
 template <class T>
 struct Arguments {
@@ -40,48 +50,35 @@ struct Arguments {
 };
 
 template <class T>
-struct alignas(16) Candidate {
-    T value;
-    int position, row;
-};
-
-template <class T>
-struct Column {
-    int number; // of the evaluation
-    T diagonal;
-    Candidate<T> largest; // off the diagonal
-};
-
-template <class T>
 struct Shared {
-    int groups;
-    Candidate<T> *own, *others;
-    T *l, *terms, *w_row, *columns, *diagonal;
-    int *positions, *row_at, *sources;
+    using Piece = typename Strips<T>::Piece;
+
+    // First what has a fixed size, so that its addresses are constants.
+    struct Fixed {
+        Head<T> heads[2][OUTCOMES]; // for even and odd steps
+        Effect<T> effects[OUTCOMES];
+        Candidates<T, OUTCOMES, MOST_PARTS, MOST_BLOCKS> candidates;
+        T crossings[WARPS][SOURCES]; // each warp's terms of L W^H in the partner's row
+        T diagonals[OUTCOMES];
+        int outcome;
+    } *fixed;
+    Piece *w_rows; // W^H, with the sources' pieces in turn
+    Strips<T> l;
+    T *first, *columns;      // the block's rows of the first column, and of the step's
+    int *positions, *row_at; // from the panel's first position on
 
     ANYWHERE Shared(Layout &layout, int rows, int width)
-        : groups(smaller(larger(THREADS / rows, 1), MOST_GROUPS))
+        : fixed(layout.take<Fixed>(1)), w_rows(layout.take<Piece>(SOURCES * Strips<T>::count_for(width))),
+          l(layout, rows, width), first(layout.take<T>(rows)), columns(layout.take<T>(OUTCOMES * rows)),
+          positions(layout.take<int>(rows)), row_at(layout.take<int>(width + 3))
     {
-        own = layout.take<Candidate<T>>(WARPS);
-        others = layout.take<Candidate<T>>(WARPS);
-        l = layout.take<T>(width * rows);
-        terms = layout.take<T>(groups * rows);
-        w_row = layout.take<T>(width);
-        columns = layout.take<T>(2 * rows);
-        diagonal = layout.take<T>(1);
-        positions = layout.take<int>(rows);
-        row_at = layout.take<int>(width + 1); // from the panel's first position on
-        sources = layout.take<int>(width);
     }
-};
 
-// An interchange brings the row of first.largest, whose column is second, to the pivot's last position.
-// Without one, second is first.
-template <class T>
-struct Pivot {
-    int order;
-    bool interchange;
-    Column<T> first, second;
+    DEVICE T &w_row(int source, int j) const
+    {
+        return w_rows[unsigned(j) / Strips<T>::WIDTH * SOURCES + unsigned(source)]
+            .at[unsigned(j) % Strips<T>::WIDTH];
+    }
 };
 
 template <class T>
@@ -90,228 +87,377 @@ class Panel
 public:
     DEVICE explicit Panel(const Arguments<T> &arguments)
         : p(arguments), width(int(p.l.cols)), shared(carve_shared<Shared<T>>(p.rows, width)),
-          top(p.top + block_index() * p.rows), owned(smaller(p.rows, int(p.a.rows) - top)), start(*p.start),
-          k(start), waiter(p.expired)
+          fixed(*shared.fixed), top(p.top + block_index() * p.rows),
+          owned(smaller(p.rows, int(p.a.rows) - top)), start(*p.start), head(fixed.heads[0]),
+          waiter(p.expired)
     {
-        for (int r = thread_index(); r < owned; r += THREADS)
+        shared.l.each_element([&](int r, int j) { shared.l(r, j) = 0; });
+        for (int j = thread_index(); j < Strips<T>::count_for(width) * Strips<T>::WIDTH; j += THREADS)
+            for (int source = 0; source < SOURCES; source++)
+                shared.w_row(source, j) = 0;
+        for (int r = thread_index(); r < owned; r += THREADS) {
             shared.positions[r] = top + r;
-        for (int j = thread_index(); j <= width; j += THREADS)
-            shared.row_at[j] = start + j;
+            shared.first[r] = 0;
+        }
+        for (int j = thread_index(); j < width + 3; j += THREADS)
+            shared.row_at[j] = smaller(start + j, int(p.a.rows) - 1);
+        fixed.candidates.clear();
+        if (thread_index() == 0) {
+            fixed.heads[0][0] = {{start, start, start, start}, start, start, 0, start, 0, 0};
+            fixed.outcome = PARTNER;
+        }
         sync_block();
     }
 
     DEVICE void factor()
     {
-        while (k < p.stop) {
-            const int displaced[2] = {shared.row_at[k - start], shared.row_at[k - start + 1]};
-            prefetch_column(k + 4);
-            const Pivot<T> pivot = choose(displaced[0]);
-            const int leaving = pivot.order == 1 ? displaced[0] : displaced[1];
-
-            if (thread_index() == THREADS - 1)
-                record(pivot, leaving);
-#pragma unroll 1
-            for (int r = thread_index(); r < owned; r += THREADS)
-                eliminate(r, pivot, leaving);
-            k += pivot.order;
+        for (int outcome = PARTNER;; step++) {
+            const bool goes_on = head->position < p.stop;
+            Early early = {};
+            if (goes_on) {
+                fetch_rows(fixed.effects[outcome]);
+                early = start_loads();
+            }
+            if (step > 0)
+                eliminate(outcome);
             sync_block();
+            if (!goes_on)
+                return;
+            if (prepares)
+                prepare(early);
+            multiply(early);
+            sync_block();
+            search();
+            sync_block();
+            exchange();
+            sync_block();
+            decide();
+            sync_block();
+            outcome = fixed.outcome;
+            head = &next_heads()[outcome];
         }
     }
 
     DEVICE void store() const
     {
-        each_share([&](int r, int group) {
-            const int position = shared.positions[r];
-            for (int j = group; j < width; j += shared.groups)
-                p.l(position, j) = position >= k && j < k - start ? shared.l[j * p.rows + r] : 0;
-            if (group == 0)
-                p.positions[top + r] = position;
+        shared.l.each_element([&](int r, int j) {
+            if (r < owned && j < width)
+                p.l(shared.positions[r], j) = shared.positions[r] >= head->position ? shared.l(r, j) : 0;
         });
-        if (block_index() > 0)
-            return;
-        for (int j = thread_index(); j < k - start; j += THREADS)
-            p.sources[j] = shared.sources[j];
-        if (thread_index() == 0)
-            p.start[1] = k;
+        for (int r = thread_index(); r < owned; r += THREADS)
+            p.positions[top + r] = shared.positions[r];
+        if (block_index() == 0 && thread_index() == 0)
+            p.start[1] = head->position;
     }
 
 private:
+    // Loads that are under way while the rows of W arrive. A preparer's are in the partner's row.
+    struct Early {
+        Pair<T> in_tile, crossing;
+        T in_first; // at the next row
+    };
+
     const Arguments<T> &p;
     const int width;
     const Shared<T> shared;
+    typename Shared<T>::Fixed &fixed;
     const int top, owned, start;
-    const int own_row = thread_index() % p.rows, own_group = thread_index() / p.rows;
-    int k; // the position of the next pivot
-    int evaluations = 0;
+    const Head<T> *head;
+    int step = 0;
     Waiter waiter;
 
-    template <class Visit>
-    DEVICE void each_share(Visit visit) const
+    const int own_outcome = thread_index() % OUTCOMES;
+
+    // A pivot of order 2 takes longest, so it has a warp to itself.
+    const bool prepares =
+        thread_index() == (PREPARING_WARP + (own_outcome == ORDER_TWO)) * WARP + own_outcome;
+
+    // Each of the panel's pivots is kept by one thread, from the last thread down.
+    const int kept_number = THREADS - 1 - thread_index();
+    Pivot<T> kept = {};
+    int kept_column = 0;
+
+    DEVICE int pivot_count() const
     {
-#pragma unroll 1
-        for (int r = own_row; r < owned && own_group < shared.groups; r += THREADS)
-            visit(r, own_group);
+        return step - 1;
     }
 
-    // The first column to be evaluated is nearly always the next one in memory.
-    DEVICE void prefetch_column(int j) const
+    DEVICE Head<T> *next_heads() const
     {
-        constexpr int PER_SECTOR = 32 / sizeof(T);
-        const int r = (THREADS - 1 - thread_index()) * PER_SECTOR;
-        if (r < owned && top + r >= j)
-            prefetch(&p.a(top + r, j));
+        return fixed.heads[unsigned(step + 1) % 2];
     }
 
-    // Magnitudes are compared by their bits, so that even NaNs have an order.
-    DEVICE static uint64_t size(const Candidate<T> &c)
+    // Indices and leading dimensions are below 2^32, which saves half of the instructions.
+    DEVICE static T *at(const View<T> &a, int i, int j)
     {
-        return bits_of(size_of(c.value));
+        return a.data + (uint64_t(uint32_t(j)) * uint32_t(a.ld) + uint32_t(i));
     }
 
-    // Of equal elements, LAPACK takes the one with the lowest index in the caller's matrix.
-    DEVICE uint32_t precedence(const Candidate<T> &c) const
+    DEVICE T *evaluated(int row, int outcome) const
     {
-        return uint32_t(c.row == NO_ROW ? 0 : p.reversed ? c.position + 1 : NO_ROW - c.position);
-    }
-
-    DEVICE Candidate<T> better(const Candidate<T> &a, const Candidate<T> &b) const
-    {
-        return size(b) > size(a) || (size(b) == size(a) && precedence(b) > precedence(a)) ? b : a;
-    }
-
-    // Stores the best candidate of each of the warps that the first count threads are in.
-    DEVICE void store_best(const Candidate<T> &c, int count, Candidate<T> *of_warps) const
-    {
-        if (warp_index() * WARP >= count)
-            return;
-        const uint32_t high = uint32_t(size(c) >> (8 * sizeof(Real<T>) - 32)), low = uint32_t(size(c));
-        bool best = high == warp_max(high);
-        uint32_t lanes = warp_vote(best);
-        if (lanes & (lanes - 1)) {
-            best &= low == warp_max(best ? low : 0);
-            best &= precedence(c) == warp_max(best ? precedence(c) : 0);
-            lanes = warp_vote(best);
-        }
-        if (lane_index() == lowest_lane(lanes))
-            of_warps[warp_index()] = c;
-    }
-
-    DEVICE Candidate<T> best_of(const Candidate<T> *of_warps, int count) const
-    {
-        Candidate<T> best = of_warps[0];
-#pragma unroll 1
-        for (int warp = 1; warp * WARP < smaller(count, THREADS); warp++)
-            best = better(best, of_warps[warp]);
-        return best;
+        return at(p.evaluated, row, step * OUTCOMES + outcome);
     }
 
     DEVICE T stored(int i, int j) const
     {
-        return p.a(larger(i, j), smaller(i, j));
+        return *at(p.a, larger(i, j), smaller(i, j));
     }
 
-    DEVICE void sum_terms(int column)
+    // The updated element (i, j), from what is stored for it.
+    DEVICE T updated(int i, int j, T element, T update) const
     {
-        const int done = k - start;
-#pragma unroll 1
-        for (int j = THREADS - 1 - thread_index(); j < done; j += THREADS)
-            shared.w_row[j] =
-                -mirrored(waiter.value_at(&p.evaluated(column, shared.sources[j])), p.hermitian);
-        sync_block();
-
-        each_share([&](int r, int group) {
-            const T *l = shared.l + r;
-            const int step = shared.groups;
-            T even = 0, odd = 0;
-            int j = group;
-#pragma unroll 4
-            for (; j + step < done; j += 2 * step) {
-                add_product(even, l[j * p.rows], shared.w_row[j]);
-                add_product(odd, l[(j + step) * p.rows], shared.w_row[j + step]);
-            }
-            if (j < done)
-                add_product(even, l[j * p.rows], shared.w_row[j]);
-            shared.terms[group * p.rows + r] = even + odd;
-        });
-        sync_block();
+        const T value = mirrored(element, p.hermitian && i < j) - update;
+        return p.hermitian && i == j ? real(value) : value;
     }
 
-    // The element at known.row is taken from known, so that the two columns of a pivot agree where they
-    // cross.
-    DEVICE Column<T> evaluate(int column, T *values, const Candidate<T> &known)
+    // Of equal elements, LAPACK takes the one with the lowest index in the caller's matrix.
+    DEVICE int rank_of(int position) const
     {
-        Candidate<T> best = {0, 0, NO_ROW};
+        return p.reversed ? position + 1 : NO_ROW - position;
+    }
 
-        // The first load is under way during the sums.
-        const T early = thread_index() < owned ? stored(top + thread_index(), column) : 0;
-        sum_terms(column);
-#pragma unroll 1
-        for (int r = thread_index(); r < owned; r += THREADS) {
-            T terms[MOST_GROUPS];
-#pragma unroll
-            for (int group = 0; group < MOST_GROUPS; group++)
-                terms[group] = group < shared.groups ? shared.terms[group * p.rows + r] : 0;
-            if (shared.positions[r] < k)
-                continue;
-            T value = fold<MOST_GROUPS>(terms) + mirrored(r < THREADS ? early : stored(top + r, column),
-                                                          p.hermitian && top + r < column);
-            if (top + r == column && p.hermitian)
-                value = real(value);
-            values[r] = value = top + r == known.row ? mirrored(known.value, p.hermitian) : value;
-            publish(&p.evaluated(top + r, evaluations), value);
-            if (top + r != column)
-                best = better(best, {value, shared.positions[r], top + r});
+    DEVICE int position_of(int rank) const
+    {
+        return p.reversed ? rank - 1 : NO_ROW - rank;
+    }
+
+    DEVICE Pair<T> load_tile(int tile) const
+    {
+        const int r = tile * TILE_ROWS + lane_index() / OUTCOMES, column = head->columns[own_outcome];
+        return {stored(top + smaller(r, owned - 1), column),
+                stored(top + smaller(r + TILE_ROWS / 2, owned - 1), column)};
+    }
+
+    DEVICE Early start_loads() const
+    {
+        Early early = {};
+        if (warp_index() * TILE_ROWS < owned)
+            early.in_tile = load_tile(warp_index());
+        if (prepares && step > 0) {
+            const int partner = head->columns[PARTNER], next = head->columns[own_outcome];
+            early.crossing = {stored(partner, partner), stored(partner, next)};
+            early.in_first = peek(at(p.evaluated, next, head->number));
         }
-        store_best(best, owned, shared.own);
-        sync_block();
-        return exchange(column);
+        return early;
+    }
+
+    // The sources' rows of W, and their products with the partner's row of L.
+    DEVICE void fetch_rows(const Effect<T> &latest)
+    {
+        if ((kept_number & -WARP) >= pivot_count())
+            return;
+        if (kept_number == pivot_count() - 1) {
+            kept = latest.pivot;
+            kept_column = latest.move.first - start;
+        }
+        T products[SOURCES] = {};
+        if (kept_number < pivot_count()) {
+            const int rows[SOURCES] = {head->source(0), head->source(1), head->source(2)};
+            Pair<T> w[SOURCES] = {};
+            waiter.until([&] {
+                bool written = true;
+#pragma unroll
+                for (int i = 0; i < SOURCES; i++)
+                    w[i] = {peek(at(p.evaluated, rows[i], kept.numbers[0])),
+                            kept.order == 2 ? peek(at(p.evaluated, rows[i], kept.numbers[1])) : 0};
+#pragma unroll
+                for (const Pair<T> &pair : w)
+                    written &= is_written(pair.first) && is_written(pair.second);
+                return written;
+            });
+            const Pair<T> l = kept.divide(w[0]);
+#pragma unroll
+            for (int i = 0; i < SOURCES; i++) {
+                const Pair<T> x = {mirrored(w[i].first, p.hermitian), mirrored(w[i].second, p.hermitian)};
+                shared.w_row(i, kept_column) = x.first;
+                if (kept.order == 2)
+                    shared.w_row(i, kept_column + 1) = x.second;
+                add_product(products[i] = l.first * x.first, l.second, x.second);
+            }
+        }
+        rejoin_lanes();
+#pragma unroll
+        for (T &product : products)
+            product = lanes_sum<WARP>(product);
+#pragma unroll
+        for (int i = 0; i < SOURCES; i++)
+            if (lane_index() == 0)
+                fixed.crossings[kept_number / WARP][i] = products[i];
+    }
+
+    // Finds the pivot of an outcome, and its multipliers in the row of the next first column.
+    DEVICE void prepare(const Early &early)
+    {
+        const int outcome = own_outcome, source = head->source_for(outcome);
+        const int partner = head->columns[PARTNER], next = head->columns[outcome];
+        const int partners_number = step * OUTCOMES + PARTNER;
+        Pair<T> sums = {0, 0};
+#pragma unroll 1
+        for (int warp = 0; warp * WARP < pivot_count(); warp++) {
+            sums.first += fixed.crossings[warp][0];
+            sums.second += fixed.crossings[warp][source];
+        }
+        const T last = updated(partner, partner, early.crossing.first, sums.first);
+        const T in_partner =
+            mirrored(updated(partner, next, early.crossing.second, sums.second), p.hermitian);
+        const T in_first = is_written(early.in_first) ? early.in_first
+                                                      : waiter.value_at(at(p.evaluated, next, head->number));
+
+        const Move move = head->move(outcome);
+        Pivot<T> pivot = {move.order, {head->number, partners_number}, head->diagonal, head->largest, last,
+                          {}};
+        if (outcome == INTERCHANGE) {
+            pivot.numbers[0] = partners_number;
+            pivot.first = last;
+        }
+        if (outcome == ORDER_TWO)
+            pivot.two_by_two = {pivot.first, pivot.below, pivot.last, p.hermitian};
+
+        const Pair<T> l = pivot.divide(in_pivot(outcome, in_first, in_partner));
+        Pair<T> shares = {-mirrored(l.first, p.hermitian), -mirrored(l.second, p.hermitian)};
+        if (outcome == INTERCHANGE)
+            shares = {0, shares.first};
+        fixed.effects[outcome] = {move, shares, pivot};
+    }
+
+    // The columns as the earlier pivots leave them.
+    DEVICE void multiply(const Early &early) const
+    {
+        const int column = head->columns[own_outcome];
+        const auto w_row = [&](int outcome) { return shared.w_rows + head->source_for(outcome); };
+
+        // The two columns of a pivot have to agree where they cross.
+        const int known_row = own_outcome == PARTNER && column != head->row ? head->row : NO_ROW;
+        const T known = mirrored(head->largest, p.hermitian);
+        const auto keep = [&](int r, T element, T update) {
+            const T value = top + r == known_row ? known : updated(top + r, column, element, update);
+            if (r < owned)
+                shared.columns[own_outcome * p.rows + r] = value;
+        };
+#pragma unroll 1
+        for (int tile = warp_index(); tile * TILE_ROWS < owned; tile += WARPS) {
+            const int r = tile * TILE_ROWS + lane_index() / OUTCOMES;
+            const Pair<T> elements = tile < WARPS ? early.in_tile : load_tile(tile);
+            const Pair<T> sums =
+                shared.l.tile_product(tile * TILE_ROWS, head->position - start, w_row, SOURCES);
+            keep(r, elements.first, sums.first);
+            keep(r + TILE_ROWS / 2, elements.second, sums.second);
+        }
+    }
+
+    // Applies each outcome's pivot to its column, and finds the largest elements.
+    DEVICE void search() const
+    {
+        const int part = warp_index() / OUTCOMES;
+        if (part * WARP >= owned)
+            return;
+#pragma unroll
+        for (int turn = 0; turn < OUTCOMES; turn += WARPS) {
+            const int outcome = turn + warp_index() % OUTCOMES, column = head->columns[outcome];
+            const Move move = fixed.effects[outcome].move;
+            const Pair<T> shares = fixed.effects[outcome].shares;
+            Candidate<T> best = Candidate<T>::none();
+#pragma unroll 1
+            for (int r = part * WARP + lane_index(); r < owned; r += MOST_PARTS * WARP) {
+                const int position = move.position_of(top + r, shared.positions[r]);
+                T value = shared.columns[outcome * p.rows + r];
+                if (outcome != PARTNER) {
+                    add_product(value, shared.first[r], shares.first);
+                    add_product(value, shared.columns[r], shares.second);
+                    value = p.hermitian && top + r == column ? real(value) : value;
+                    shared.columns[outcome * p.rows + r] = value;
+                }
+                publish(evaluated(top + r, outcome), value);
+                if (position >= move.first + move.order && top + r != column)
+                    best = best.or_better({value, rank_of(position), top + r});
+            }
+            if (best.is_best_in_warp())
+                fixed.candidates.of_parts[part][outcome] = best;
+        }
+    }
+
+    // The next first columns are nearly always the next ones in memory.
+    DEVICE void prefetch_columns() const
+    {
+        constexpr int PER_SECTOR = 32 / sizeof(T);
+        const int r = kept_number / 2 * PER_SECTOR, j = head->position + 5 + kept_number % 2;
+        if (r < owned && top + r >= j)
+            prefetch(at(p.a, top + r, j));
     }
 
     // Two sets of messages take turns: a block can only start the exchange after next when all have finished
     // this one.
-    DEVICE Column<T> exchange(int column)
+    DEVICE void exchange()
     {
-        Message<T> *messages = p.messages + evaluations % 2 * block_count() * MESSAGE_STEP<T>;
-        const uint64_t number = uint64_t(evaluations);
-        Candidate<T> best = {0, 0, NO_ROW};
+        const int block = thread_index() / OUTCOMES;
+        const auto message_of = [&](int sender) {
+            return p.messages + unsigned((sender * 2 + (step & 1)) * MESSAGE_STEP<T> + own_outcome);
+        };
 
-        if (thread_index() == THREADS - WARP - 1) {
-            const Candidate<T> c = best_of(shared.own, owned);
-            const uint64_t tag =
-                (number << INDEX_BITS | uint64_t(c.position)) << INDEX_BITS | uint64_t(c.row);
-            Message<T>(c.value, tag).send(messages + block_index() * MESSAGE_STEP<T>);
-        }
-#pragma unroll 1
-        for (int block = thread_index(); block < block_count(); block += THREADS) {
-            Message<T> message;
-            const auto arrived = [&] {
-                message = Message<T>::peek(messages + block * MESSAGE_STEP<T>);
-                return message.tag() >> 2 * INDEX_BITS == number;
-            };
-            if (waiter.until(arrived))
-                best = better(best, {message.value(), int(message.tag() >> INDEX_BITS & NO_ROW),
-                                     int(message.tag() & NO_ROW)});
-        }
-        store_best(best, block_count(), shared.others);
-        if (thread_index() == THREADS - 1)
-            *shared.diagonal = waiter.value_at(&p.evaluated(column, evaluations));
-        sync_block();
-        return {evaluations++, *shared.diagonal, best_of(shared.others, block_count())};
+        if (block == MOST_BLOCKS - 1)
+            fixed.candidates.best_of_parts(own_outcome).message(step).send(message_of(block_index()));
+        prefetch_columns();
+        if (block >= block_count())
+            return;
+        const T *const on_diagonal = evaluated(head->columns[own_outcome], own_outcome);
+        Candidate<T> candidate = Candidate<T>::none();
+        T diagonal = 0;
+        waiter.until([&] {
+            const Message<T> message = Message<T>::peek(message_of(block));
+            if (block == 0)
+                diagonal = peek(on_diagonal);
+            return candidate.take(message, step) && is_written(diagonal);
+        });
+        fixed.candidates.of_blocks[own_outcome][block] = candidate;
+        if (block == 0)
+            fixed.diagonals[own_outcome] = diagonal;
     }
 
-    DEVICE Pivot<T> choose(int row)
+    DEVICE int choose(Real<T> in_row) const
     {
-        const Column<T> first = evaluate(row, shared.columns, {0, 0, NO_ROW});
-        const Real<T> diagonal = size_of(first.diagonal), in_column = size_of(first.largest.value);
+        const Real<T> last = size_of(fixed.effects[INTERCHANGE].pivot.first);
+        if (head->columns[PARTNER] == head->row ||
+            is_large_enough(size_of(head->diagonal), size_of(head->largest), in_row))
+            return STAY;
+        return is_large_enough(last, in_row) ? INTERCHANGE : ORDER_TWO;
+    }
 
-        if (is_large_enough(diagonal, in_column))
-            return {1, false, first, first};
-        const Column<T> second =
-            evaluate(first.largest.row, shared.columns + p.rows, {first.largest.value, 0, row});
-        const Real<T> in_row = size_of(second.largest.value);
-        if (is_large_enough(diagonal, in_column, in_row))
-            return {1, false, first, first};
-        return {is_large_enough(size_of(second.diagonal), in_row) ? 1 : 2, true, first, second};
+    // While one warp chooses the outcome, the others make the next step's head for each.
+    DEVICE void decide() const
+    {
+#pragma unroll
+        for (int turn = 0; turn < OUTCOMES; turn += WARPS) {
+            const int outcome = turn + warp_index();
+            if (outcome >= OUTCOMES)
+                return;
+            const Move move = fixed.effects[outcome].move;
+            const int position = move.first + move.order, row = head->columns[outcome];
+            const auto row_at = [&](int place) {
+                const int unmoved = shared.row_at[place - start];
+                return place == move.target ? move.leaving : unmoved;
+            };
+            const int second = row_at(position + 1), third = row_at(position + 2);
+            const T diagonal = fixed.diagonals[outcome];
+            const Candidate<T> best = fixed.candidates.best_of_blocks(outcome);
+
+            if (!best.is_best_in_warp())
+                continue;
+            if (outcome == PARTNER && step > 0) {
+                fixed.outcome = choose(size_of(best.value));
+                continue;
+            }
+            const bool alone =
+                position + 1 >= int(p.a.rows) || is_large_enough(size_of(diagonal), size_of(best.value));
+            const int partner = alone ? row : best.row;
+            next_heads()[outcome] = {.columns = {partner, second, second == partner ? row : second,
+                                                 third == partner ? second : third},
+                                     .position = position,
+                                     .row = row,
+                                     .number = step * OUTCOMES + outcome,
+                                     .target = position_of(best.rank),
+                                     .diagonal = diagonal,
+                                     .largest = best.value};
+        }
     }
 
     // The number, from 1, of a position in the caller's matrix.
@@ -320,52 +466,51 @@ private:
         return p.reversed ? p.a.rows - position : position + 1;
     }
 
-    DEVICE void record(const Pivot<T> &pivot, int leaving)
+    DEVICE void record(const Pivot<T> &pivot, const Move &move) const
     {
-        const int j = k - start, target = pivot.interchange ? pivot.first.largest.position : k;
-        const int64_t entry = pivot.order == 1 ? callers_index(target) : -callers_index(target);
+        const int64_t entry = move.order == 1 ? callers_index(move.target) : -callers_index(move.target);
 
-        if (pivot.interchange && uint32_t(target - start) <= uint32_t(width))
-            shared.row_at[target - start] = leaving;
-        for (int i = 0; i < pivot.order; i++) {
-            shared.sources[j + i] = i < pivot.order - 1 ? pivot.first.number : pivot.second.number;
-            if (block_index() == 0 && p.wide_ipiv)
-                static_cast<int64_t *>(p.ipiv)[k + i] = entry;
-            else if (block_index() == 0)
-                static_cast<int32_t *>(p.ipiv)[k + i] = int32_t(entry);
+        if (move.leaving != NO_ROW && uint32_t(move.target - start) < uint32_t(width + 3))
+            shared.row_at[move.target - start] = move.leaving;
+        if (block_index() > 0)
+            return;
+#pragma unroll 1
+        for (int i = 0; i < move.order; i++) {
+            p.sources[move.first - start + i] = pivot.numbers[i];
+            if (p.wide_ipiv)
+                static_cast<int64_t *>(p.ipiv)[move.first + i] = entry;
+            else
+                static_cast<int32_t *>(p.ipiv)[move.first + i] = int32_t(entry);
         }
-        if (block_index() == 0 && !pivot.interchange && !(size_of(pivot.first.diagonal) > 0) && *p.info == 0)
-            *p.info = callers_index(k);
+        if (move.leaving == NO_ROW && !(size_of(pivot.first) > 0) && *p.info == 0)
+            *p.info = callers_index(move.first);
     }
 
-    // Quotients, not reciprocals: that of a subnormal pivot is infinite.
-    DEVICE void eliminate(int r, const Pivot<T> &pivot, int leaving) const
+    // Stores the columns of the pivot that the last step chose.
+    DEVICE void eliminate(int outcome) const
     {
-        const int j = k - start;
-        int position = shared.positions[r];
-        if (position < k) {
-            for (int i = 0; i < pivot.order; i++)
-                shared.l[(j + i) * p.rows + r] = 0;
-            return;
-        }
-        if (pivot.interchange && top + r == pivot.first.largest.row)
-            position = k + pivot.order - 1;
-        else if (pivot.interchange && top + r == leaving)
-            position = pivot.first.largest.position;
-        shared.positions[r] = position;
+        const Pivot<T> &pivot = fixed.effects[outcome].pivot;
+        const Move &move = fixed.effects[outcome].move;
 
-        if (pivot.order == 1) {
-            const T d = pivot.second.diagonal, w = shared.columns[(pivot.interchange ? p.rows : 0) + r];
-            p.factors(position, j) = shared.l[j * p.rows + r] =
-                position == k || d == T(0) ? w : quotient(w, d);
-            return;
+        if (thread_index() == PREPARING_WARP * WARP && outcome != PARTNER)
+            record(pivot, move);
+#pragma unroll 1
+        for (int r = thread_index(); r < owned; r += THREADS) {
+            const int position = move.position_of(top + r, shared.positions[r]);
+            const Pair<T> w = in_pivot(outcome, shared.first[r], shared.columns[r]);
+
+            shared.positions[r] = position;
+            shared.first[r] = shared.columns[outcome * p.rows + r];
+            if (position < move.first || outcome == PARTNER)
+                continue;
+            const Pair<T> l = position >= move.first + move.order
+                                  ? pivot.divide(w)
+                                  : Pair<T>{position == move.first ? pivot.first : pivot.below, pivot.last};
+            const int j = move.first - start;
+            *at(p.factors, position, j) = shared.l(r, j) = l.first;
+            if (move.order == 2)
+                *at(p.factors, position, j + 1) = shared.l(r, j + 1) = l.second;
         }
-        const TwoByTwo<T> d(pivot.first.diagonal, pivot.first.largest.value, pivot.second.diagonal,
-                            p.hermitian);
-        const Pair<T> w = {shared.columns[r], shared.columns[p.rows + r]};
-        const Pair<T> l = position <= k + 1 ? w : d.divide_row(w);
-        p.factors(position, j) = shared.l[j * p.rows + r] = l.first;
-        p.factors(position, j + 1) = shared.l[(j + 1) * p.rows + r] = l.second;
     }
 };
 
@@ -377,14 +522,10 @@ __global__ void __launch_bounds__(THREADS, 1) sytrf_panel_kernel(const __grid_co
     panel.store();
 }
 
-// Doubling keeps all threads busy in the sums.
 int rows_per_block(const Call *call, int64_t n)
 {
-    const int64_t needed = divide_up(n, tuning(call)->multiprocessors);
-    int64_t rows = tuning(call)->sytrf_rows;
-    while (rows < needed && rows < THREADS / 4)
-        rows *= 2;
-    return int(larger(rows, needed));
+    const int64_t needed = divide_up(n, smaller<int64_t>(tuning(call)->multiprocessors, MOST_BLOCKS));
+    return int(larger(tuning(call)->sytrf_rows, divide_up(needed, TILE_ROWS) * TILE_ROWS));
 }
 
 } // namespace
@@ -392,7 +533,8 @@ int rows_per_block(const Call *call, int64_t n)
 int64_t sytrf_panel_width(const Call *call, Type type, int64_t n)
 {
     const Tuning *sizes = tuning(call);
-    int width = int(n >= sizes->sytrf_wide_from ? sizes->sytrf_wide_block : sizes->sytrf_block);
+    int width =
+        smaller(int(n >= sizes->sytrf_wide_from ? sizes->sytrf_wide_block : sizes->sytrf_block), THREADS);
     with_scalar(type, [&]<class T>(T) {
         while (width > 0 &&
                bytes_for<Shared<T>>(rows_per_block(call, n), width) > size_t(card(call)->shared_bytes))
