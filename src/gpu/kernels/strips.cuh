@@ -23,9 +23,9 @@ public:
         return int(unsigned(columns + 2 * WIDTH - 1) / (2 * WIDTH) * 2);
     }
 
+    // The last tile may reach beyond the rows, and gives meaningless results there.
     ANYWHERE Strips(Layout &layout, int rows, int columns)
-        : height((rows + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS), count(count_for(columns)),
-          pieces(layout.take<Piece>(height * count))
+        : height(rows), count(count_for(columns)), pieces(layout.take<Piece>(height * count + TILE_ROWS))
     {
     }
 

@@ -31,6 +31,9 @@ constexpr int MOST_BLOCKS = THREADS / OUTCOMES, LINE_BYTES = 128;
 template <class T>
 constexpr int MESSAGE_STEP = LINE_BYTES / sizeof(Message<T>);
 
+template <class T>
+constexpr int PER_SECTOR = 32 / sizeof(T);
+
 // The warps that share the search in a column.
 constexpr int MOST_PARTS = larger(WARPS / OUTCOMES, 1);
 
@@ -241,6 +244,29 @@ private:
         return early;
     }
 
+    // The sources' elements of W in the kept pivot's columns.
+    DEVICE void fetch_kept(Pair<T> (&w)[SOURCES])
+    {
+        const int rows[SOURCES] = {head->source(0), head->source(1), head->source(2)};
+        waiter.until([&] {
+            bool written = true;
+#pragma unroll
+            for (int i = 0; i < SOURCES; i++)
+                w[i] = {peek(at(p.evaluated, rows[i], kept.numbers[0])),
+                        kept.order == 2 ? peek(at(p.evaluated, rows[i], kept.numbers[1])) : 0};
+#pragma unroll
+            for (const Pair<T> &pair : w)
+                written &= is_written(pair.first) && is_written(pair.second);
+            return written;
+        });
+#pragma unroll
+        for (int i = 0; i < SOURCES; i++) {
+            shared.w_row(i, kept_column) = mirrored(w[i].first, p.hermitian);
+            if (kept.order == 2)
+                shared.w_row(i, kept_column + 1) = mirrored(w[i].second, p.hermitian);
+        }
+    }
+
     // The sources' rows of W, and their products with the partner's row of L.
     DEVICE void fetch_rows(const Effect<T> &latest)
     {
@@ -250,35 +276,20 @@ private:
             kept = latest.pivot;
             kept_column = latest.move.first - start;
         }
-        T products[SOURCES] = {};
-        if (kept_number < pivot_count()) {
-            const int rows[SOURCES] = {head->source(0), head->source(1), head->source(2)};
-            Pair<T> w[SOURCES] = {};
-            waiter.until([&] {
-                bool written = true;
-#pragma unroll
-                for (int i = 0; i < SOURCES; i++)
-                    w[i] = {peek(at(p.evaluated, rows[i], kept.numbers[0])),
-                            kept.order == 2 ? peek(at(p.evaluated, rows[i], kept.numbers[1])) : 0};
-#pragma unroll
-                for (const Pair<T> &pair : w)
-                    written &= is_written(pair.first) && is_written(pair.second);
-                return written;
-            });
-            const Pair<T> l = kept.divide(w[0]);
-#pragma unroll
-            for (int i = 0; i < SOURCES; i++) {
-                const Pair<T> x = {mirrored(w[i].first, p.hermitian), mirrored(w[i].second, p.hermitian)};
-                shared.w_row(i, kept_column) = x.first;
-                if (kept.order == 2)
-                    shared.w_row(i, kept_column + 1) = x.second;
-                add_product(products[i] = l.first * x.first, l.second, x.second);
-            }
-        }
+        const bool alone = head->is_alone();
+        Pair<T> w[SOURCES] = {};
+        if (kept_number < pivot_count())
+            fetch_kept(w);
+        if (alone)
+            return;
+
+        const Pair<T> l = kept.divide(w[0]);
+        T products[SOURCES];
         rejoin_lanes();
 #pragma unroll
-        for (T &product : products)
-            product = lanes_sum<WARP>(product);
+        for (int i = 0; i < SOURCES; i++)
+            products[i] = lanes_sum<WARP>(l.first * mirrored(w[i].first, p.hermitian) +
+                                          l.second * mirrored(w[i].second, p.hermitian));
 #pragma unroll
         for (int i = 0; i < SOURCES; i++)
             if (lane_index() == 0)
@@ -291,9 +302,10 @@ private:
         const int outcome = own_outcome, source = head->source_for(outcome);
         const int partner = head->columns[PARTNER], next = head->columns[outcome];
         const int partners_number = step * OUTCOMES + PARTNER;
+        const int terms = head->is_alone() ? 0 : pivot_count();
         Pair<T> sums = {0, 0};
 #pragma unroll 1
-        for (int warp = 0; warp * WARP < pivot_count(); warp++) {
+        for (int warp = 0; warp * WARP < terms; warp++) {
             sums.first += fixed.crossings[warp][0];
             sums.second += fixed.crossings[warp][source];
         }
@@ -327,7 +339,7 @@ private:
         const auto w_row = [&](int outcome) { return shared.w_rows + head->source_for(outcome); };
 
         // The two columns of a pivot have to agree where they cross.
-        const int known_row = own_outcome == PARTNER && column != head->row ? head->row : NO_ROW;
+        const int known_row = own_outcome == PARTNER && !head->is_alone() ? head->row : NO_ROW;
         const T known = mirrored(head->largest, p.hermitian);
         const auto keep = [&](int r, T element, T update) {
             const T value = top + r == known_row ? known : updated(top + r, column, element, update);
@@ -379,8 +391,7 @@ private:
     // The next first columns are nearly always the next ones in memory.
     DEVICE void prefetch_columns() const
     {
-        constexpr int PER_SECTOR = 32 / sizeof(T);
-        const int r = kept_number / 2 * PER_SECTOR, j = head->position + 5 + kept_number % 2;
+        const int r = kept_number / 2 * PER_SECTOR<T>, j = head->position + 5 + kept_number % 2;
         if (r < owned && top + r >= j)
             prefetch(at(p.a, top + r, j));
     }
@@ -416,8 +427,7 @@ private:
     DEVICE int choose(Real<T> in_row) const
     {
         const Real<T> last = size_of(fixed.effects[INTERCHANGE].pivot.first);
-        if (head->columns[PARTNER] == head->row ||
-            is_large_enough(size_of(head->diagonal), size_of(head->largest), in_row))
+        if (head->is_alone() || is_large_enough(size_of(head->diagonal), size_of(head->largest), in_row))
             return STAY;
         return is_large_enough(last, in_row) ? INTERCHANGE : ORDER_TWO;
     }
@@ -522,10 +532,12 @@ __global__ void __launch_bounds__(THREADS, 1) sytrf_panel_kernel(const __grid_co
     panel.store();
 }
 
+// No two blocks write to one sector of a column.
+template <class T>
 int rows_per_block(const Call *call, int64_t n)
 {
     const int64_t needed = divide_up(n, smaller<int64_t>(tuning(call)->multiprocessors, MOST_BLOCKS));
-    return int(larger(tuning(call)->sytrf_rows, divide_up(needed, TILE_ROWS) * TILE_ROWS));
+    return int(larger(tuning(call)->sytrf_rows, divide_up(needed, PER_SECTOR<T>) * PER_SECTOR<T>));
 }
 
 } // namespace
@@ -537,7 +549,7 @@ int64_t sytrf_panel_width(const Call *call, Type type, int64_t n)
         smaller(int(n >= sizes->sytrf_wide_from ? sizes->sytrf_wide_block : sizes->sytrf_block), THREADS);
     with_scalar(type, [&]<class T>(T) {
         while (width > 0 &&
-               bytes_for<Shared<T>>(rows_per_block(call, n), width) > size_t(card(call)->shared_bytes))
+               bytes_for<Shared<T>>(rows_per_block<T>(call, n), width) > size_t(card(call)->shared_bytes))
             width -= width > 16 ? 16 : 1;
     });
     return n < NO_ROW ? width : 0;
@@ -551,9 +563,9 @@ int64_t sytrf_panel_messages(const Call *call)
 void sytrf_panel(Call *call, const SytrfPanel *panel)
 {
     const int64_t height = panel->a.rows - panel->top;
-    const int rows = rows_per_block(call, height);
 
     with_scalar(panel->a.type, [&]<class T>(T) {
+        const int rows = rows_per_block<T>(call, height);
         launch(call, sytrf_panel_kernel<T>,
                cooperating_blocks(divide_up(height, rows), THREADS,
                                   bytes_for<Shared<T>>(rows, int(panel->l.cols))),

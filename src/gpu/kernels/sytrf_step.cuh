@@ -32,6 +32,12 @@ struct alignas(16) Head {
     int target;                // the partner's position
     T diagonal, largest;
 
+    // Then the outcome is STAY, and the other columns are not used.
+    DEVICE bool is_alone() const
+    {
+        return columns[PARTNER] == row;
+    }
+
     DEVICE int source(int i) const
     {
         return columns[i == 0 ? PARTNER : i + 1];
