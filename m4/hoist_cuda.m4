@@ -7,8 +7,8 @@ AC_ARG_WITH([cuda],
   [], [with_cuda=yes])
 AC_ARG_WITH([cuda-arch],
   [AS_HELP_STRING([--with-cuda-arch=LIST], [the architectures to compile for, from 80 up; newer cards run PTX for
-    the last one @<:@80,90@:>@])],
-  [], [with_cuda_arch=80,90])
+    the last one @<:@those of 80,90,100,120 that nvcc knows@:>@])],
+  [], [with_cuda_arch=default])
 AC_ARG_VAR([NVCCFLAGS], [further flags for nvcc])
 
 cuda_summary=no
@@ -22,6 +22,8 @@ AS_IF([test "$with_cuda" != no], [
   CUDA_CPPFLAGS="-isystem $cuda_root/include"
   AS_IF([test -d "$cuda_root/lib64"], [CUDA_LIBDIR=$cuda_root/lib64], [CUDA_LIBDIR=$cuda_root/lib])
 
+  AS_IF([test "$with_cuda_arch" = default],
+    [with_cuda_arch=$("$NVCC" --list-gpu-code | sed -n -E 's/^sm_(80|90|100|120)$/\1/p' | sort -n | paste -s -d , -)])
   cuda_architectures=$(printf '%s\n' "$with_cuda_arch" | tr 'A-Z,;' 'a-z  ' | sed 's/sm_//g; s/\.//g')
   arch=
   for arch in $cuda_architectures; do
