@@ -11,7 +11,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include
 AM_CFLAGS = -std=c11 -Wpedantic -Wmissing-prototypes $(WARNINGS)
 LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 
-EXTRA_DIST = .clang-format .clang-tidy LICENSE README.md docs quickstart
+EXTRA_DIST = .clang-format .clang-tidy LICENSE NEWS README.md docs quickstart
 CLEANFILES =
 
 include_HEADERS = include/hoist.h include/hoist.f90
@@ -25,20 +25,31 @@ detail_HEADERS = \
 	include/hoist/detail/strided.cuh \
 	include/hoist/detail/warp.cuh
 
-# The shim. It stays loaded after a dlclose, because its threads and exit handlers do. The command shares the part that
-# decides a route.
+# The shim. It stays loaded after a dlclose, because its threads and exit handlers do. Its constructors run first,
+# before OpenMP binds the main thread. The command shares the part that decides a route.
 
 noinst_LTLIBRARIES = libroutes.la
 libroutes_la_SOURCES = \
 	src/backend.h \
+	src/own_threads.h \
+	src/quiet_write.h \
 	src/routines.def \
+	src/signs.h \
 	src/shim/calibration.c src/shim/calibration.h \
 	src/shim/cards.c src/shim/cards.h \
+	src/shim/clock.h \
 	src/shim/config.c src/shim/config.h \
 	src/shim/cost.h \
+	src/shim/deputies.c src/shim/deputies.h \
 	src/shim/eigen.c \
+	src/shim/elf_tables.c src/shim/elf_tables.h \
+	src/shim/environment.c src/shim/environment.h \
 	src/shim/indefinite.c \
+	src/shim/jumps.h \
+	src/shim/last_thread.c src/shim/last_thread.h \
 	src/shim/library.c src/shim/library.h \
+	src/shim/log_file.c src/shim/log_file.h \
+	src/shim/machine.c src/shim/machine.h \
 	src/shim/message.c src/shim/message.h \
 	src/shim/model.c src/shim/model.h \
 	src/shim/module.c src/shim/module.h \
@@ -51,26 +62,31 @@ libroutes_la_SOURCES = \
 	src/shim/rank.c src/shim/rank.h \
 	src/shim/request.h \
 	src/shim/spreading.c src/shim/spreading.h \
+	src/shim/streams.c src/shim/streams.h \
 	src/shim/tridiagonal.c \
 	src/shim/wrapped.c src/shim/wrapped.h
 libroutes_la_CFLAGS = $(LIBRARY_CFLAGS)
 
 lib_LTLIBRARIES = libhoist.la
 libhoist_la_SOURCES = \
-	src/own_threads.h \
 	src/prototypes.h \
 	src/shim/batch.c src/shim/batch.h \
 	src/shim/batch_api.c \
 	src/shim/batch_loop.c \
 	src/shim/batch_mkl.c \
+	src/shim/call_sites.c src/shim/call_sites.h \
+	src/shim/convert.c src/shim/convert.h \
 	src/shim/forward.c src/shim/forward.h \
+	src/shim/host_signs.c src/shim/host_signs.h \
 	src/shim/intercept.c src/shim/intercept.h \
 	src/shim/log.c src/shim/log.h \
 	src/shim/numpy_copy.c \
+	src/shim/providers.c src/shim/providers.h \
 	src/shim/report.c src/shim/report.h \
-	src/shim/symbols.c
+	src/shim/symbols.c \
+	src/shim/widths.c src/shim/widths.h
 libhoist_la_CFLAGS = $(LIBRARY_CFLAGS)
-libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
+libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,initfirst
 libhoist_la_LIBADD = libroutes.la
 
 $(libroutes_la_OBJECTS): default-profile.inc
@@ -192,6 +208,7 @@ KERNELS = \
 	src/gpu/kernels/qr_memory_leaf.cu \
 	src/gpu/kernels/qr_register_leaf.cu \
 	src/gpu/kernels/recover_reflectors.cu \
+	src/gpu/kernels/signs.cu \
 	src/gpu/kernels/sum_parts.cu \
 	src/gpu/kernels/sytrd_panel.cu \
 	src/gpu/kernels/sytrd_spread_panel.cu \
@@ -215,6 +232,7 @@ KERNEL_HEADERS_LIST = \
 	src/gpu/kernels/pivots.cuh \
 	src/gpu/kernels/primitives.cuh \
 	src/gpu/kernels/qr_leaf.cuh \
+	src/gpu/kernels/rank_two.cuh \
 	src/gpu/kernels/strips.cuh \
 	src/gpu/kernels/symv.cuh \
 	src/gpu/kernels/sytrd_panel.cuh \
@@ -240,7 +258,7 @@ libhoist_gpu_la_LIBADD = libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static
 		-std=c++20 -O2 -fvisibility=hidden -fno-exceptions $(NVCC_WARNINGS) $(CUDA_ARCH_FLAGS) \
 		-I$(srcdir)/src -I$(srcdir)/include $(NVCCFLAGS) -c -o $@ $<
 
-$(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) $(detail_HEADERS) src/backend.h src/routines.def src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
+$(KERNELS:.cu=.lo): $(KERNEL_HEADERS_LIST) $(detail_HEADERS) src/backend.h src/routines.def src/signs.h src/gpu/call.h src/gpu/matrix.h src/gpu/platform.h \
 	src/gpu/tree.h src/gpu/tuning.def src/gpu/tuning.h
 
 noinst_PROGRAMS =

@@ -39,9 +39,11 @@ typedef struct {
     bool verify;
     int devices;         /* the most that gain time; it takes more if it needs their memory */
     int64_t spare_bytes; /* the further transfers that streaming may take before the CPU would be faster */
+    const int *is_abandoned; /* may be NULL; another thread sets it if the caller wants no result any more */
 
     /* Of eigenproblems. */
     bool vectors, updates_z;
+    bool has_tolerance; /* ABSTOL is positive, so it may ask for more than the norm's digits */
     Selection selection;
     int64_t itype; /* 0 for a standard problem */
     int64_t il, iu;
@@ -138,8 +140,9 @@ typedef struct {
     const char *(*describe_card)(int number, CardFacts *facts);
     /* Nor does this. It tells whether kernels can exchange values through each other's device memory. */
     bool (*are_linked)(const Devices *devices);
-    /* Once, on cards that hoist may use. The limit is for each device. */
-    bool (*start)(const Devices *devices, uint64_t memory_limit);
+    /* Once, on cards that hoist may use. The limit is for each device. Its threads take the caller's
+     * affinity, and can keep so many CPUs busy. */
+    bool (*start)(const Devices *devices, uint64_t memory_limit, int64_t cpus);
     /* Thread-safe. The caller masks floating-point traps, rounds to nearest and disables cancellation. */
     Result (*solve)(const Problem *problem);
     /* The same. For a batch on the device, NO_MEMORY means that its workspace will not do. */
@@ -149,8 +152,8 @@ typedef struct {
 #define MODULE_FILE "libhoist-gpu.so"
 
 /* The module's one exported symbol. Its number changes with any change to this file or to routines.def. */
-#define BACKEND_TABLE hoist_backend_8
-#define BACKEND_TABLE_NAME "hoist_backend_8"
+#define BACKEND_TABLE hoist_backend_9
+#define BACKEND_TABLE_NAME "hoist_backend_9"
 
 static inline bool is_complex(Type type)
 {

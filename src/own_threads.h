@@ -3,32 +3,35 @@
 #define HOIST_OWN_THREADS_H
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 
-/* It runs until the process ends, and takes none of the program's signals. */
-static inline bool start_thread(const char *name, void *(*run)(void *), void *argument)
+/* How long a caller waits for a thread that needs the dynamic loader, which runs constructors under its lock.
+ */
+enum { LOADER_PATIENCE_SECONDS = 1 };
+
+/* Each name is in the list of last_thread.c. The thread takes none of the program's signals but those of its
+ * own faults: a handler may be what makes the program's arrays writable. */
+static inline bool create_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
 {
     sigset_t all, callers;
-    pthread_t thread;
 
     sigfillset(&all);
+    sigdelset(&all, SIGSEGV);
+    sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
-    const bool started = pthread_create(&thread, NULL, run, argument) == 0;
+    const bool started = pthread_create(thread, NULL, run, argument) == 0;
+    if (started)
+        pthread_setname_np(*thread, name);
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    if (started) {
-        pthread_setname_np(thread, name);
-        pthread_detach(thread);
-    }
     return started;
 }
 
-/* Of the calling thread, whose affinity the new ones inherit. */
-static inline int usable_cores(void)
+/* It runs until the process ends. */
+static inline bool start_thread(const char *name, void *(*run)(void *), void *argument)
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+    pthread_t thread;
+    return create_thread(&thread, name, run, argument) && pthread_detach(thread) == 0;
 }
 
 #endif

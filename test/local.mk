@@ -48,23 +48,27 @@ libtests_a_CFLAGS = $(TEST_CFLAGS)
 TEST_LIBS = libtests.a $(LAPACK_LIBS) -lm
 
 if HAVE_LAPACK
-check_PROGRAMS += numeric-tests hostile-tests solving-client
+check_PROGRAMS += numeric-tests host-program hostile-tests solving-client
 endif
 numeric_tests_SOURCES = \
+	test/numeric/accuracy.c \
 	test/numeric/arguments.c \
 	test/numeric/batch.c \
 	test/numeric/devices.c \
 	test/numeric/eigen.c \
 	test/numeric/gels.c \
 	test/numeric/geqrf.c \
+	test/numeric/graded.c \
 	test/numeric/orthogonal.c \
 	test/numeric/pentagonal.c \
+	test/numeric/precise.c test/numeric/precise.h \
 	test/numeric/process.c \
 	test/numeric/reflectors.c \
 	test/numeric/routines.c \
 	test/numeric/stedc.c \
 	test/numeric/sytrd.c \
-	test/numeric/sytrf.c
+	test/numeric/sytrf.c \
+	test/numeric/uneven.c test/numeric/uneven.h
 numeric_tests_CPPFLAGS = $(TEST_CPPFLAGS)
 numeric_tests_CFLAGS = $(TEST_CFLAGS)
 numeric_tests_LDADD = $(TEST_LIBS)
@@ -77,11 +81,16 @@ hostile_tests_SOURCES = \
 hostile_tests_CPPFLAGS = $(TEST_CPPFLAGS)
 hostile_tests_LDADD = $(TEST_LIBS)
 
+host_program_SOURCES = test/host/host_program.c
+host_program_CPPFLAGS = $(TEST_CPPFLAGS)
+host_program_LDADD = $(TEST_LIBS)
+
 solving_client_SOURCES = test/mpi/solving_client.c
 solving_client_CPPFLAGS = $(TEST_CPPFLAGS)
 solving_client_LDADD = $(TEST_LIBS)
 
 if HAVE_CUDA
+check_PROGRAMS += card-facts
 if HAVE_LAPACK
 check_PROGRAMS += cuda-client
 endif
@@ -90,7 +99,12 @@ cuda_client_SOURCES = test/hostile/cuda_client.c
 cuda_client_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
 cuda_client_LDADD = $(TEST_LIBS) -L$(CUDA_LIBDIR) -lcudart_static
 
-EXTRA_DIST += test/abi test/clients test/command test/devices test/gather test/hostile/hostile.sh test/linking test/mpi/mpi.sh \
+card_facts_SOURCES = test/host/card_facts.c src/gpu/cuda.c
+card_facts_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
+card_facts_LDFLAGS = -Wl,--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2
+card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static
+
+EXTRA_DIST += test/abi test/clients test/command test/devices test/gather test/host/host.sh test/hostile/hostile.sh test/linking test/mpi/mpi.sh \
 	test/netlib test/numeric/numeric.sh test/outside test/programs test/routes test/run test/sanitizer \
 	test/support/helpers.sh
 

@@ -7,11 +7,15 @@
 
 #include "cli.h"
 #include "program.h"
+#include "prototypes.h"
 #include "shim/calibration.h"
 #include "shim/cards.h"
 #include "shim/model.h"
 #include "shim/policy.h"
 #include "shim/spreading.h"
+#include "shim/wrapped.h"
+
+#define UNKNOWN_KIND "of an unknown kind, and taken to be as fast as OpenBLAS"
 
 enum { LARGEST_ORDER = 65536, TEST_ORDER = 70 };
 
@@ -146,34 +150,50 @@ static void show_spreads(Library library, const ChosenCards *cards)
     }
 }
 
-/* False if there is none. */
-static bool show_lapack(const char *name, const ChosenCards *cards)
+static Library show_system_lapack(void)
 {
-    const CardFacts *const card = cards->usable ? &cards->facts : NULL;
-    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): it is the program's
-    void *const lapack = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    void *const lapack = dlopen("liblapack.so.3", RTLD_LAZY | RTLD_LOCAL);
+    const Library library = identify_library(lapack ? inside(lapack) : NULL);
 
-    if (!lapack) {
+    if (!lapack)
         show("LAPACK", NULL, "%s; a program may bring its own", dlerror());
-        show_crossovers(identify_library(""), card);
-        return false;
-    }
-    const Library library = identify_library(file_of(lapack));
-    if (library.threads)
+    else if (library.threads)
         show("LAPACK", NULL, "%s: %s, threads: %d", file_of(lapack), library.vendor->name, library.threads());
     else
-        show("LAPACK", NULL, "%s: of an unknown kind, and taken to be as fast as OpenBLAS", file_of(lapack));
-    show_crossovers(library, card);
-    if (cards->apart > 1)
-        show_spreads(library, cards);
-    return dlsym(lapack, "dgeqrf_") && dlsym(lapack, "dtpqrt_");
+        show("LAPACK", NULL, "%s: " UNKNOWN_KIND, file_of(lapack));
+    return library;
+}
+
+/* Opening it would run its constructors, so it cannot be asked for its threads. */
+static Library show_programs_lapack(const Program *program)
+{
+    if (program->lapack)
+        show("LAPACK", NULL, "%s: %s", program->lapack,
+             program->vendor->get_threads ? program->vendor->name : UNKNOWN_KIND);
+    else
+        show("LAPACK", NULL, "the program has no shared one, and what it brings is " UNKNOWN_KIND);
+    return (Library){program->vendor, NULL};
+}
+
+/* After an offload the shim asks a LAPACK only for the best workspace, which the self-test does not need. */
+static void stand_in(void) {}
+
+static void stand_in_version(int64_t *major)
+{
+    *major = 3;
 }
 
 /* HOIST_VERIFY checks the results. */
 static void test_self(Shim shim)
 {
+    static const WrappedSymbol no_lapack[] = {
+#define PRECISION(name, ...) {#name "_", stand_in},
+#define ROUTINE EACH_PRECISION
+#include "routines.def"
+        {"ilaver_", (Function)stand_in_version}, {0}};
     int count = 0;
 
+    ((void (*)(const WrappedSymbol *))as_function(dlsym(shim.handle, "hoist_wrap_lapack")))(no_lapack);
     force_offloads(true);
     for (Family family = 0; family < FAMILIES; family++)
         for (Type type = 0; type <= COMPLEX128 && family != FAMILY_ORMQR; type++, count++) {
@@ -207,11 +227,14 @@ int doctor(int argc, char **argv)
         show("settings", "HOIST_MODE is cpu", "HOIST_MODE=cpu forwards every call");
     show_driver();
     const ChosenCards card = show_module(shim);
-    const bool has_lapack = show_lapack(program.lapack ? program.lapack : "liblapack.so.3", &card);
-    if (card.usable && has_lapack)
+    const Library library = program.path ? show_programs_lapack(&program) : show_system_lapack();
+    show_crossovers(library, card.usable ? &card.facts : NULL);
+    if (card.apart > 1)
+        show_spreads(library, &card);
+    if (card.usable)
         test_self(shim);
     else
-        show("self-test", NULL, "not run: it needs a card, and a LAPACK with the usual names");
+        show("self-test", NULL, "not run: it needs a card");
     if (obstacle)
         printf("\nCalls would stay on the CPU: %s.\n", obstacle);
     return obstacle ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -12,11 +12,21 @@
 
 static int log_file = -1;
 
-const char *file_of(void *handle)
+static const struct link_map *map_of(void *handle)
 {
     struct link_map *map;
     dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
-    return map->l_name;
+    return map;
+}
+
+const char *file_of(void *handle)
+{
+    return map_of(handle)->l_name;
+}
+
+const void *inside(void *handle)
+{
+    return map_of(handle)->l_ld;
 }
 
 Shim open_shim(void)

@@ -15,6 +15,9 @@ Shim open_shim(void);
 /* The file's name as the loader has found it. */
 const char *file_of(void *handle);
 
+/* An address in the same object. */
+const void *inside(void *handle);
+
 /* NULL, with the cause in dlerror(), if it cannot be loaded. */
 const Backend *open_backend(Shim shim, char **path);
 

@@ -21,6 +21,7 @@ typedef struct {
     bool is_readable, is_script, is_elf, is_native, is_dynamic, is_wrapped;
     bool calls, defines; /* a routine of hoist's, by its symbols */
     bool has_messages;   /* the names that LAPACK gives to XERBLA, which survive strip */
+    unsigned vendors;    /* a bit for each whose function it defines */
 } Contents;
 
 typedef struct {
@@ -54,9 +55,13 @@ static void read_symbols(Image file, const Elf64_Shdr *table, const Elf64_Shdr *
     if (!symbols || !names || strings->sh_size == 0 || names[strings->sh_size - 1] != '\0')
         return;
     const size_t count = table->sh_size / sizeof *symbols;
-    for (const Elf64_Sym *s = symbols; s < symbols + count; s++)
-        if (s->st_name < strings->sh_size && is_intercepted(names + s->st_name, shim))
+    for (const Elf64_Sym *s = symbols; s < symbols + count; s++) {
+        const char *const name = s->st_name < strings->sh_size ? names + s->st_name : "";
+        if (is_intercepted(name, shim))
             *(s->st_shndx == SHN_UNDEF ? &found->calls : &found->defines) = true;
+        for (int i = 0; vendors[i].get_threads && s->st_shndx != SHN_UNDEF; i++)
+            found->vendors |= (unsigned)(strcmp(name, vendors[i].get_threads) == 0) << i;
+    }
 }
 
 static void read_elf(Image file, Shim shim, Contents *found)
@@ -112,6 +117,7 @@ static bool read_libraries(Program *program, Shim shim, bool *calls)
     posix_spawn_file_actions_t actions;
     pid_t child;
     int status = -1;
+    unsigned found_vendors = 0;
 
     if (!list)
         stop(EXIT_FAILURE, "cannot make a temporary file: %s", strerror(errno));
@@ -131,9 +137,12 @@ static bool read_libraries(Program *program, Shim shim, bool *calls)
                                      ? read_file(path, shim, false)
                                      : (Contents){0};
         *calls |= library.calls && !library.defines;
+        found_vendors |= library.vendors;
         if (library.defines && !program->lapack)
             program->lapack = formatted("%s", path);
     }
+    if (found_vendors)
+        program->vendor = &vendors[__builtin_ctz(found_vendors)];
     free(line);
     fclose(list);
     return status == 0;
@@ -191,7 +200,7 @@ static const char *find_obstacle(const char *path, Contents own)
 
 Program examine_program(const char *name, Shim shim)
 {
-    Program program = {.path = find_program(name)};
+    Program program = {.path = find_program(name), .vendor = identify_library(NULL).vendor};
     const Contents own = read_file(program.path, shim, true);
     bool calls = own.calls;
 

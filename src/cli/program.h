@@ -3,10 +3,12 @@
 #define HOIST_PROGRAM_H
 
 #include "installed.h"
+#include "shim/library.h"
 
 typedef struct {
     char *path;
-    char *lapack; /* the shared one that it is linked to, or NULL */
+    char *lapack;         /* the shared one that it is linked to, or NULL */
+    const Vendor *vendor; /* of that */
     const char *finding;
     bool is_obstacle;
 } Program;

@@ -2,9 +2,9 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "cli.h"
+#include "shim/clock.h"
 #include "shim/objects.h"
 
 enum { MOST_RUNS = 9, ENOUGH_MICROSECONDS = 30000, BLOCK = 64, PLACES = 16 };
@@ -45,24 +45,17 @@ static void fill(void *array, Type type, int64_t count, int64_t n)
     }
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 /* The arguments after the last one are the lengths of the options, and whatever follows those is not noticed.
  */
 static int64_t time_call(Function function, void *const *a)
 {
     typedef void *P;
     typedef void Prototype(P, P, P, P, P, P, P, P, P, P, P, P, P, P, P, P);
-    const int64_t start = nanoseconds();
+    const int64_t start = now();
 
     ((Prototype *)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
                             a[13], a[14], a[15]);
-    return max((nanoseconds() - start) / 1000, 1);
+    return max((now() - start) / 1000, 1);
 }
 
 static int ascending(const void *a, const void *b)

@@ -44,7 +44,7 @@ static void open_lapack(Tuner *t, const char *name)
     if (!t->lapack)
         stop(EXIT_FAILURE, "cannot open %s: %s", name, dlerror());
 
-    const Library library = identify_library(file_of(t->lapack));
+    const Library library = identify_library(inside(t->lapack));
     if (library.threads)
         t->set_threads = (void (*)(int))as_function(dlsym(t->lapack, library.vendor->set_threads));
     t->profile.threads = library.threads && t->set_threads ? library.threads() : 1;

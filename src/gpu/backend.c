@@ -32,7 +32,7 @@ static void *give_back_idle_memory(void *unused)
     }
 }
 
-static bool start(const Devices *list, uint64_t memory_limit)
+static bool start(const Devices *list, uint64_t memory_limit, int64_t cpus)
 {
     CardFacts facts;
 
@@ -45,8 +45,10 @@ static bool start(const Devices *list, uint64_t memory_limit)
     model.arena.limit = memory_limit;
     devices = list->count;
     owner = getpid();
-    return platform_open(list, &model.card) && choose_tuning(&model.card, &model.tuning) &&
-           start_sharing(&model, list) && start_thread("hoist-idle", give_back_idle_memory, NULL);
+    if (!platform_open(list, &model.card) || !choose_tuning(&model.card, &model.tuning))
+        return false;
+    model.tuning.copy_threads = min(model.tuning.copy_threads, cpus);
+    return start_sharing(&model, list) && start_thread("hoist-idle", give_back_idle_memory, NULL);
 }
 
 /* One way to solve a problem or a batch. */
@@ -79,7 +81,7 @@ static Result attempt(const Job *job, Need need, bool clears_the_way)
     Result result = {outcome_of(error), .error = error, .is_crowded = error == CARD_IS_FULL};
     if (!error) {
         const Team team = job->devices > 1 ? first_devices(job->devices) : (Team){1, {context}};
-        Call *call = begin_call(&team);
+        Call *call = begin_call(&team, job->problem);
         const int64_t info = drive(call, job);
         if (multiprocessors_are_wanted(call))
             release_multiprocessors(call);
@@ -103,7 +105,8 @@ static Result wait_for_room(const Job *job, Result result)
     static atomic_bool was_in_vain;
     const bool waits = job->problem->repeatable;
 
-    for (int64_t waited = 0; waits && result.is_crowded && !was_in_vain; waited += PAUSE_MILLISECONDS) {
+    for (int64_t waited = 0; waits && result.is_crowded && !was_in_vain && !is_abandoned(job->problem);
+         waited += PAUSE_MILLISECONDS) {
         if (waited >= model.tuning.patience_milliseconds) {
             was_in_vain = true;
             return (Result){NO_MEMORY, .error = "the card has stayed too full", .is_crowded = true};

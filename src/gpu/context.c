@@ -76,6 +76,8 @@ bool failed(Call *call)
 {
     if (first_context(call)->mailbox && __atomic_load_n(expiry_flag(call), __ATOMIC_RELAXED))
         fail(call, DEVICE_ERROR, "a wait between blocks expired");
+    if (is_abandoned(first_context(call)->problem))
+        fail(call, EXITING, NULL);
     return first_context(call)->outcome != SOLVED;
 }
 
@@ -166,7 +168,7 @@ static Error connect_devices(const Team *team)
     return error;
 }
 
-Call *begin_call(const Team *team)
+Call *begin_call(const Team *team, const Problem *problem)
 {
     Context *const first = team->members[0];
     Call *call = &first->calls[FOREGROUND];
@@ -181,6 +183,7 @@ Call *begin_call(const Team *team)
 
     if (first->mailbox)
         first->mailbox->expired = 0;
+    first->problem = problem;
     first->outcome = SOLVED;
     first->error = NULL;
     first->written = first->never_fits = false;

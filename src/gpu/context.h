@@ -43,6 +43,7 @@ struct Context {
     int multiprocessors; /* reserved */
 
     /* The same, but only in its first context. */
+    const Problem *problem;
     _Atomic Outcome outcome;
     Error error;
     atomic_bool written; /* to the caller's arrays */
@@ -55,6 +56,11 @@ static inline Context *first_context(const Call *call)
     return call->context->team.members[0];
 }
 
+static inline bool is_abandoned(const Problem *problem)
+{
+    return problem && problem->is_abandoned && __atomic_load_n(problem->is_abandoned, __ATOMIC_RELAXED);
+}
+
 /* Of an error before a driver has started. */
 static inline Outcome outcome_of(Error error)
 {
@@ -63,7 +69,7 @@ static inline Outcome outcome_of(Error error)
 
 /* Creates whatever the contexts lack, and returns the call on the first one's foreground stream. It may have
  * failed. */
-Call *begin_call(const Team *team);
+Call *begin_call(const Team *team, const Problem *problem);
 
 void finish_streams(Call *call);
 

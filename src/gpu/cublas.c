@@ -1,5 +1,8 @@
 /* platform.h's matrix products on cuBLAS. */
 #include <cublas_v2.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "cuda_stream.h"
 
@@ -23,10 +26,27 @@ Error blas_open(int device, Blas **blas)
                                                                                            : text(status);
 }
 
-static Error select_stream(cublasHandle_t handle, Stream *stream)
+/* Outside its pedantic modes, cuBLAS lets the environment lower the precision of its products. They give the
+ * same bits and speed in single precision. In double precision they are a fifth slower, so they wait for the
+ * variable. */
+static bool needs_pedantry(Type type)
+{
+    static atomic_bool may_emulate;
+    const char *const setting = getenv("CUBLAS_EMULATE_DOUBLE_PRECISION");
+
+    if (setting && strcmp(setting, "0") != 0)
+        may_emulate = true;
+    return real_type(type) == REAL32 || may_emulate;
+}
+
+/* The mode is for trsm and trmm. A product goes by its compute type. */
+static Error select_stream(cublasHandle_t handle, Stream *stream, Type type)
 {
     Error error = make_current(stream->device);
 
+    if (!error)
+        error = text(
+            cublasSetMathMode(handle, needs_pedantry(type) ? CUBLAS_PEDANTIC_MATH : CUBLAS_DEFAULT_MATH));
     if (!error)
         error = text(cublasSetStream(handle, stream->handle));
     return error ? error : text(cublasSetWorkspace(handle, stream->blas_workspace, BLAS_WORKSPACE_BYTES));
@@ -48,18 +68,18 @@ static Scalar scalar(Type type, double value)
     return real_type(type) == REAL32 ? (Scalar){.narrow = {(float)value, 0}} : (Scalar){.wide = {value, 0}};
 }
 
-/* CUBLAS_COMPUTE_32F rounds as IEEE single precision does. TF32 would have to be asked for. */
 Error stream_gemm(Stream *stream, Blas *blas, const Product *p)
 {
     static const cudaDataType types[] = {
         [REAL32] = CUDA_R_32F, [REAL64] = CUDA_R_64F, [COMPLEX64] = CUDA_C_32F, [COMPLEX128] = CUDA_C_64F};
     const cudaDataType type = types[p->c.type];
-    const cublasComputeType_t compute =
-        real_type(p->c.type) == REAL32 ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F;
+    const cublasComputeType_t compute = real_type(p->c.type) == REAL32 ? CUBLAS_COMPUTE_32F_PEDANTIC
+                                        : needs_pedantry(p->c.type)    ? CUBLAS_COMPUTE_64F_PEDANTIC
+                                                                       : CUBLAS_COMPUTE_64F;
     const Scalar alpha = scalar(p->c.type, p->alpha), beta = scalar(p->c.type, p->beta);
     const int64_t depth = p->op_a == PLAIN ? p->a.cols : p->a.rows;
     cublasHandle_t handle = (cublasHandle_t)blas;
-    const Error error = select_stream(handle, stream);
+    const Error error = select_stream(handle, stream, p->b.type);
 
     if (error)
         return error;
@@ -83,7 +103,7 @@ Error stream_triangular(Stream *stream, Blas *blas, const TriangularProduct *p)
     const Matrix a = p->a, b = p->b;
     const Scalar one = scalar(b.type, 1);
     cublasHandle_t handle = (cublasHandle_t)blas;
-    const Error error = select_stream(handle, stream);
+    const Error error = select_stream(handle, stream, p->b.type);
 
     if (error)
         return error;

@@ -10,6 +10,7 @@
 enum {
     OLDEST_ARCHITECTURE = 8,
     DRIVER_INTERFACE = 12000,
+    CHIP_TO_CHIP_RATE = 450, /* GB/s in each direction */
     DEFAULT_SHARED_BYTES = 48 << 10,
     /* CUDA loads each kernel at its first launch, which must not fail for want of memory. */
     HEADROOM_BYTES = 256 << 20,
@@ -72,7 +73,12 @@ static void describe_card(int number, const struct cudaDeviceProp *card, CardFac
     facts->single_rate =
         2 * lanes * card->multiProcessorCount * attribute(number, cudaDevAttrClockRate) / 1000000;
     facts->double_rate = ratio > 2 ? facts->single_rate / ratio : facts->single_rate;
-    facts->link_rate = bus_property(card, "max_link_speed") * bus_property(card, "current_link_width") / 8;
+    /* Only NVLink gives a card atomics on host memory. Grace Hopper's PCIe link carries none of its
+     * transfers. */
+    facts->link_rate =
+        attribute(number, cudaDevAttrHostNativeAtomicSupported) == 1
+            ? CHIP_TO_CHIP_RATE
+            : bus_property(card, "max_link_speed") * bus_property(card, "current_link_width") / 8;
 }
 
 Error platform_count(int *count)

@@ -25,7 +25,8 @@ int64_t most_vectors(const Problem *p)
     return !p->vectors ? 0 : p->selection == BY_INDEX ? p->iu - p->il + 1 : p->n;
 }
 
-/* a := C */
+/* a := C. The two sides leave errors that are large where B is nearly singular. They cancel in the small
+ * eigenvalues only if both triangles are used. */
 static void to_standard_form(Call *call, const Problem *p, Matrix l, Matrix a)
 {
     mirror_lower(call, a);
@@ -36,7 +37,7 @@ static void to_standard_form(Call *call, const Problem *p, Matrix l, Matrix a)
         multiply_triangle(call, LEFT, NON_UNIT_LOWER, ADJOINT, l, a);
         multiply_triangle(call, RIGHT, NON_UNIT_LOWER, PLAIN, l, a);
     }
-    mirror_lower(call, a);
+    average_with_adjoint(call, a);
 }
 
 int64_t load_standard_form(Call *call, const Problem *p, Matrix l, Matrix a, Matrix info)
@@ -50,15 +51,22 @@ int64_t load_standard_form(Call *call, const Problem *p, Matrix l, Matrix a, Mat
         return p->n + not_definite;
     await(call, a_arrival);
     to_standard_form(call, p, l, a);
+    if (p->upper) {
+        reverse_rows(call, a);
+        reverse_columns(call, a);
+    }
     return 0;
 }
 
-void from_standard_form(Call *call, const Problem *p, Matrix l, Matrix y)
+void finish_vectors(Call *call, const Problem *p, Matrix l, Matrix y)
 {
+    if (p->itype && p->upper)
+        reverse_rows(call, y);
     if (p->itype == 3)
         multiply_triangle(call, LEFT, NON_UNIT_LOWER, PLAIN, l, y);
     else if (p->itype)
         solve_triangle(call, LEFT, NON_UNIT_LOWER, ADJOINT, l, y);
+    choose_signs(call, y, p->upper && !p->itype);
 }
 
 int64_t drive_sygst(Call *call, const Problem *p)

@@ -19,10 +19,11 @@ HostMatrix vectors_view(const Problem *p, int64_t count);
 /* That the problem may find. */
 int64_t most_vectors(const Problem *p);
 
-/* Uploads B and A. Unless it returns an INFO, l is then L, and a is C. info is an INT64. */
+/* Uploads B and A. Unless it returns an INFO, l is then L, and a is C. With UPLO = U, C is reversed, so
+ * that it is reduced from its last column, as LAPACK's is. info is an INT64. */
 int64_t load_standard_form(Call *call, const Problem *p, Matrix l, Matrix a, Matrix info);
 
-/* y := x */
-void from_standard_form(Call *call, const Problem *p, Matrix l, Matrix y);
+/* From eigenvectors of the matrix that was reduced to those that vectors_view takes. */
+void finish_vectors(Call *call, const Problem *p, Matrix l, Matrix y);
 
 #endif

@@ -54,6 +54,16 @@ double normalize_on_all_devices(Call *call, const Matrix *matrices, const Matrix
     return unit;
 }
 
+int grading_of(Call *call, Matrix a, bool of_rows, Matrix work)
+{
+    int32_t exponents[2];
+
+    clear(call, work);
+    raise_to_line_exponents(call, a, of_rows, work);
+    fetch(call, work, exponents);
+    return exponents[1] ? exponents[0] - ~exponents[1] : 0;
+}
+
 double factor_into_range(Type type, double largest)
 {
     const double least = real_type(type) == REAL32 ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON;

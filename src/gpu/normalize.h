@@ -12,6 +12,10 @@ double normalize(Call *call, const Matrix *matrices, int count, Matrix work);
 /* The same for a matrix on each of the call's devices, each with its work. */
 double normalize_on_all_devices(Call *call, const Matrix *matrices, const Matrix *work);
 
+/* By how many powers of two the rows differ in size, or the columns. Those that are zero do not count. work
+ * is two INT32s. */
+int grading_of(Call *call, Matrix a, bool of_rows, Matrix work);
+
 /* A factor of 1 costs nothing. */
 void rescale(Call *call, Matrix a, double factor);
 

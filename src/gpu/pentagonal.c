@@ -8,13 +8,28 @@
 #include "blas.h"
 #include "drivers.h"
 #include "kernels/kernels.h"
+#include "normalize.h"
 #include "qr.h"
 
 /* The pentagon has m rows and k columns, and its last l rows are a trapezoid. */
 typedef struct {
     int64_t m, k, l;
-    int64_t spare; /* rows, and the width of a panel */
+    int64_t spare; /* rows */
+    int64_t width; /* of a panel, which is no more */
 } Pentagon;
+
+static Pentagon pentagon_of(const Problem *p, int64_t m, int64_t width)
+{
+    return (Pentagon){m, p->k, p->l, width, width};
+}
+
+/* A panel leaves errors of the size of the largest row that it eliminates in the smallest. So if B's rows
+ * differ much in size, the panels are no wider than LAPACK's. */
+static int64_t safe_width(Call *call, const Problem *p, Pentagon shape, Matrix b, Matrix work)
+{
+    enum { MOST_GRADING = 10 };
+    return p->nb < shape.width && grading_of(call, b, true, work) > MOST_GRADING ? p->nb : shape.width;
+}
 
 static Part part_of(Pentagon shape)
 {
@@ -23,7 +38,7 @@ static Part part_of(Pentagon shape)
 
 static int64_t width_at(Pentagon shape, int64_t j)
 {
-    return min(shape.spare, shape.k - j);
+    return min(shape.width, shape.k - j);
 }
 
 /* The pentagon's rows in the columns before end. */
@@ -62,13 +77,13 @@ static void form_gram(Call *call, Pentagon shape, Matrix v, Matrix gram, const R
 
 typedef struct {
     Qr qr;
-    Matrix a, gram, t, merging;
+    Matrix a, gram, t, merging, exponents;
     ReflectorWork gram_work;
 } Factoring;
 
 static void factor_panels(Call *call, Pentagon shape, const Factoring *w, HostMatrix a)
 {
-    for (int64_t j = 0; j < shape.k; j += shape.spare) {
+    for (int64_t j = 0; j < shape.k; j += shape.width) {
         const int64_t b = width_at(shape, j);
         const Matrix stacked = corner(touched(shape, w->qr.a, j), 0, j),
                      in_a = block(w->a, j, j, b, shape.k - j);
@@ -84,7 +99,7 @@ static int64_t factor(Call *call, const Problem *p, bool lq)
 {
     const HostMatrix a = adjoint_if(lq, host_matrix(p->type, p->a, p->k, p->k));
     const HostMatrix b = adjoint_if(lq, host_matrix(p->type, p->b, p->m, p->n));
-    const Pentagon shape = {b.rows, p->k, p->l, qr_panel_width(call, b.rows, p->k)};
+    Pentagon shape = pentagon_of(p, b.rows, qr_panel_width(call, b.rows, p->k));
     const int64_t gram_width = whole_blocks(call, p->nb, p->k);
     Factoring w;
 
@@ -95,6 +110,7 @@ static int64_t factor(Call *call, const Problem *p, bool lq)
             .gram = scratch(call, p->type, gram_width, p->k),
             .t = scratch(call, p->type, p->nb, p->k),
             .merging = scratch(call, p->type, p->nb, p->k),
+            .exponents = scratch(call, INT32, 2, 1),
             .gram_work = carve_reflector_work(call, p->type, gram_width, shape.m, gram_width)};
     while (arena_grew(call));
     if (failed(call))
@@ -107,6 +123,7 @@ static int64_t factor(Call *call, const Problem *p, bool lq)
     clear(call, w.t);
     await_transfers(call);
 
+    shape.width = safe_width(call, p, shape, v, w.exponents);
     factor_panels(call, shape, &w, a);
     download(call, v, b, part_of(shape));
     form_gram(call, shape, v, w.gram, &w.gram_work);
@@ -127,7 +144,7 @@ int64_t drive_tplqt(Call *call, const Problem *p)
 
 typedef struct {
     Matrix v, b; /* stacked */
-    Matrix a, given, gram, t, merging;
+    Matrix a, given, gram, t, merging, exponents;
     ReflectorWork work;
 } Multiplying;
 
@@ -141,6 +158,7 @@ static Multiplying carve_multiplying(Call *call, const Problem *p, Pentagon shap
                          .gram = scratch(call, p->type, shape.spare, p->k),
                          .t = scratch(call, p->type, shape.spare, p->k),
                          .merging = scratch(call, p->type, shape.spare, p->k),
+                         .exponents = scratch(call, INT32, 2, 1),
                          .work =
                              carve_reflector_work(call, p->type, shape.spare, height, max(n, shape.spare))};
 }
@@ -164,8 +182,7 @@ static int64_t multiply(Call *call, const Problem *p, bool lq)
                                   : host_matrix(p->type, p->a, p->k, b.cols);
     const HostMatrix v = lq ? adjoint_if(true, host_matrix(p->type, p->v, p->k, b.rows))
                             : host_matrix(p->type, p->v, b.rows, p->k);
-    const Pentagon shape = {b.rows, p->k, p->l, whole_blocks(call, p->nb, p->k)};
-    const int64_t panels = divide_up(p->k, shape.spare);
+    Pentagon shape = pentagon_of(p, b.rows, whole_blocks(call, p->nb, p->k));
     Multiplying w;
 
     do
@@ -188,9 +205,11 @@ static int64_t multiply(Call *call, const Problem *p, bool lq)
         merge_factors(call, w.given, w.gram, w.t, w.merging);
     }
     await_transfers(call);
+    shape.width = safe_width(call, p, shape, below_spare_rows(shape, w.b), w.exponents);
+    const int64_t panels = divide_up(p->k, shape.width);
     for (int64_t i = 0; i < panels; i++) {
-        const int64_t j = (adjoint ? i : panels - 1 - i) * shape.spare, count = width_at(shape, j);
-        apply_panel(call, shape, &w, adjoint ? ADJOINT : PLAIN, shape.spare > p->nb ? w.t : w.given, j);
+        const int64_t j = (adjoint ? i : panels - 1 - i) * shape.width, count = width_at(shape, j);
+        apply_panel(call, shape, &w, adjoint ? ADJOINT : PLAIN, shape.width > p->nb ? w.t : w.given, j);
         download(call, rows(w.a, j, count), host_block(a, j, 0, count, a.cols), WHOLE);
     }
     download(call, below_spare_rows(shape, w.b), b, WHOLE);

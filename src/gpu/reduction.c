@@ -2,6 +2,8 @@
 
 #include "arena.h"
 #include "blas.h"
+#include "kernels/kernels.h"
+#include "normalize.h"
 
 static Matrix with_bulge_padding(const Reduction *r)
 {
@@ -33,6 +35,7 @@ Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, b
         r.a = r.two.band.a;
         r.d = r.two.d;
         r.e = r.two.e;
+        r.exponents = scratch(call, INT32, 2, 1);
         v = block(r.a, b, 0, n - b, n - b);
         tau = rows(r.two.qr.tau, 0, n - b);
     } else {
@@ -67,6 +70,21 @@ void prepare_reduction(Call *call, const Reduction *r)
         clear(call, columns(r->q.v, 0, 1));
         clear(call, rows(r->q.tau, 0, 1));
     }
+}
+
+/* Two stages mix each row with a whole band of others, and one stage only with the next. That shows in the
+ * small eigenvalues if the rows differ much in size. */
+bool accept_matrix(Call *call, const Reduction *r)
+{
+    enum { MOST_GRADING = 6 };
+
+    if (!r->in_two_stages)
+        return true;
+    mirror_lower(call, r->a);
+    if (grading_of(call, r->a, false, r->exponents) <= MOST_GRADING)
+        return true;
+    empty_arenas(call);
+    return false;
 }
 
 void reduce(Call *call, const Reduction *r)

@@ -13,7 +13,7 @@ typedef struct {
     OneStage one;
     TwoStages two;
     FactoredQ q; /* Q itself, or Q1 */
-    Matrix diamonds;
+    Matrix diamonds, exponents;
 } Reduction;
 
 typedef enum { FOR_VALUES, FOR_VECTORS, FOR_REFLECTORS } Purpose;
@@ -25,7 +25,11 @@ Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, b
 /* Sets up all but a and z. */
 void prepare_reduction(Call *call, const Reduction *r);
 
-/* From a's lower triangle, whose elements must be far from overflow. */
+/* Once a has its lower triangle. If two stages would lose digits that LAPACK keeps, it empties the arena and
+ * returns false, and the driver starts again with one. */
+bool accept_matrix(Call *call, const Reduction *r);
+
+/* From an accepted a, whose elements must be far from overflow. */
 void reduce(Call *call, const Reduction *r);
 
 /* Together these set z := Q z. The first takes all its columns, and the second up to q.run of them at a time.

@@ -1,5 +1,5 @@
 /* Eigenvalues alone come from bisection, and with vectors from divide and conquer, one depth of the tree at a
- * time. */
+ * time. Bisection also runs beside that if the caller gives an ABSTOL, because it meets any. */
 #include "spectrum.h"
 
 #include <math.h>
@@ -18,10 +18,11 @@ Spectrum carve_spectrum(Call *call, Matrix d, Matrix e, bool with_vectors)
     return (Spectrum){
         .d = d,
         .e = e,
-        .pairs = scratch(call, REAL64, 2 * n, 1),
+        .weighted = scratch(call, REAL64, WEIGHTED_ROW * n, 1),
         .counts = scratch(call, INT64, 2, 1),
+        .bisected = scratch(call, REAL64, n, 1),
         .values = scratch(call, REAL64, m, 1),
-        .sorted = scratch(call, REAL64, n, 1),
+        .sorted = scratch(call, REAL64, m, 1),
         .w = scratch(call, d.type, n, 1),
         .records = scratch(call, REAL64, MERGE_RECORD * m, 1),
         .u = scratch(call, d.type, m, half),
@@ -43,7 +44,7 @@ static void multiply_node(Call *call, Node node, Matrix halves, Matrix u, Matrix
 
 static Merges merges_at(const Spectrum *s, int depth)
 {
-    return (Merges){depth, s->e, s->values, s->vectors[(depth + 1) % 2], s->records};
+    return (Merges){depth, s->d, s->e, s->values, s->vectors[(depth + 1) % 2], s->records};
 }
 
 static void merge_below_root(Call *call, const Spectrum *s, int depth)
@@ -74,7 +75,7 @@ static void divide_and_conquer(Call *call, const Spectrum *s)
     while (largest_node((int)s->d.rows, deepest + 1) > 1)
         deepest++;
     const Merges first = merges_at(s, deepest);
-    tear_apart(call, s->d, &first);
+    tear_apart(call, &first);
     for (int depth = deepest; depth > 0; depth--)
         merge_below_root(call, s, depth);
     merge_spectra(call, &root);
@@ -127,7 +128,7 @@ static Range select_eigenvalues(Call *call, const Spectrum *s, const Problem *p,
         return p->selection == BY_INDEX ? (Range){p->il - 1, p->iu} : (Range){0, p->n};
 
     const double low = real_at(type, p->vl), high = real_at(type, p->vu);
-    count_eigenvalues(call, s->pairs, low / range->factor, high / range->factor, s->counts);
+    count_eigenvalues(call, s->weighted, low / range->factor, high / range->factor, s->counts);
     fetch(call, s->counts, counts);
     range->least = type == REAL32 ? nextafterf((float)low, INFINITY) : nextafter(low, INFINITY);
     range->most = high;
@@ -136,23 +137,28 @@ static Range select_eigenvalues(Call *call, const Spectrum *s, const Problem *p,
 
 int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, const Matrix *z)
 {
+    const bool bisects = !p->vectors || p->has_tolerance;
+    Call *const for_values = bisects && p->vectors ? on_stream(call, FIRST_BACKGROUND) : call;
     ValueRange range = {unit, -INFINITY, INFINITY};
 
-    if (!p->vectors || p->selection == BY_VALUE)
-        pair_diagonals(call, s->d, s->e, s->pairs);
+    if (bisects || p->selection == BY_VALUE)
+        weigh_rows(call, s->d, s->e, s->weighted);
     const Range wanted = select_eigenvalues(call, s, p, &range);
     const int64_t count = wanted.end - wanted.first;
-    const Matrix values = rows(s->sorted, wanted.first, count), w = rows(s->w, 0, count);
+    const Matrix values = rows(bisects ? s->bisected : s->sorted, wanted.first, count),
+                 w = rows(s->w, 0, count);
 
     if (count == 0)
         return 0;
+    if (for_values != call)
+        follow(for_values, call);
+    if (bisects)
+        bisect(for_values, s->weighted, w.type, wanted.first, values);
     if (p->vectors) {
         divide_and_conquer(call, s);
         share_out_vectors(call, s, wanted, z);
-    } else {
-        bisect(call, s->pairs, w.type, wanted.first, values);
     }
-    store_eigenvalues(call, values, range, w);
-    download(call, w, host_vector(w.type, p->d, count), WHOLE);
+    store_eigenvalues(for_values, values, range, w);
+    download(for_values, w, host_vector(w.type, p->d, count), WHOLE);
     return count;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     Matrix d, e;
-    Matrix pairs, counts;
+    Matrix weighted, counts, bisected;
     Matrix values, sorted, w;
     Matrix records, u, vectors[2]; /* of divide and conquer; the second holds nodes at odd depths */
 } Spectrum;

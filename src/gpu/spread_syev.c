@@ -52,7 +52,7 @@ static void send_vectors(const Problem *p, const Workspace *w, int64_t count)
 
     multiply_by_distant_q(&windows, &q, PLAIN);
     for (int d = 0; d < windows.count; d++)
-        from_standard_form(windows.on[d].call, p, w->l[d], windows.on[d].c);
+        finish_vectors(windows.on[d].call, p, w->l[d], windows.on[d].c);
     store_columns(&windows, vectors_view(p, count));
 }
 

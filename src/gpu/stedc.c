@@ -2,6 +2,7 @@
 #include "arena.h"
 #include "blas.h"
 #include "drivers.h"
+#include "kernels/kernels.h"
 #include "normalize.h"
 #include "spectrum.h"
 #include "transfer.h"
@@ -38,11 +39,14 @@ int64_t drive_stedc(Call *call, const Problem *p)
     upload(call, z, given, WHOLE);
     await_transfers(call);
     *p->found = solve_tridiagonal(call, &spectrum, p, normalize(call, diagonals, 2, exponent), &vectors);
-    if (!p->updates_z)
+    if (!p->updates_z) {
+        choose_signs(call, vectors, false);
         download(call, vectors, z, WHOLE);
+    }
     for (int64_t j = 0; j < given.cols; j += run) {
         const Matrix part = columns(product, j, min(run, n - j));
         gemm(call, PLAIN, PLAIN, 1, as_real(given), columns(vectors, j, part.cols), 0, as_real(part));
+        choose_signs(call, part, false);
         download(call, part, host_block(z, 0, j, n, part.cols), WHOLE);
     }
     return 0;

@@ -14,10 +14,8 @@ typedef struct {
     Matrix l, info, exponent;
 } Workspace;
 
-static Workspace carve(Call *call, const Problem *p)
+static Workspace carve(Call *call, const Problem *p, bool in_two_stages)
 {
-    const bool in_two_stages =
-        two_stages_are_faster(call, p->type, p->n, p->vectors ? FOR_VECTORS : FOR_VALUES);
     const Reduction r = carve_reduction(call, p->type, p->n, most_vectors(p), in_two_stages);
 
     return (Workspace){r, carve_spectrum(call, r.d, r.e, p->vectors),
@@ -36,29 +34,39 @@ static void send_vectors(Call *call, const Problem *p, const Workspace *w, int64
         const Matrix run = columns(r->z, j, min(r->q.run, count - j));
 
         finish_back_transformation(call, r, run);
-        from_standard_form(call, p, w->l, run);
+        finish_vectors(call, p, w->l, run);
         download(call, run, host_block(z, 0, j, p->n, run.cols), WHOLE);
     }
+}
+
+/* Takes the memory, and puts the matrix that is to be reduced there. Returns INFO. */
+static int64_t load(Call *call, const Problem *p, bool in_two_stages, Workspace *w)
+{
+    do
+        *w = carve(call, p, in_two_stages);
+    while (arena_grew(call));
+    if (failed(call))
+        return 0;
+
+    if (!p->itype)
+        upload(call, lower_view(p, p->a), w->reduction.a, triangle_part(p));
+    prepare_reduction(call, &w->reduction);
+    const int64_t info = p->itype ? load_standard_form(call, p, w->l, w->reduction.a, w->info) : 0;
+    await_transfers(call);
+    return info;
 }
 
 int64_t drive_syev(Call *call, const Problem *p)
 {
     Workspace w;
     const Reduction *r = &w.reduction;
+    int64_t info =
+        load(call, p, two_stages_are_faster(call, p->type, p->n, p->vectors ? FOR_VECTORS : FOR_VALUES), &w);
 
-    do
-        w = carve(call, p);
-    while (arena_grew(call));
-    if (failed(call))
-        return 0;
-
-    if (!p->itype)
-        upload(call, lower_view(p, p->a), r->a, triangle_part(p));
-    prepare_reduction(call, r);
-    const int64_t info = p->itype ? load_standard_form(call, p, w.l, r->a, w.info) : 0;
-    if (info)
+    if (!info && !failed(call) && !accept_matrix(call, r))
+        info = load(call, p, false, &w);
+    if (info || failed(call))
         return info;
-    await_transfers(call);
 
     /* C may have overflowed, and the call can still be forwarded. */
     const double unit = normalize(call, &r->a, 1, w.exponent);

@@ -53,7 +53,8 @@ static void in_one_stage(Call *call, const Problem *p)
     download_vectors(call, p, w.whole.d, w.whole.e, w.whole.tau);
 }
 
-static void in_two_stages(Call *call, const Problem *p)
+/* False if it has left the matrix to one stage. */
+static bool in_two_stages(Call *call, const Problem *p)
 {
     const int64_t n = p->n;
     const HostMatrix a = host_triangle(p);
@@ -73,13 +74,15 @@ static void in_two_stages(Call *call, const Problem *p)
         exponent = scratch(call, INT32, 1, 1);
     } while (arena_grew(call));
     if (failed(call))
-        return;
+        return !try_with_less_memory(call, p->repeatable);
 
     const Ticket arrival = upload(call, a, r.a, triangle_part(p));
     prepare_reduction(call, &r);
     clear(call, r.z);
     set_upper_to_identity(call, r.z);
     await(call, arrival);
+    if (!accept_matrix(call, &r))
+        return false;
 
     copy(call, columns(r.a, 0, 1), recovery.given);
     const double unit = normalize(call, &r.a, 1, exponent);
@@ -96,15 +99,12 @@ static void in_two_stages(Call *call, const Problem *p)
     for (int64_t i = 0; i < 2; i++)
         download(call, block(recovery.diagonals, 0, i, n - i, 1), host_diagonal(a, i), WHOLE);
     download_vectors(call, p, r.d, r.e, corner(recovery.tau, 1, 0));
+    return true;
 }
 
 int64_t drive_sytrd(Call *call, const Problem *p)
 {
-    const bool is_large = two_stages_are_faster(call, p->type, p->n, FOR_REFLECTORS);
-
-    if (is_large)
-        in_two_stages(call, p);
-    if (!is_large || try_with_less_memory(call, p->repeatable))
+    if (!two_stages_are_faster(call, p->type, p->n, FOR_REFLECTORS) || !in_two_stages(call, p))
         in_one_stage(call, p);
     return 0;
 }

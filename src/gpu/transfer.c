@@ -338,7 +338,7 @@ void transfer_items(Call *call, Items items, HostMatrix host, Matrix first, Part
 Copiers *start_copiers(const Tuning *tuning, int64_t threads)
 {
     Copiers *pool = malloc(sizeof *pool);
-    const int64_t wanted = min(min(threads, MOST_COPIERS), usable_cores());
+    const int64_t wanted = min(threads, MOST_COPIERS);
 
     if (!pool)
         return NULL;

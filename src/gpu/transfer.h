@@ -42,7 +42,7 @@ Ticket last_transfer(const Call *call);
 
 typedef struct Copiers Copiers;
 
-/* The calling thread counts as one. */
+/* The call's own thread counts as one. */
 Copiers *start_copiers(const Tuning *tuning, int64_t threads);
 
 /* Their streams and events, and their buffers if the pool is that of a call's first device. The others lend

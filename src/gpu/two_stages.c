@@ -69,7 +69,6 @@ static void reduce_to_band(Call *call, const TwoStages *w)
     const int64_t b = w->inner.rows, order = w->padded.rows;
     int64_t depth = 0;
 
-    mirror_lower(call, w->band.a);
     for (int64_t j = 0; j < order; j += b) {
         const int64_t m = order - j;
         const Matrix rest = block(w->padded, j, j, m, m);

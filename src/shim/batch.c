@@ -108,7 +108,7 @@ static void record_batch(const Batch *batch, Route route, int64_t start)
                 (Record){names[p->operation][p->type][p->hermitian], fields, {at, ILP64}, route, 0}, start);
 }
 
-static hoist_status run_on_device(const Batch *batch, Route *route)
+static hoist_status run_on_device(Batch *batch, Route *route)
 {
     Result result;
 
@@ -132,11 +132,11 @@ static hoist_status run_on_host(Batch *batch, const void *caller, const Fallback
     if (route->gpu)
         return HOIST_OK;
 
-    enter_lapack(*route);
+    enter_lapack(route);
     if (fallback)
         fallback->run(fallback->closure);
     const hoist_status status = fallback ? HOIST_OK : loop_over_lapack(batch, caller);
-    leave_lapack(*route);
+    leave_lapack(route);
     return status;
 }
 
@@ -147,7 +147,6 @@ hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback
     Route route;
 
     batch.pinned = config()->batch_kernel;
-    batch.problem.repeatable = config()->mode == MODE_GPU;
     batch.chosen = &route.kernel;
     const hoist_status status =
         batch.on_device ? run_on_device(&batch, &route) : run_on_host(&batch, caller, fallback, &route);

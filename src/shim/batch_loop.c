@@ -8,7 +8,7 @@
 /* LAPACK's gels does not return tau, so it is put together from its parts. */
 typedef enum { GEQRF, GELQF, ORGQR, ORMQR, ORMLQ, TRTRS, SYTRF, HETRF, SYTRS, HETRS, SYTRD, STEPS } Step;
 
-#define SYMBOL(text) {.name = text "_", .ilaver = "ilaver_"}
+#define SYMBOL(text) {.name = text "_", .is_neutral = true}
 #define SYMBOLS(name, complex_name)                                                                          \
     {SYMBOL("s" #name), SYMBOL("d" #name), SYMBOL("c" #complex_name), SYMBOL("z" #complex_name)}
 
@@ -67,7 +67,7 @@ bool lapack_can_loop(const Batch *batch, const void *caller)
 
     list_steps(batch, steps);
     for (int i = 0; i < 3; i++)
-        found = found && find(batch, steps[i], caller).width != WIDTH_UNKNOWN;
+        found = found && find(batch, steps[i], caller).library_width != WIDTH_UNKNOWN;
     return found;
 }
 
@@ -174,7 +174,7 @@ static void run_loop(Loop *s)
     Step steps[3];
 
     list_steps(s->batch, steps);
-    s->width = find(s->batch, steps[0], s->caller).width;
+    s->width = find(s->batch, steps[0], s->caller).library_width;
     for (int64_t item = 0; item < s->batch->count; item++) {
         for (BatchSlot slot = 0; slot < BATCH_INFO; slot++)
             copy_item(s, slot, item, true);

@@ -89,8 +89,7 @@ static void gels_batch(Symbol *own, Symbol *gels, Type type, void *const *at, co
     EXPORT void spelling(PARAMETERS);                                                                        \
     void spelling(PARAMETERS)                                                                                \
     {                                                                                                        \
-        static Symbol own = {.name = #spelling, .ilaver = "ilaver_"},                                        \
-                      gels = {.name = #letter "gels_", .ilaver = "ilaver_"};                                 \
+        static Symbol own = {.name = #spelling, .is_exact = true}, gels = {.name = #letter "gels_"};         \
         void *const at[] = {trans, m, n, nrhs, a, lda, stride_a, b, ldb, stride_b, batch_size, info};        \
         gels_batch(&own, &gels, type, at, __builtin_return_address(0));                                      \
     }

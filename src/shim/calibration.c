@@ -39,15 +39,30 @@ static void read_own(char *text)
     has_own = !error;
 }
 
+static void load_built_in(void)
+{
+    static char defaults[] = {
+#include "default-profile.inc"
+        0};
+    int line;
+
+    parse_profile(defaults, &built_in, &line);
+}
+
+const Profile *built_in_profile(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, load_built_in);
+    return &built_in;
+}
+
 static void load(void)
 {
-    static char text[MOST_BYTES + 1], defaults[] = {
-#include "default-profile.inc"
-                                          0};
-    int line, cancellation;
+    static char text[MOST_BYTES + 1];
+    int cancellation;
 
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    parse_profile(defaults, &built_in, &line);
     path = profile_path();
     if (path)
         read_own(text);
@@ -70,5 +85,5 @@ Calibration calibration_for(const CardFacts *card, const Vendor *vendor)
 
     pthread_once(&once, load);
     const bool is_own = has_own && (!card || fits(own.card, card->name)) && fits(own.lapack, vendor->name);
-    return (Calibration){is_own ? &own : &built_in, is_own};
+    return (Calibration){is_own ? &own : built_in_profile(), is_own};
 }

@@ -15,7 +15,12 @@ bool has_card(const Devices *devices, int count, int number)
     return false;
 }
 
-/* Devices that reduce a matrix together must compute the same bits. */
+/* Devices that reduce a matrix together must compute the same bits, and so must the ranks of a job. */
+static bool are_alike(const CardFacts *a, const CardFacts *b)
+{
+    return strcmp(a->name, b->name) == 0 && a->multiprocessors == b->multiprocessors;
+}
+
 static bool can_serve(const Backend *backend, const Devices *named, int count)
 {
     CardFacts first = {0}, facts;
@@ -27,8 +32,7 @@ static bool can_serve(const Backend *backend, const Devices *named, int count)
 
         if (!refusal && i == 0)
             first = facts;
-        if (!refusal &&
-            (strcmp(facts.name, first.name) != 0 || facts.multiprocessors != first.multiprocessors))
+        if (!refusal && !are_alike(&facts, &first))
             refusal = "it is of another model than the first";
         if (refusal) {
             say("HOIST_DEVICES names card %d, but %s; it takes like cards from 0 to %d; using one card",
@@ -55,9 +59,13 @@ static void take_one(ChosenCards *chosen, const Backend *backend, int count, int
 {
     int usable[MOST_CARDS];
 
-    for (int i = 0; i < min(count, MOST_CARDS); i++)
-        if (!backend->describe_card(i, &chosen->facts))
-            usable[chosen->usable++] = i;
+    for (int i = 0; i < min(count, MOST_CARDS); i++) {
+        CardFacts facts;
+        if (backend->describe_card(i, &facts) || (chosen->usable > 0 && !are_alike(&facts, &chosen->facts)))
+            continue;
+        chosen->facts = facts;
+        usable[chosen->usable++] = i;
+    }
     if (chosen->usable > 0)
         chosen->devices = (Devices){1, {usable[rank % chosen->usable]}};
     chosen->apart = chosen->devices.count;

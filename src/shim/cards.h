@@ -12,7 +12,8 @@ typedef struct {
     CardFacts facts;
 } ChosenCards;
 
-/* Those of HOIST_DEVICES, or else one of the usable ones. Each rank starts with the next. */
+/* Those of HOIST_DEVICES, or else one of those that are like the first usable one. Each rank starts with the
+ * next. */
 ChosenCards choose_cards(const Backend *backend);
 
 /* Whether one of the first count devices is on that card. */

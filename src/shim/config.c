@@ -1,10 +1,7 @@
 #include "config.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,7 +11,8 @@
 #define BLANKS " \t\r\n"
 #define DIGITS "0123456789"
 
-static Config settings = {.mode = MODE_AUTO, .memory_limit = UINT64_MAX};
+static Config settings = {
+    .mode = MODE_AUTO, .log_file = {.stream = STDERR_FILENO}, .memory_limit = UINT64_MAX};
 
 /* A copy of the variable without the blanks around it; NULL if nothing is left. */
 static char *read_setting(const char *name)
@@ -55,39 +53,21 @@ static void parse_mode(const char *text)
         say("HOIST_MODE=%.80s is not auto, gpu or cpu; using auto", text);
 }
 
-/* Appends from several nodes can overwrite each other, so each rank has a file. A device or a descriptor is
- * left as it is. */
-static char *own_log(const char *name)
-{
-    const bool is_special = (strncmp(name, "/dev/", 5) == 0 && strncmp(name, "/dev/shm/", 9) != 0) ||
-                            strncmp(name, "/proc/", 6) == 0;
-    char *path;
-
-    if (settings.rank.in_job < 0 || is_special)
-        return strdup(name);
-    return asprintf(&path, "%s.%" PRId64, name, settings.rank.in_job) < 0 ? NULL : path;
-}
-
 static void parse_log(const char *text)
 {
+    const char *const name = is_word(text, "stderr")   ? "/dev/stderr"
+                             : is_word(text, "stdout") ? "/dev/stdout"
+                                                       : text;
+
     if (parse_switch(text, &settings.log))
         return;
-    if (text[strspn(text, DIGITS)] == '\0') {
+    if (text[strspn(text, DIGITS)] == '\0')
         say("HOIST_LOG=%.80s is not 0, 1 or the path of a file; not logging", text);
-        return;
-    }
-    char *path = own_log(text);
-    const int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
-    if (file < 0) {
-        say("HOIST_LOG=%.300s is not 0, 1 or the path of a writable file (%s); not logging", text,
-            strerror(errno));
-    } else {
-        close(file);
-        /* The program may change its directory. */
-        settings.log_path = path[0] == '/' ? strdup(path) : realpath(path, NULL);
+    else if (open_log_file(name, settings.rank.in_job, &settings.log_file))
         settings.log = true;
-    }
-    free(path);
+    else
+        say("HOIST_LOG=%.300s is not 0, 1 or the path of a writable file (%s); not logging", text,
+            errno == ENXIO ? "nothing reads from it" : strerror(errno));
 }
 
 static void parse_verify(const char *text)
@@ -178,6 +158,7 @@ static void read_settings(void)
     parse_setting("HOIST_DEVICES", parse_devices);
     parse_setting("HOIST_BATCH_KERNEL", parse_batch_kernel);
     settings.module = read_setting("HOIST_TEST_MODULE");
+    settings.machine = read_setting("HOIST_TEST_MACHINE");
 }
 
 const Config *config(void)

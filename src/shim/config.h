@@ -3,6 +3,7 @@
 #ifndef HOIST_CONFIG_H
 #define HOIST_CONFIG_H
 
+#include "log_file.h"
 #include "rank.h"
 
 typedef enum { MODE_AUTO, MODE_GPU, MODE_CPU } Mode;
@@ -12,8 +13,9 @@ typedef struct {
     bool log;
     bool report;
     bool verify;
-    const char *log_path; /* absolute; NULL for stderr */
-    const char *module;   /* the tests' stand-in for the GPU module, or NULL */
+    LogFile log_file;
+    const char *module;  /* the tests' stand-in for the GPU module, or NULL */
+    const char *machine; /* the same for the directory that has /dev, /proc and /sys */
     uint64_t memory_limit;
     BatchKernel batch_kernel;
     Devices devices; /* none if they are not set */

@@ -78,8 +78,9 @@ enum { VL, VU, IL, IU, ABSTOL, FOUND, VALUES, Z, LDZ, AFTER_SELECTION };
 static bool read_selection(Arguments arguments, int range, int first, Problem *p)
 {
     const Arguments own = {arguments.at + first, arguments.width};
-    int64_t low, high;
+    int64_t low, high, tolerance;
 
+    p->has_tolerance = read_order(own.at[ABSTOL], p->type, &tolerance) && tolerance > 0;
     p->d = own.at[VALUES];
     if (!read_array(own, Z, p->vectors ? p->n : 1, &p->z))
         return false;
@@ -228,11 +229,14 @@ enum { STANDARD_VL = 6, GENERALIZED_VL = 9 };
         }                                                                                                    \
     }
 
-static bool read_selective_problem(Arguments arguments, bool generalized, Problem *p)
+static bool read_selective_problem(Arguments arguments, bool generalized, Request *request)
 {
+    const int vl = generalized ? GENERALIZED_VL : STANDARD_VL;
+    Problem *p = &request->problem;
+
+    request->found_at = vl + FOUND;
     return (!generalized || read_itype(arguments, 0, p)) && read_jobz(arguments, generalized, p) &&
-           read_matrices(arguments, 2 + generalized, p) &&
-           read_selection(arguments, 1 + generalized, generalized ? GENERALIZED_VL : STANDARD_VL, p);
+           read_matrices(arguments, 2 + generalized, p) && read_selection(arguments, 1 + generalized, vl, p);
 }
 
 /* No vector fails to converge. IFAIL comes just before INFO. */
@@ -240,7 +244,7 @@ static void set_m_and_ifail(Arguments arguments, const Request *request)
 {
     const Problem *p = &request->problem;
 
-    set_integer(arguments, (p->itype ? GENERALIZED_VL : STANDARD_VL) + FOUND, 0, request->found);
+    set_integer(arguments, request->found_at, 0, request->found);
     for (int64_t i = 0; i < request->found && p->vectors; i++)
         set_integer(arguments, request->signature->info - 1, i, 0);
 }
@@ -258,7 +262,7 @@ static Reason describe_expert(Arguments arguments, Request *request, bool genera
           set_m_and_ifail}}};
     Problem *p = &request->problem;
 
-    const bool valid = read_selective_problem(arguments, generalized, p);
+    const bool valid = read_selective_problem(arguments, generalized, request);
     const int64_t least = p->n > !generalized ? times(is_complex(p->type) ? 2 : 8, p->n) : 1;
     return verdict(arguments, request, &signatures[generalized][is_complex(p->type)],
                    (Findings){valid, p->n == 0, .least_work = least});
@@ -282,7 +286,7 @@ static void set_m_and_isuppz(Arguments arguments, const Request *request)
     const Problem *p = &request->problem;
     const bool has_supports = p->vectors && p->selection != BY_VALUE && request->found == p->n;
 
-    set_integer(arguments, STANDARD_VL + FOUND, 0, request->found);
+    set_integer(arguments, request->found_at, 0, request->found);
     for (int64_t i = 0; i < 2 * p->n && has_supports; i++)
         set_integer(arguments, ISUPPZ, i, i % 2 ? p->n : 1);
 }
@@ -293,7 +297,7 @@ Reason describe_syevr(Arguments arguments, Request *request)
         WITH_IWORK(ISUPPZ + 1, syevd_cost, .fields = STANDARD_RANGE_FIELDS, .finish = set_m_and_isuppz);
     Problem *p = &request->problem;
 
-    const bool valid = read_selective_problem(arguments, false, p);
+    const bool valid = read_selective_problem(arguments, false, request);
     const int64_t n = max(p->n, 0);
     return verdict(
         arguments, request, &signatures[is_complex(p->type)],

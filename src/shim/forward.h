@@ -7,21 +7,24 @@
 
 typedef struct {
     Function function;
-    Width width;
+    Width width;         /* of the caller */
+    Width library_width; /* differs only if the function has another spelling */
     Library library;
 } Next;
 
 /* One spelling of one routine. */
 typedef struct {
     const char *name;
-    const char *ilaver; /* the routine that shows the width; NULL if the spelling is always ILP64 */
+    bool is_exact;   /* no other spelling can stand in for it */
+    bool is_neutral; /* any definition will do for any caller */
     const struct Binding *_Atomic bindings;
 } Symbol;
 
-/* Takes no lock after a caller's first call. Aborts with a message if the process holds no LAPACK. */
+/* Takes no lock after the first call from a place. If no LAPACK that is loaded has the routine, it is the
+ * system's. Without that either, or if the caller's width cannot be known, it aborts with a message. */
 Next next_lapack(Symbol *symbol, const void *return_address);
 
-/* The same, but it returns no function instead. */
+/* The same, but it loads nothing, and returns no function instead. */
 Next find_next_lapack(Symbol *symbol, const void *return_address);
 
 #endif

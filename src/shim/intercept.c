@@ -6,6 +6,9 @@
 #include <string.h>
 
 #include "config.h"
+#include "convert.h"
+#include "environment.h"
+#include "host_signs.h"
 #include "log.h"
 #include "message.h"
 #include "module.h"
@@ -23,16 +26,24 @@ static void round_up_float(void *work)
     memcpy(work, &bits, sizeof bits);
 }
 
+static void call_next(const Routine *routine, const Next *next, void *const *arguments)
+{
+    if (next->width == next->library_width)
+        routine->call(next->function, arguments);
+    else
+        call_converted(routine, next->function, (Arguments){arguments, next->width});
+}
+
 typedef struct {
     const Routine *routine;
-    Function function;
+    Next next;
     void *arguments[MOST_ARGUMENTS];
 } Query;
 
 static void ask(void *argument)
 {
     const Query *query = argument;
-    query->routine->call(query->function, query->arguments);
+    call_next(query->routine, &query->next, query->arguments);
 }
 
 /* The optimal lengths are the next LAPACK's, because a later call that relies on them may be forwarded. A
@@ -41,7 +52,7 @@ static void set_optimal_work(const Routine *routine, const Signature *signature,
                              void *const *arguments)
 {
     int64_t minus_one = -1, ignored = 0; /* -1 has the same bytes in either width */
-    Query query = {routine, .function = next.function};
+    Query query = {routine, .next = next};
 
     memcpy((void *)query.arguments, (const void *)arguments, (size_t)routine->arguments * sizeof *arguments);
     query.arguments[signature->lwork] = &minus_one;
@@ -76,7 +87,7 @@ static Reason explain(const char *name, Result result)
     case NOT_FINITE:
         return REASON_NOT_FINITE;
     case NO_MEMORY:
-        if (result.error && config()->mode == MODE_GPU)
+        if (result.error && must_repeat())
             say("%s: %s, so calls stay on the CPU until it has room", name, result.error);
         else if (result.error)
             forget_savings();
@@ -101,6 +112,7 @@ int64_t offload(const char *name, Problem *problem, Batch *batch, Route *route)
     Problem *const either = batch ? &batch->problem : problem;
     Result result = {0};
 
+    either->repeatable = must_repeat();
     either->devices = route->devices;
     either->spare_bytes = route->spare_bytes;
     const Reason unavailable = module_run(problem, batch, &result);
@@ -111,6 +123,8 @@ int64_t offload(const char *name, Problem *problem, Batch *batch, Route *route)
     route->streamed = result.streamed;
     if (!route->gpu)
         route->reason = unavailable != REASON_NONE ? unavailable : explain(name, result);
+    /* Such input has no vectors on either route. */
+    route->chooses_signs &= route->reason != REASON_NOT_FINITE;
     return result.info;
 }
 
@@ -148,8 +162,7 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     static const Signature unknown;
     const Arguments given = {arguments, next.width};
     Request request = {{routine->operation, routine->type, next.width == ILP64 ? INT64 : INT32,
-                        .hermitian = routine->hermitian, .repeatable = settings->mode == MODE_GPU,
-                        .verify = settings->verify, .found = &request.found},
+                        .hermitian = routine->hermitian, .verify = settings->verify, .found = &request.found},
                        .signature = &unknown};
     Route route = {.gpu = false, .reason = REASON_UNKNOWN_WIDTH};
     int64_t info = 0;
@@ -167,9 +180,11 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
     if (route.gpu) {
         finish(routine, &request, next, arguments, info);
     } else {
-        enter_lapack(route);
-        routine->call(next.function, arguments);
-        leave_lapack(route);
+        enter_lapack(&route);
+        call_next(routine, &next, arguments);
+        leave_lapack(&route);
+        if (route.chooses_signs)
+            choose_host_signs(&request, given);
     }
 
     if (timed)

@@ -16,7 +16,10 @@ typedef struct {
     int (*threads)(void); /* may be NULL */
 } Library;
 
-/* Of a loaded object and its dependencies. */
-Library identify_library(const char *object);
+/* A library is the first of these whose functions it has. The last has none. */
+extern const Vendor vendors[];
+
+/* Of the object at this address, and its dependencies. */
+Library identify_library(const void *object);
 
 #endif

@@ -1,16 +1,6 @@
 #include "log.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <time.h>
-#include <unistd.h>
-
-int64_t now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
 
 const char *reason_name(Reason reason)
 {
@@ -32,6 +22,7 @@ const char *reason_name(Reason reason)
         [REASON_MEMORY] = "memory",
         [REASON_DEVICE_ERROR] = "device-error",
         [REASON_REJECTED] = "verify-failed",
+        [REASON_LOADING] = "loading",
         [REASON_FORKED] = "forked",
         [REASON_EXITING] = "exiting",
     };
@@ -73,16 +64,5 @@ void log_call(const Record *record)
         append(&line, " verify=%s", record->route.verified ? "passed" : "unverified");
     append(&line, " ms=");
     append_milliseconds(&line, 0, record->nanoseconds);
-
-    const char *path = config()->log_path;
-    if (!path) {
-        write_line(STDERR_FILENO, &line);
-        return;
-    }
-    /* A descriptor kept open could be closed by the program, and its number reused for the program's data. */
-    const int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (file >= 0) {
-        write_line(file, &line);
-        close(file);
-    }
+    write_to_log(&config()->log_file, &line);
 }

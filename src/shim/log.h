@@ -2,6 +2,7 @@
 #ifndef HOIST_LOG_H
 #define HOIST_LOG_H
 
+#include "clock.h"
 #include "message.h"
 #include "policy.h"
 
@@ -13,9 +14,6 @@ typedef struct {
     Route route;
     int64_t nanoseconds;
 } Record;
-
-/* In nanoseconds. */
-int64_t now(void);
 
 void log_call(const Record *record);
 

@@ -1,11 +1,11 @@
 #include "message.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/uio.h>
-#include <unistd.h>
+
+#include "quiet_write.h"
+#include "streams.h"
 
 __attribute__((format(printf, 2, 0))) static void append_list(Line *line, const char *format, va_list values)
 {
@@ -26,11 +26,17 @@ void append(Line *line, const char *format, ...)
     va_end(values);
 }
 
-void write_line(int file, const Line *line)
+bool write_line(int file, const Line *line)
 {
     static char prefix[] = "hoist: ", newline[] = "\n";
     const struct iovec parts[] = {{prefix, strlen(prefix)}, {(void *)line->text, line->length}, {newline, 1}};
-    TEMP_FAILURE_RETRY(writev(file, parts, 3));
+    return write_quietly(file, parts, 3) >= 0;
+}
+
+void write_to_stream(int stream, const Line *line)
+{
+    if (is_standard_stream(stream))
+        write_line(stream, line);
 }
 
 void say(const char *format, ...)
@@ -40,5 +46,5 @@ void say(const char *format, ...)
     va_start(values, format);
     append_list(&line, format, values);
     va_end(values);
-    write_line(STDERR_FILENO, &line);
+    write_to_stream(STDERR_FILENO, &line);
 }

@@ -5,9 +5,11 @@
 
 #include "calibration.h"
 #include "cost.h"
+#include "machine.h"
 
 enum {
     CALL_LATENCY = 200000, /* waking the copy threads, and one round trip to the device */
+    CPU_COPY_RATE = 4,     /* of one copy thread, in GB/s */
     ONE = 1 << 16,         /* of a factor */
 };
 
@@ -33,6 +35,12 @@ int64_t product_time(Cost cost, const CardFacts *card)
 int64_t link_rate(const CardFacts *card)
 {
     return card->link_rate ? max(min(card->link_rate * 3 / 4, h100.link_rate / 2), 1) : h100.link_rate / 2;
+}
+
+/* What the transfers take longer if the copy threads have only so many CPUs. */
+static int64_t copy_delay(Cost cost, const CardFacts *card, int64_t cpus)
+{
+    return max(cost.bytes / (CPU_COPY_RATE * cpus) - cost.bytes / link_rate(card), 0);
 }
 
 static int64_t gpu_busy_time(Cost cost, const CardFacts *card)
@@ -117,23 +125,47 @@ static int64_t for_vendor(int64_t time, const Vendor *vendor, int64_t threads, i
                                  : time;
 }
 
-/* A library that does not tell its threads is taken to use as many as the profile's. */
-Forecast forecast(Cost cost, Library library, const CardFacts *card)
+/* A batch has no family. */
+static Forecast forecast_with(Cost cost, Calibration calibration, const Vendor *vendor, int64_t threads,
+                              const CardFacts *card)
 {
-    const CardFacts *const assumed = card ? card : &h100;
     Forecast f = {.threads = 1};
     Correction factors = {0, ONE, ONE};
 
     if (cost.family != FAMILIES) {
-        const Calibration calibration = calibration_for(card, library.vendor);
         f.measured = calibration.is_own;
-        f.threads = library.threads ? max(library.threads(), 1) : calibration.profile->threads;
-        factors = correction_for(cost, calibration.profile, f.measured ? assumed : &h100, f.threads);
+        f.threads = threads;
+        factors = correction_for(cost, calibration.profile, f.measured ? card : &h100, threads);
         if (!f.measured)
-            factors.cpu = for_vendor(factors.cpu, library.vendor, f.threads, calibration.profile->threads);
+            factors.cpu = for_vendor(factors.cpu, vendor, threads, calibration.profile->threads);
     }
     f.cpu = plus(scaled(cost.cpu, factors.cpu, ONE), cost.serial);
-    f.gpu = scaled(gpu_time(cost, assumed), factors.gpu, ONE);
-    f.gpu_waits = f.gpu - scaled(gpu_busy_time(cost, assumed), factors.gpu, ONE);
+    f.gpu = scaled(gpu_time(cost, card), factors.gpu, ONE);
+    f.gpu_waits = f.gpu - scaled(gpu_busy_time(cost, card), factors.gpu, ONE);
     return f;
+}
+
+/* A library that does not tell its threads is taken to use as many as the profile's. The user's profile was
+ * measured on at least as many CPUs as it has threads, and as the process has. */
+Forecast forecast(Cost cost, Library library, const CardFacts *card)
+{
+    const CardFacts *const assumed = card ? card : &h100;
+    const Calibration calibration = cost.family == FAMILIES ? (Calibration){built_in_profile(), false}
+                                                            : calibration_for(card, library.vendor);
+    const int64_t threads = library.threads ? max(library.threads(), 1) : calibration.profile->threads;
+    const int64_t measured_cpus =
+        calibration.is_own ? max(calibration.profile->threads, process_cpus()) : INT32_MAX;
+    Forecast f = forecast_with(cost, calibration, library.vendor, min(threads, cpu_quota()), assumed);
+
+    f.gpu = plus(f.gpu, copy_delay(cost, assumed, process_cpus()) - copy_delay(cost, assumed, measured_cpus));
+    return f;
+}
+
+/* Like cards may sit on unlike links. */
+Forecast common_forecast(Cost cost, const Vendor *vendor, int64_t threads, const CardFacts *card)
+{
+    CardFacts common = card ? *card : h100;
+
+    common.link_rate = h100.link_rate;
+    return forecast_with(cost, (Calibration){built_in_profile(), false}, vendor, threads, &common);
 }

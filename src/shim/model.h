@@ -23,4 +23,9 @@ int64_t link_rate(const CardFacts *card);
 /* Without a card, it is taken to be an H100, or the one in the user's profile. */
 Forecast forecast(Cost cost, Library library, const CardFacts *card);
 
+/* The same from the built-in profile, with so many threads, and from nothing else that may differ among
+ * processes.
+ */
+Forecast common_forecast(Cost cost, const Vendor *vendor, int64_t threads, const CardFacts *card);
+
 #endif

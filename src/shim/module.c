@@ -1,37 +1,30 @@
 #include "module.h"
 
 #include <dlfcn.h>
-#include <fenv.h>
-#include <gnu/lib-names.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "config.h"
-#include "message.h"
+#include "deputies.h"
+#include "environment.h"
+#include "machine.h"
 #include "objects.h"
 
-static const Backend *backend;
+static const Backend *_Atomic backend;
+static atomic_bool has_tried;
 static ChosenCards cards;
 static bool forked;
-
-/* From libm, which the shim opens late so that it costs other processes nothing. */
-static int (*get_environment)(fenv_t *);
-static int (*set_environment)(const fenv_t *);
 
 static void note_fork(void)
 {
     forked = true;
 }
 
-static void prepare(void)
+static void watch_forks(void)
 {
-    void *libm = dlopen(LIBM_SO, RTLD_NOW | RTLD_LOCAL);
-    if (libm) {
-        get_environment = (int (*)(fenv_t *))as_function(dlsym(libm, "fegetenv"));
-        set_environment = (int (*)(const fenv_t *))as_function(dlsym(libm, "fesetenv"));
-    }
     pthread_atfork(NULL, NULL, note_fork);
 }
 
@@ -60,22 +53,9 @@ static void start(void)
 
     if (table)
         cards = choose_cards(table);
-    if (table && cards.usable > 0 && table->start(&cards.devices, settings->memory_limit))
+    if (table && cards.usable > 0 && table->start(&cards.devices, settings->memory_limit, process_cpus()))
         backend = table;
-    dlerror(); /* the program's next dlerror() must not see our failures */
-}
-
-void in_default_environment(void (*work)(void *), void *argument)
-{
-    fenv_t environment;
-    int cancellation;
-
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    get_environment(&environment);
-    set_environment(FE_DFL_ENV);
-    work(argument);
-    set_environment(&environment);
-    pthread_setcancelstate(cancellation, NULL);
+    has_tried = true;
 }
 
 static void start_once(void *unused)
@@ -86,18 +66,18 @@ static void start_once(void *unused)
     pthread_once(&once, start);
 }
 
-/* The caller's traps and rounding mode reach neither CUDA's host code nor the threads started from here. */
+/* CUDA does not survive a fork, and neither do hoist's threads. */
 static Reason start_module(void)
 {
-    static pthread_once_t prepared = PTHREAD_ONCE_INIT;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-    /* CUDA does not survive a fork, and neither do the copy threads. */
+    if (!machine_has_card())
+        return REASON_NO_GPU;
     if (forked)
         return REASON_FORKED;
-    pthread_once(&prepared, prepare);
-    if (get_environment && set_environment)
-        in_default_environment(start_once, NULL);
-    return backend ? REASON_NONE : REASON_NO_GPU;
+    pthread_once(&once, watch_forks);
+    const Reason delay = has_tried ? REASON_NONE : delegate(&(Errand){.work = start_once});
+    return delay != REASON_NONE ? delay : backend ? REASON_NONE : REASON_NO_GPU;
 }
 
 typedef struct {
@@ -112,12 +92,23 @@ static void run(void *argument)
     *job->result = job->batch ? backend->solve_batch(job->batch) : backend->solve(job->problem);
 }
 
-Reason module_run(const Problem *problem, const Batch *batch, Result *result)
+/* A batch on the device only queues kernels, in the context that is current on the caller's thread. */
+Reason module_run(Problem *problem, Batch *batch, Result *result)
 {
-    const Reason unavailable = start_module();
+    Job job = {problem, batch, result};
+    Errand errand = {run, &job, 0};
+    Reason unavailable = start_module();
 
-    if (unavailable == REASON_NONE)
-        in_default_environment(run, &(Job){problem, batch, result});
+    if (unavailable != REASON_NONE)
+        return unavailable;
+    if (batch && batch->on_device) {
+        in_default_environment(run, &job);
+        return REASON_NONE;
+    }
+    Problem *const either = batch ? &batch->problem : problem;
+    either->is_abandoned = &errand.is_abandoned;
+    unavailable = delegate(&errand);
+    either->is_abandoned = NULL;
     return unavailable;
 }
 

@@ -7,13 +7,9 @@
 
 /* Takes a problem or a batch. Returns REASON_NONE and sets *result, or returns why the module cannot be
  * asked. */
-Reason module_run(const Problem *problem, const Batch *batch, Result *result);
+Reason module_run(Problem *problem, Batch *batch, Result *result);
 
 /* It starts the module too. NULL if there is no card to use. */
 const ChosenCards *module_cards(void);
-
-/* Without the caller's floating-point traps, rounding mode and cancellation. Only after the module has run.
- */
-void in_default_environment(void (*work)(void *), void *argument);
 
 #endif

@@ -8,6 +8,9 @@
 
 #include "config.h"
 #include "forward.h"
+#include "jumps.h"
+#include "last_thread.h"
+#include "machine.h"
 #include "own_threads.h"
 
 enum {
@@ -21,14 +24,8 @@ enum {
 typedef void Copy(const int64_t *n, const char *x, const int64_t *incx, char *y, const int64_t *incy);
 
 typedef struct {
-    Symbol symbol;
-    int64_t element_bytes;
-    Copy *_Atomic next;
-} Spelling;
-
-typedef struct {
-    Spelling *spelling;
-    int64_t n, incx, incy;
+    Copy *next;
+    int64_t element_bytes, n, incx, incy;
     const char *x;
     char *y;
 } Job;
@@ -36,22 +33,24 @@ typedef struct {
 /* For one caller at a time. It takes the parts that no helper has, so it also works after a fork. */
 static atomic_flag busy = ATOMIC_FLAG_INIT;
 static sem_t offered, finished;
-static atomic_int taken;
-static int64_t parts, copied, helpers;
+static _Atomic int64_t taken, parts, working;
+static int64_t copied, helpers;
 static Job job;
 
 static bool is_far(Job j)
 {
-    return j.n >= LONG_COPY && min(j.incx, j.incy) > 0 &&
-           max(j.incx, j.incy) >= FAR_STRIDE / j.spelling->element_bytes;
+    return j.n >= LONG_COPY && min(j.incx, j.incy) > 0 && max(j.incx, j.incy) >= FAR_STRIDE / j.element_bytes;
 }
 
 static void copy_part(void)
 {
-    const int64_t part = taken++, first = job.n * part / parts, n = job.n * (part + 1) / parts - first;
-    const int64_t bytes = first * job.spelling->element_bytes;
+    const int64_t part = taken++;
+    if (part >= parts)
+        return;
 
-    job.spelling->next(&n, job.x + bytes * job.incx, &job.incx, job.y + bytes * job.incy, &job.incy);
+    const int64_t first = job.n * part / parts, n = job.n * (part + 1) / parts - first;
+    const int64_t bytes = first * job.element_bytes;
+    job.next(&n, job.x + bytes * job.incx, &job.incx, job.y + bytes * job.incy, &job.incy);
 }
 
 static void await(sem_t *semaphore)
@@ -64,9 +63,12 @@ static void await(sem_t *semaphore)
 
 static void *help(void *unused)
 {
+    move_to_process_cpus();
     for (;;) {
         await(&offered);
+        working++;
         copy_part();
+        working--;
         sem_post(&finished);
     }
     return unused;
@@ -75,22 +77,30 @@ static void *help(void *unused)
 /* Where hoist cannot offload, it starts no thread. Otherwise it keeps to the number that the BLAS may use. */
 static void start_helpers(Library blas)
 {
-    const Config *settings = config();
-
-    if (settings->mode == MODE_CPU || !blas.threads ||
-        (!settings->module && access("/dev/nvidiactl", F_OK) != 0))
+    if (config()->mode == MODE_CPU || !blas.threads || !machine_has_card())
         return;
-    const int64_t threads = min(min(blas.threads(), usable_cores()), MOST_THREADS);
+    const int64_t threads = min(min(blas.threads(), process_cpus()), MOST_THREADS);
     sem_init(&offered, 0, 0);
     sem_init(&finished, 0, 0);
-    while (helpers + 1 < threads && start_thread("hoist-numpy", help, NULL))
+    while (helpers + 1 < threads && watch_for_last_thread() && start_thread("hoist-numpy", help, NULL))
         helpers++;
+}
+
+/* Nothing is written after a jump out of the copy. The helpers then stay busy for good. */
+static void abandon_job(void *unused)
+{
+    (void)unused;
+    taken = parts;
+    for (int i = 0; working > 0 && i < POLLS; i++)
+        usleep(100);
 }
 
 static void share_job(void)
 {
     int64_t elsewhere = parts;
+    JumpGuard guard;
 
+    guard_against_jumps(&guard, abandon_job, NULL);
     taken = 0;
     for (int64_t i = 0; i < parts; i++)
         sem_post(&offered);
@@ -98,6 +108,7 @@ static void share_job(void)
         copy_part();
     while (elsewhere-- > 0)
         await(&finished);
+    remove_guard(&guard, false);
 }
 
 /* False if it has done nothing. */
@@ -121,20 +132,25 @@ static bool copy_in_parts(Job wanted, Library blas)
     return is_shared;
 }
 
-/* Every library with these names copies alike, so the first one found serves all callers, and stays loaded.
+/* For a program that has probed for the name, and has no such library. A negative stride counts from the end.
  */
-static void copy_or_bind(Job wanted, const void *caller)
+static void copy_here(Job j)
+{
+    for (int64_t i = 0; i < j.n; i++)
+        memmove(j.y + (j.incy < 0 ? i + 1 - j.n : i) * j.incy * j.element_bytes,
+                j.x + (j.incx < 0 ? i + 1 - j.n : i) * j.incx * j.element_bytes, (size_t)j.element_bytes);
+}
+
+static void copy(Symbol *symbol, Job wanted, const void *caller)
 {
     const int caller_errno = errno;
-    Spelling *const spelling = wanted.spelling;
-    const Next next = next_lapack(&spelling->symbol, caller);
+    const Next next = find_next_lapack(symbol, caller);
 
-    if (!spelling->next) {
-        pin_object(object_at(as_address(next.function)).name);
-        spelling->next = (Copy *)next.function;
-    }
-    if (!is_far(wanted) || !copy_in_parts(wanted, next.library))
-        spelling->next(&wanted.n, wanted.x, &wanted.incx, wanted.y, &wanted.incy);
+    wanted.next = (Copy *)next.function;
+    if (!wanted.next)
+        copy_here(wanted);
+    else if (!is_far(wanted) || !copy_in_parts(wanted, next.library))
+        wanted.next(&wanted.n, wanted.x, &wanted.incx, wanted.y, &wanted.incy);
     errno = caller_errno;
 }
 
@@ -142,12 +158,8 @@ static void copy_or_bind(Job wanted, const void *caller)
     EXPORT Copy name_;                                                                                       \
     void name_(const int64_t *n, const char *x, const int64_t *incx, char *y, const int64_t *incy)           \
     {                                                                                                        \
-        static Spelling spelling = {{.name = #name_}, .element_bytes = bytes};                               \
-        Copy *const next = spelling.next;                                                                    \
-        if (next && *n < LONG_COPY)                                                                          \
-            next(n, x, incx, y, incy);                                                                       \
-        else                                                                                                 \
-            copy_or_bind((Job){&spelling, *n, *incx, *incy, x, y}, __builtin_return_address(0));             \
+        static Symbol symbol = {#name_, .is_exact = true, .is_neutral = true};                               \
+        copy(&symbol, (Job){NULL, bytes, *n, *incx, *incy, x, y}, __builtin_return_address(0));              \
     }
 
 /* numpy.linalg computes in double precision only. */

@@ -2,11 +2,11 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <link.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
+#include "elf_tables.h"
 #include "wrapped.h"
 
 /* Marks a copy of hoist, so that no copy takes another for a LAPACK. */
@@ -18,7 +18,14 @@ const char *hoist_version(void)
     return PACKAGE_VERSION;
 }
 
-static size_t objects_at_start;
+static const char in_shim;
+
+/* NULL also until the loader has relocated the object. */
+static const struct link_map *map_at(const void *address)
+{
+    struct dl_find_object found;
+    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+}
 
 Object object_at(const void *address)
 {
@@ -29,182 +36,203 @@ Object object_at(const void *address)
                     found.dlfo_link_map->l_name};
 }
 
+static bool is_same(const Object *object, const struct dl_find_object *found)
+{
+    return found->dlfo_map_start == object->start && found->dlfo_map_end == object->end &&
+           found->dlfo_eh_frame == object->unwind_table &&
+           strcmp(found->dlfo_link_map->l_name, object->name) == 0;
+}
+
 bool is_object_at(const Object *object, const void *address)
 {
     struct dl_find_object found;
-    if (_dl_find_object((void *)address, &found) != 0)
-        return !object->start;
-    return found.dlfo_map_start == object->start && found.dlfo_map_end == object->end &&
-           found.dlfo_eh_frame == object->unwind_table &&
-           strcmp(found.dlfo_link_map->l_name, object->name) == 0;
+    return _dl_find_object((void *)address, &found) == 0 ? is_same(object, &found) : !object->start;
 }
 
-static int count_object(struct dl_phdr_info *object, size_t size, void *count)
+bool is_newest_object(const Object *object)
 {
-    (void)object;
+    struct dl_find_object found;
+    return _dl_find_object((void *)object->start, &found) == 0 && !found.dlfo_link_map->l_next &&
+           is_same(object, &found);
+}
+
+/* Each segment of the main program has a start of its own. */
+bool are_in_one_object(const void *a, const void *b)
+{
+    return map_at(a) == map_at(b);
+}
+
+bool is_in_shim(const void *address)
+{
+    return are_in_one_object(address, &in_shim);
+}
+
+typedef struct {
+    const void *object;
+    void (*visit)(const struct link_map *map, void *data);
+    void *data;
+} Visit;
+
+static int pay_visit(struct dl_phdr_info *first, size_t size, void *argument)
+{
+    const Visit *visit = argument;
+    const struct link_map *map = map_at(visit->object);
+
+    (void)first;
     (void)size;
-    ++*(size_t *)count;
-    return 0;
+    if (map)
+        visit->visit(map, visit->data);
+    return 1;
 }
 
-__attribute__((constructor)) static void count_objects_at_start(void)
+/* dl_iterate_phdr holds the lock of the list of objects, which no constructor runs under. */
+void with_object(const void *object, void (*visit)(const struct link_map *map, void *data), void *data)
 {
-    dl_iterate_phdr(count_object, &objects_at_start);
+    dl_iterate_phdr(pay_visit, &(Visit){object, visit, data});
 }
 
-bool loaded_at_start(size_t position)
+static const struct link_map *first_map(const struct link_map *map)
 {
-    return position < objects_at_start;
+    while (map->l_prev)
+        map = map->l_prev;
+    return map;
 }
 
-/* Only copies the name: dlopen from inside dl_iterate_phdr would take the loader's locks in the wrong order.
- */
-static int add_object(struct dl_phdr_info *object, size_t size, void *data)
+static size_t count_maps(const struct link_map *any)
+{
+    size_t count = 0;
+
+    for (const struct link_map *map = first_map(any); map; map = map->l_next)
+        count++;
+    return count;
+}
+
+static bool has_soname(const struct link_map *map, const char *name)
+{
+    const char *soname = dynamic_string(map, DT_SONAME, 0);
+    return soname && strcmp(soname, name) == 0;
+}
+
+static bool has_file_name(const struct link_map *map, const char *name)
+{
+    return strcmp(strchr(name, '/') ? map->l_name : basename(map->l_name), name) == 0;
+}
+
+/* The loader knows a file again under another name, such as liblapack.so.3 for OpenBLAS. */
+static bool has_link_beside(const struct link_map *map, const char *name)
+{
+    char path[PATH_MAX];
+    struct stat link, file;
+
+    snprintf(path, sizeof path, "%.*s%s", (int)(basename(map->l_name) - map->l_name), map->l_name, name);
+    return stat(path, &link) == 0 && stat(map->l_name, &file) == 0 && link.st_dev == file.st_dev &&
+           link.st_ino == file.st_ino;
+}
+
+static const struct link_map *dependency_named(const struct link_map *any, const char *name)
+{
+    static bool (*const tests[])(const struct link_map *, const char *) = {has_soname, has_file_name,
+                                                                           has_link_beside};
+    for (size_t i = 0; i < sizeof tests / sizeof *tests; i++)
+        for (const struct link_map *map = first_map(any); map; map = map->l_next)
+            if (tests[i](map, name))
+                return map;
+    return NULL;
+}
+
+/* The initial objects are the shortest start of the list that holds all its dependencies. */
+static void fill_list(const struct link_map *any, void *data)
 {
     ObjectList *list = data;
-    char **names = (char **)reallocarray((void *)list->names, list->count + 1, sizeof *names);
+    const struct link_map *last_initial = first_map(any);
+    const char *name;
 
-    (void)size;
-    if (!names)
-        return 1;
-    list->names = names;
-    names[list->count] = strdup(object->dlpi_name);
-    if (!names[list->count])
-        return 1;
-    list->count++;
-    return 0;
+    list->at = (const void **)calloc(count_maps(any), sizeof *list->at);
+    for (const struct link_map *map = last_initial; map && list->at; map = map->l_next) {
+        if (map_at(map->l_ld) == map)
+            list->at[list->count++] = map->l_ld;
+        for (size_t i = 0; !list->initial && (name = dynamic_string(map, DT_NEEDED, i)); i++) {
+            const struct link_map *needed = dependency_named(map, name);
+            for (const struct link_map *later = last_initial; later; later = later->l_next)
+                last_initial = later == needed ? later : last_initial;
+        }
+        if (map == last_initial)
+            list->initial = list->count;
+    }
 }
 
 ObjectList list_objects(void)
 {
     ObjectList list = {0};
-    dl_iterate_phdr(add_object, &list);
+    with_object(&in_shim, fill_list, &list);
     return list;
 }
 
-void free_objects(ObjectList list)
+size_t position_in(ObjectList list, const void *address)
 {
-    for (size_t i = 0; i < list.count; i++)
-        free(list.names[i]);
-    free((void *)list.names);
-}
-
-size_t position_in(ObjectList list, const char *name)
-{
+    const struct link_map *map = map_at(address);
     size_t position = 0;
-    while (position < list.count && strcmp(list.names[position], name) != 0)
+
+    while (position < list.count && map_at(list.at[position]) != map)
         position++;
     return position;
 }
 
-static void *open_loaded(const char *name)
+typedef struct {
+    const char *symbol;
+    void *address;
+} Search;
+
+static void search_object(const struct link_map *map, void *data)
 {
-    return dlopen(name[0] ? name : NULL, RTLD_LAZY | RTLD_NOLOAD);
+    Search *search = data;
+
+    if (map->l_name[0] && !definition_in(map, MARKER))
+        search->address = definition_in(map, search->symbol);
 }
 
-void pin_object(const char *name)
+/* Breadth first. */
+static void search_scope(const struct link_map *root, void *data)
 {
-    open_loaded(name);
-}
+    const struct link_map **queue = (const struct link_map **)calloc(count_maps(root), sizeof(void *));
+    const Search *search = data;
+    const char *name;
 
-static void *look_up(const char *object, const char *symbol)
-{
-    void *handle = open_loaded(object);
-    if (!handle)
-        return NULL;
-    void *address = dlsym(handle, symbol);
-    dlclose(handle);
-    return address;
-}
-
-static const struct link_map *map_of(void *handle)
-{
-    struct link_map *map = NULL;
-    dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
-    return map;
-}
-
-/* The table that a tag of the dynamic section points to, or NULL. */
-static const void *dynamic_table(const struct link_map *map, int64_t tag)
-{
-    for (const ElfW(Dyn) *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag != tag)
-            continue;
-        /* The loader relocates the entry only where the section is writable. */
-        const uintptr_t address = entry->d_un.d_ptr;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        return (const void *)(address < map->l_addr ? map->l_addr + address : address);
-    }
-    return NULL;
-}
-
-/* Whether the address is a LAPACK's own definition. */
-static bool is_foreign(const void *address)
-{
-    if (!address)
-        return false;
-    const Object object = object_at(address);
-    /* dlsym can find the main program's PLT entry for the symbol, which leads back to hoist. */
-    if (object.name[0] == '\0')
-        return false;
-    return object_at(look_up(object.name, MARKER)).start != object.start;
-}
-
-void *find_in_scope(const char *object, const char *symbol)
-{
-    void *address = find_wrapped(object, symbol), *handle = address ? NULL : open_loaded(object);
-    if (!handle)
-        return address;
-
-    address = dlsym(handle, symbol);
-    if (address && !is_foreign(address)) {
-        /* hoist comes first in this scope, so ask each dependency in turn. */
-        const struct link_map *map = map_of(handle);
-        const char *strings = dynamic_table(map, DT_STRTAB);
-        address = NULL;
-        for (const ElfW(Dyn) *entry = map->l_ld; !address && entry->d_tag != DT_NULL; entry++) {
-            void *candidate = entry->d_tag == DT_NEEDED ? look_up(strings + entry->d_un.d_val, symbol) : NULL;
-            address = is_foreign(candidate) ? candidate : NULL;
+    if (!queue)
+        return;
+    queue[0] = root;
+    search_object(root, data);
+    for (size_t next = 0, length = 1; next < length; next++)
+        for (size_t i = 0; !search->address && (name = dynamic_string(queue[next], DT_NEEDED, i)); i++) {
+            const struct link_map *needed = dependency_named(root, name);
+            size_t seen = 0;
+            while (seen < length && queue[seen] != needed)
+                seen++;
+            if (needed && seen == length)
+                search_object(queue[length++] = needed, data);
         }
-    }
-    dlclose(handle);
-    return address;
+    free((void *)queue);
 }
 
-void *find_in_global_scope(const char *symbol)
+void *find_in_object(const void *object, const char *symbol)
 {
-    /* Where hoist came in with a plugin, RTLD_NEXT searches that plugin's scope, whoever is calling now. */
-    if (object_at(look_up("", MARKER)).start != object_at(&objects_at_start).start)
-        return NULL;
-    void *address = dlsym(RTLD_NEXT, symbol);
-    return is_foreign(address) ? address : NULL;
+    Search search = {symbol, NULL};
+    with_object(object, search_object, &search);
+    return search.address;
 }
 
-bool imports(const char *object, const char *symbol)
+void *find_in_scope(const void *object, const char *symbol)
 {
-    void *handle = open_loaded(object);
-    if (!handle)
-        return false;
-
-    const struct link_map *map = map_of(handle);
-    const ElfW(Sym) *symbols = dynamic_table(map, DT_SYMTAB);
-    const char *strings = dynamic_table(map, DT_STRTAB);
-    const uint32_t *hash = dynamic_table(map, DT_HASH);
-    if (!hash)
-        hash = dynamic_table(map, DT_GNU_HASH);
-
-    /* The second word of either hash table bounds the indices of the undefined symbols. */
-    bool found = false;
-    for (uint32_t i = 1; hash && symbols && strings && !found && i < hash[1]; i++)
-        found = symbols[i].st_shndx == SHN_UNDEF && strcmp(strings + symbols[i].st_name, symbol) == 0;
-    dlclose(handle);
-    return found;
+    Search search = {symbol, find_wrapped(object, symbol)};
+    if (!search.address)
+        with_object(object, search_scope, &search);
+    return search.address;
 }
 
 char *own_path(void)
 {
-    const char *name = object_at(&objects_at_start).name;
-    void *handle = open_loaded(name);
+    const char *name = object_at(&in_shim).name;
+    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
     char directory[PATH_MAX], *path = NULL, *resolved = NULL;
 
     if (!handle)

@@ -1,4 +1,6 @@
-/* Questions about the loaded objects, put to the dynamic loader. */
+/* Questions about the loaded objects. The answers come from their own tables, because dlsym and dlopen wait
+ * for any constructor that is running, and that may be waiting for the caller. An object is named by an
+ * address in it. */
 #ifndef HOIST_OBJECTS_H
 #define HOIST_OBJECTS_H
 
@@ -17,36 +19,36 @@ typedef struct {
     const char *name; /* the loader's; "" for the main program */
 } Object;
 
-/* The names of all loaded objects, in the order of loading. */
-typedef struct {
-    char **names;
-    size_t count;
-} ObjectList;
-
-/* These two take no lock. */
+/* These three take no lock. The last is also false once another object has been loaded. */
 Object object_at(const void *address);
 bool is_object_at(const Object *object, const void *address);
+bool is_newest_object(const Object *object);
+
+bool are_in_one_object(const void *a, const void *b);
+bool is_in_shim(const void *address);
+
+/* An address in each loaded object, in the order of loading. The caller frees them. */
+typedef struct {
+    const void **at;
+    size_t count;
+    size_t initial; /* so many came with the program. They are in the global scope, and stay. */
+} ObjectList;
 
 ObjectList list_objects(void);
-void free_objects(ObjectList list);
-size_t position_in(ObjectList list, const char *name);
 
-/* Whether the object at this position was there when the shim was loaded. */
-bool loaded_at_start(size_t position);
+/* The count if it is in none. */
+size_t position_in(ObjectList list, const void *address);
 
-/* Keeps the object loaded for good. */
-void pin_object(const char *name);
+/* These return NULL for the definitions of the main program and of every copy of hoist. The second looks in
+ * the object's static LAPACK, and then in it and its dependencies, as the loader would. */
+void *find_in_object(const void *object, const char *symbol);
+void *find_in_scope(const void *object, const char *symbol);
 
-/* The first definition of a symbol in the object's static LAPACK, or in the object and its dependencies that
- * is not hoist's, or NULL. */
-void *find_in_scope(const char *object, const char *symbol);
+/* Calls visit while the object cannot be unloaded, if it is still there. */
+struct link_map;
+void with_object(const void *object, void (*visit)(const struct link_map *map, void *data), void *data);
 
-/* The definition that follows hoist's in the global scope, or NULL. */
-void *find_in_global_scope(const char *symbol);
-
-bool imports(const char *object, const char *symbol);
-
-/* The shim's own file, with links resolved. The caller frees it. */
+/* The shim's own file, with links resolved. The caller frees it. This one does ask the loader. */
 char *own_path(void);
 
 /* The conversions that POSIX requires for dlsym, and that ISO C has no cast for. */

@@ -3,7 +3,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "calibration.h"
 #include "cost.h"
+#include "machine.h"
 #include "model.h"
 #include "module.h"
 #include "spreading.h"
@@ -19,30 +21,39 @@ enum {
 /* What the calls so far would have saved on the GPU. It stops growing once it pays for the start-up. */
 static _Atomic int64_t forgone;
 
-/* This thread's calls in progress that a GPU would have taken. They are valid, so no XERBLA jumps out of
- * them. */
-static _Thread_local int counted_calls;
+/* Where on its stack this thread is in a forwarded call that a GPU would have taken, or 0. XERBLA or a signal
+ * handler may have left that call, so only what lies deeper counts as inside it. */
+static _Thread_local uintptr_t counted_frame;
+
+/* The functions here are called from one frame, and their arguments may shift theirs a little. */
+#define FRAME ((uintptr_t)__builtin_frame_address(0))
+enum { FRAME_SLACK = 128 };
 
 static bool wanted_gpu(Route route)
 {
     return route.reason == REASON_STARTUP || route.reason == REASON_NO_GPU;
 }
 
-void enter_lapack(Route route)
+void enter_lapack(const Route *route)
 {
-    if (wanted_gpu(route))
-        counted_calls++;
+    if (wanted_gpu(*route) && !counted_frame)
+        counted_frame = FRAME;
 }
 
-void leave_lapack(Route route)
+void leave_lapack(const Route *route)
 {
-    if (wanted_gpu(route))
-        counted_calls--;
+    if (wanted_gpu(*route) && FRAME + FRAME_SLACK >= counted_frame)
+        counted_frame = 0;
+}
+
+bool must_repeat(void)
+{
+    return config()->mode == MODE_GPU || config()->rank.is_parallel;
 }
 
 bool was_missed(Route route)
 {
-    return wanted_gpu(route) && counted_calls == 0;
+    return wanted_gpu(route) && !counted_frame;
 }
 
 void forget_savings(void)
@@ -54,7 +65,7 @@ static bool pays_for_startup(int64_t saving)
 {
     if (atomic_load(&forgone) >= STARTUP_COST)
         return true;
-    saving = counted_calls ? 0 : min(saving, STARTUP_COST);
+    saving = counted_frame ? 0 : min(saving, STARTUP_COST);
     return atomic_fetch_add(&forgone, saving) + saving >= STARTUP_COST;
 }
 
@@ -115,20 +126,18 @@ static int devices_that_pay(const Problem *problem, Cost cost, Forecast f, const
     return forgone_by_one_card >= due || (forgone_by_one_card += saving) >= due ? best.devices : 1;
 }
 
-/* Processes take turns on a card, and the ranks of a job tend to make the same calls. Until the cards are
- * known, a node is taken to have eight. */
-static Route weigh(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
+static int64_t spare_bytes(Forecast f, int64_t rate)
 {
-    const int64_t cards = card ? card->usable : 8, ranks = (config()->rank.node_ranks + cards - 1) / cards;
+    return times((f.cpu - f.gpu) / 2, rate);
+}
+
+static Route weigh_alone(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
+{
     Forecast f = forecast(cost, library, card ? &card->facts : NULL);
     Route route = {.reason = REASON_SMALL, .gpu_time = f.gpu, .devices = 1};
 
     if (!gains(f))
         return route;
-    f.gpu = times(f.gpu, ranks);
-    f.gpu_waits = times(f.gpu_waits, ranks);
-    if (!gains(f))
-        return (Route){.reason = REASON_RANKS};
     const int64_t threads = max(count_callers(), 1);
     f = shared(f, threads);
     route.reason = !gains(f)                         ? REASON_THREADS
@@ -136,28 +145,90 @@ static Route weigh(const Problem *problem, Cost cost, Library library, const Cho
                                                      : REASON_STARTUP;
     route.gpu = route.reason == REASON_FASTER;
     if (route.gpu && card) {
-        /* Other ranks and threads make better use of the other cards. */
-        route.devices =
-            threads == 1 && config()->rank.node_ranks == 1 ? devices_that_pay(problem, cost, f, card) : 1;
-        route.spare_bytes = times((f.cpu - f.gpu) / 2, link_rate(&card->facts));
+        /* Other threads make better use of the other cards. */
+        route.devices = threads == 1 ? devices_that_pay(problem, cost, f, card) : 1;
+        route.spare_bytes = spare_bytes(f, link_rate(&card->facts));
     }
     return route;
 }
 
-/* Asking for the card is most of the start-up, so it is not done until an H100 would be worth it. */
-Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library)
+/* If the launcher does not tell, a node is taken to be full. */
+static int64_t ranks_on_a_node(const Rank *rank)
+{
+    if (rank->node_ranks)
+        return rank->node_ranks;
+    return rank->job_ranks ? min(rank->job_ranks, machine_cpus()) : max(rank->own_node_ranks, machine_cpus());
+}
+
+/* Until the cards are known, each rank may have its own. Ranks that see one card of several are taken to have
+ * been spread over them, unless the launcher says otherwise or has more ranks than there are cards. */
+static int64_t ranks_on_a_card(const Rank *rank, const ChosenCards *card)
+{
+    const int64_t ranks = ranks_on_a_node(rank);
+    const int64_t cards = !card                                ? ranks
+                          : card->usable > 1                   ? card->usable
+                          : rank->node_cards                   ? rank->node_cards
+                          : rank->node_ranks > machine_cards() ? 1
+                                                               : max(machine_cards(), 1);
+    return (ranks + cards - 1) / cards;
+}
+
+/* The ranks of a job tend to make the same calls. They share a node's CPUs evenly, and take turns on a card.
+ * Such a job is long, so it pays for the start at once. */
+static Route weigh_in_job(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
+{
+    const Rank *const rank = &config()->rank;
+    const int64_t threads = max(machine_cpus() / ranks_on_a_node(rank), 1);
+    Forecast f = common_forecast(cost, library.vendor, threads, card ? &card->facts : NULL);
+    Route route = {.reason = REASON_SMALL, .gpu_time = f.gpu, .devices = 1};
+
+    if (!gains(f))
+        return route;
+    f.gpu = times(f.gpu, ranks_on_a_card(rank, card));
+    route.gpu = gains(f);
+    route.reason = route.gpu ? REASON_FASTER : REASON_RANKS;
+    if (route.gpu && card) {
+        route.devices = rank->node_ranks == 1 ? best_spread(problem, cost, f, card).devices : 1;
+        route.spare_bytes = spare_bytes(f, link_rate(&(CardFacts){0}));
+    }
+    return route;
+}
+
+/* Asking for the card is most of the start-up, so it is not done until an H100 would be worth it. A rank goes
+ * by that also once it knows its card, because others may not. */
+static Route weigh(const Problem *problem, Cost cost, Library library)
 {
     static const ChosenCards *_Atomic known_card;
-    const ChosenCards *card = known_card;
+    const bool in_job = config()->rank.is_parallel;
+    const ChosenCards *card = in_job ? NULL : known_card;
+    const Route route = (in_job ? weigh_in_job : weigh_alone)(problem, cost, library, card);
 
-    if (mode != MODE_AUTO)
-        return (Route){mode == MODE_GPU, REASON_FORCED, .devices = MOST_DEVICES, .spare_bytes = INT64_MAX};
-    if (plus(cost.cpu, cost.serial) < TRIVIAL_COST)
-        return (Route){.reason = REASON_SMALL};
-
-    const Route route = weigh(problem, cost, library, card);
     if (!route.gpu || card)
         return route;
     known_card = card = module_cards();
-    return card ? weigh(problem, cost, library, card) : route;
+    return card ? (in_job ? weigh_in_job : weigh_alone)(problem, cost, library, card) : route;
+}
+
+/* Whether any process might offload the call, whatever its threads and its past. */
+static bool might_gain(Cost cost)
+{
+    return gains(common_forecast(cost, vendors, 1, NULL)) ||
+           gains(common_forecast(cost, vendors, built_in_profile()->threads, NULL));
+}
+
+/* Vectors that are too few for that keep LAPACK's own signs, so they never leave the CPU. */
+Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library)
+{
+    const bool has_vectors = problem && problem->vectors;
+    Route route = {mode == MODE_GPU, REASON_FORCED, .devices = MOST_DEVICES, .spare_bytes = INT64_MAX};
+
+    if (FRAME + FRAME_SLACK >= counted_frame)
+        counted_frame = 0;
+    if (mode == MODE_AUTO) {
+        if (plus(cost.cpu, cost.serial) < TRIVIAL_COST || (has_vectors && !might_gain(cost)))
+            return (Route){.reason = REASON_SMALL};
+        route = weigh(problem, cost, library);
+    }
+    route.chooses_signs = has_vectors && mode != MODE_CPU && machine_has_card();
+    return route;
 }

@@ -1,5 +1,5 @@
 /* Which route a call takes. It depends on the arguments, the settings and the earlier calls, never on a
- * clock. */
+ * clock. In a job of several ranks, it depends only on what they all have in common. */
 #ifndef HOIST_POLICY_H
 #define HOIST_POLICY_H
 
@@ -16,10 +16,14 @@ typedef struct {
     int devices;         /* that are asked for, and after an offload that were used */
     int64_t spare_bytes; /* as in Problem */
     bool streamed;
+    bool chooses_signs; /* of vectors from the CPU, because the same call may go to the GPU elsewhere */
 } Route;
 
 /* A batch needs no problem and no library. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library);
+
+/* Whether a call waits for a full card, and never changes its algorithm for want of memory. */
+bool must_repeat(void);
 
 /* As if CUDA had started. card may be NULL. */
 bool is_faster_on_gpu(Cost cost, Library library, const CardFacts *card);
@@ -30,8 +34,8 @@ void forget_savings(void);
 
 /* These enclose a forwarded call, so that those which LAPACK makes for it do not count their savings again.
  */
-void enter_lapack(Route route);
-void leave_lapack(Route route);
+void enter_lapack(const Route *route);
+void leave_lapack(const Route *route);
 
 /* After leave_lapack: whether a running GPU would have taken the call, and none around it. */
 bool was_missed(Route route);

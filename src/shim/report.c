@@ -2,14 +2,14 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Tally *tallies; /* in the order of their first calls */
+static Tally *_Atomic tallies; /* in the order of their first calls */
 
 /* The calls that a running GPU would have taken. */
 static struct {
-    int64_t calls, time, gpu_time;
+    _Atomic int64_t calls, time, gpu_time;
 } missed;
 static int64_t start_of_process;
 
@@ -22,7 +22,6 @@ __attribute__((constructor)) static void start_totals(void)
 /* A child reports its own calls only. */
 static void forget_parent(void)
 {
-    pthread_mutex_init(&lock, NULL);
     start_totals();
     while (tallies) {
         Tally *tally = tallies;
@@ -36,16 +35,21 @@ static void watch_forks(void)
     pthread_atfork(NULL, NULL, forget_parent);
 }
 
+static void raise_to(_Atomic int64_t *largest, int64_t value)
+{
+    for (int64_t old = *largest; old < value && !atomic_compare_exchange_weak(largest, &old, value);)
+        continue;
+}
+
 static void widen_sizes(Tally *tally, const Field *fields, Arguments arguments)
 {
     for (int i = 0; i < MOST_FIELDS && fields[i].name; i++) {
         if (fields[i].kind == LETTER)
             continue;
-        const int64_t value = integer(arguments, fields[i].index);
-        const bool first = !tally->sizes[i].name;
+        const int64_t value = max(integer(arguments, fields[i].index), 0);
+        raise_to(&tally->sizes[i].most, value);
+        raise_to(&tally->sizes[i].below_limit, INT64_MAX - value);
         tally->sizes[i].name = fields[i].name;
-        tally->sizes[i].least = first ? value : min(tally->sizes[i].least, value);
-        tally->sizes[i].most = first ? value : max(tally->sizes[i].most, value);
     }
 }
 
@@ -54,13 +58,10 @@ void report_call(Tally *tally, const Record *record)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
 
-    pthread_mutex_lock(&lock);
-    if (!tally->routine) {
-        Tally **end = &tallies;
-        while (*end)
-            end = &(*end)->next;
-        *end = tally;
-        tally->routine = record->routine;
+    if (!atomic_exchange(&tally->routine, record->routine)) {
+        Tally *_Atomic *end = &tallies;
+        for (Tally *last = NULL; !atomic_compare_exchange_strong(end, &last, tally); last = NULL)
+            end = &last->next;
     }
     if (record->route.gpu) {
         tally->gpu_calls++;
@@ -77,7 +78,6 @@ void report_call(Tally *tally, const Record *record)
     }
     if (record->route.reason != REASON_INVALID)
         widen_sizes(tally, record->fields, record->arguments);
-    pthread_mutex_unlock(&lock);
 }
 
 static void print_row(const Tally *tally)
@@ -87,8 +87,9 @@ static void print_row(const Tally *tally)
     for (int i = 0; i < MOST_FIELDS; i++) {
         if (!tally->sizes[i].name)
             continue;
-        append(&sizes, " %s=%" PRId64, tally->sizes[i].name, tally->sizes[i].least);
-        if (tally->sizes[i].most != tally->sizes[i].least)
+        const int64_t least = INT64_MAX - tally->sizes[i].below_limit;
+        append(&sizes, " %s=%" PRId64, tally->sizes[i].name, least);
+        if (tally->sizes[i].most != least)
             append(&sizes, "..%" PRId64, tally->sizes[i].most);
     }
     append(&line, "%-8s %9" PRId64 " ", tally->routine, tally->gpu_calls);
@@ -99,7 +100,7 @@ static void print_row(const Tally *tally)
     for (int reason = 0; reason < REASON_COUNT; reason++)
         if (tally->stayed[reason] > 0)
             append(&line, " %s=%" PRId64, reason_name((Reason)reason), tally->stayed[reason]);
-    write_line(STDERR_FILENO, &line);
+    write_to_stream(STDERR_FILENO, &line);
 }
 
 /* Whether a GPU is worth asking for. */
@@ -120,7 +121,7 @@ static void print_missed(void)
         append_milliseconds(&line, 0, missed.gpu_time);
     }
     append(&line, " ms%s", missed.gpu_time > 0 ? " after a start of about 600 ms" : "");
-    write_line(STDERR_FILENO, &line);
+    write_to_stream(STDERR_FILENO, &line);
 }
 
 /* A process that made no call prints nothing: the library is preloaded into shells too. */
@@ -128,7 +129,6 @@ __attribute__((destructor)) static void print_report(void)
 {
     int64_t gpu_calls = 0;
 
-    pthread_mutex_lock(&lock);
     if (tallies)
         say("%-8s %9s %12s %9s %12s  %-32s %s", "routine", "gpu calls", "gpu ms", "cpu calls", "cpu ms",
             "sizes", "why on the cpu");
@@ -138,5 +138,4 @@ __attribute__((destructor)) static void print_report(void)
     }
     if (tallies && gpu_calls == 0 && config()->mode != MODE_CPU)
         print_missed();
-    pthread_mutex_unlock(&lock);
 }

@@ -4,15 +4,15 @@
 
 #include "log.h"
 
-/* One routine's totals. Starts out zeroed. */
+/* One routine's totals. Starts out zeroed. There is no lock, which a signal handler could jump away from. */
 typedef struct Tally {
-    struct Tally *next;
-    const char *routine;
-    int64_t gpu_calls, gpu_time, cpu_calls, cpu_time;
-    int64_t stayed[REASON_COUNT];
+    struct Tally *_Atomic next;
+    const char *_Atomic routine;
+    _Atomic int64_t gpu_calls, gpu_time, cpu_calls, cpu_time;
+    _Atomic int64_t stayed[REASON_COUNT];
     struct {
-        const char *name;
-        int64_t least, most;
+        const char *_Atomic name;
+        _Atomic int64_t most, below_limit; /* the second is INT64_MAX minus the least */
     } sizes[MOST_FIELDS];
 } Tally;
 

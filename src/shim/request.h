@@ -26,6 +26,7 @@ typedef enum {
     REASON_MEMORY,
     REASON_DEVICE_ERROR,
     REASON_REJECTED,
+    REASON_LOADING,
     REASON_FORKED,
     REASON_EXITING,
     REASON_COUNT
@@ -82,6 +83,7 @@ struct Request {
     Problem problem; /* the handler gets it with the types and the operation set, and zeros in the rest */
     const Signature *signature;
     int64_t found;
+    int found_at; /* the index of an eigensolver's M, or 0 */
 };
 
 /* A handler fills in the request. It returns REASON_NONE for a call that the GPU could take, and otherwise
@@ -92,13 +94,18 @@ typedef Reason Handler(Arguments arguments, Request *request);
 #include "routines.def"
 #undef ROUTINE
 
-static inline int64_t integer(Arguments arguments, int index)
+/* Element i of an array of integers. */
+static inline int64_t integer_at(Arguments arguments, int index, int64_t i)
 {
     const void *at = arguments.at[index];
-    return arguments.width == ILP64 ? *(const int64_t *)at : *(const int32_t *)at;
+    return arguments.width == ILP64 ? ((const int64_t *)at)[i] : ((const int32_t *)at)[i];
 }
 
-/* Element i of an array of them. */
+static inline int64_t integer(Arguments arguments, int index)
+{
+    return integer_at(arguments, index, 0);
+}
+
 static inline void set_integer(Arguments arguments, int index, int64_t i, int64_t value)
 {
     if (arguments.width == ILP64)

@@ -4,11 +4,11 @@
 
 #define ELEMENT(i) arguments[i]
 
-#define STUB(spelling, routine, count, ...)                                                                  \
+#define STUB(spelling, routine, count)                                                                       \
     EXPORT void spelling(EACH_##count(PARAMETER));                                                           \
     void spelling(EACH_##count(PARAMETER))                                                                   \
     {                                                                                                        \
-        static Symbol symbol = {.name = #spelling, __VA_ARGS__};                                             \
+        static Symbol symbol = {.name = #spelling};                                                          \
         void *const arguments[] = {EACH_##count(NAME)};                                                      \
         intercept(&(routine), &symbol, arguments, __builtin_return_address(0));                              \
     }
@@ -18,10 +18,10 @@
     static const Routine routine_##name = {                                                                  \
         #name,        OPERATION_##family, type, hermitian, count, describe_##family, call_##form##_##family, \
         &tally_##name};                                                                                      \
-    STUB(name##_, routine_##name, count, .ilaver = "ilaver_")                                                \
-    STUB(name##_64_, routine_##name, count, .ilaver = NULL)                                                  \
-    STUB(scipy_##name##_, routine_##name, count, .ilaver = "scipy_ilaver_")                                  \
-    STUB(scipy_##name##_64_, routine_##name, count, .ilaver = NULL)
+    STUB(name##_, routine_##name, count)                                                                     \
+    STUB(name##_64_, routine_##name, count)                                                                  \
+    STUB(scipy_##name##_, routine_##name, count)                                                             \
+    STUB(scipy_##name##_64_, routine_##name, count)
 
 #define CALLER(name, count, strings)                                                                         \
     _Static_assert((count) <= MOST_ARGUMENTS, "raise MOST_ARGUMENTS");                                       \

@@ -1,5 +1,6 @@
 #include "wrapped.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -20,16 +21,17 @@ void hoist_wrap_lapack(const WrappedSymbol *symbols)
         say("out of memory");
         abort();
     }
-    pin_object(object_at(symbols).name);
+    /* The object stays loaded for good. */
+    dlopen(object_at(symbols).name, RTLD_LAZY | RTLD_NOLOAD);
     *list = (List){lists, symbols};
     while (!atomic_compare_exchange_weak(&lists, &list->older, list))
         continue;
 }
 
-void *find_wrapped(const char *object, const char *symbol)
+void *find_wrapped(const void *object, const char *symbol)
 {
     for (const List *list = lists; list; list = list->older) {
-        if (strcmp(object_at(list->symbols).name, object) != 0)
+        if (!are_in_one_object(list->symbols, object))
             continue;
         for (const WrappedSymbol *s = list->symbols; s->name; s++)
             if (strcmp(s->name, symbol) == 0)

@@ -14,8 +14,8 @@ typedef struct {
 /* The list ends with a null name. It serves the calls that come from the object that holds it. */
 EXPORT void hoist_wrap_lapack(const WrappedSymbol *symbols);
 
-/* From the list of the object with this name, or NULL. */
-void *find_wrapped(const char *object, const char *symbol);
+/* From the list of the object at this address, or NULL. */
+void *find_wrapped(const void *object, const char *symbol);
 
 bool has_wrapped_lapack(void);
 

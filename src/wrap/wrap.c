@@ -1,9 +1,11 @@
 /* libhoist-wrap.a, for a static LAPACK. The linker's --wrap sends each call here, also those inside that
  * LAPACK. The shim is opened and not linked, so that the linker cannot take its symbols for LAPACK's. */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <stdio.h>
 
 #include "prototypes.h"
+#include "quiet_write.h"
 #include "shim/wrapped.h"
 
 /* Without a shim, and in constructors that run earlier than ours, calls go straight to LAPACK. The compiler
@@ -43,8 +45,13 @@ __attribute__((constructor)) static void open_shim(void)
     void *const wrap_lapack = shim ? dlsym(shim, "hoist_wrap_lapack") : NULL;
 
     if (!wrap_lapack) {
-        fprintf(stderr, "hoist: %s; all calls stay on the CPU until LD_LIBRARY_PATH names its directory\n",
-                dlerror());
+        char line[512];
+        snprintf(line, sizeof line,
+                 "hoist: %.400s; all calls stay on the CPU until LD_LIBRARY_PATH names its directory\n",
+                 dlerror());
+        /* A descriptor that closes on exec is a file that the program has opened. */
+        if (fcntl(STDERR_FILENO, F_GETFD) == 0)
+            write_quietly(STDERR_FILENO, &(struct iovec){line, strlen(line)}, 1);
         return;
     }
     ((void (*)(const WrappedSymbol *))as_function(wrap_lapack))(symbols);

@@ -44,8 +44,61 @@ test_next_lapack() {
     reaches two_copies_of_hoist '#1' LD_PRELOAD="$hoist $scratch/copy.so" ./loader open=./lp64.so call
     reaches two_copies_before_a_linked_lapack '#1' LD_PRELOAD="$hoist $scratch/copy.so" ./linked-lp64 open= call
     reaches in_front_of_a_dispatcher_like_flexiblas '#14' ./linked-dispatcher open= call
-    prints a_lapack_of_unknown_width_gets_every_call 'forwarded:7' HOIST_MODE=gpu ./loader open=./no-ilaver.so call
-    prints a_missing_lapack_is_named 'hoist: dgeqrf_ was called, but no LAPACK*; link with *' ./loader open=./underlinked.so call
+    reaches a_lapack_that_is_loaded_under_another_name '#26' ./loader open=./lp64.so open=./libreal.so open=./alias.so call
+}
+
+test_widths() {
+    local plugin
+
+    reaches a_lapack_without_ilaver '#7' ./loader open=./no-ilaver.so call
+    reaches an_ilp64_lapack_without_ilaver '#15' ./loader open=./no-ilaver64.so call
+    prints a_lapack_of_unknown_width_gets_every_call '* reason=unknown-width ipiv=9,9,-77 info=22,-77' HOIST_MODE=gpu \
+        HOIST_LOG=1 ./loader open=./sparse.so factor
+    has_emulator ilaenv || return 0
+    for plugin in ilaenv ilaenv64; do
+        prints "${plugin}_shows_the_width" 'ipiv=-2,-2,-77 info=0,-77' HOIST_MODE=gpu ./loader open="./$plugin.so" factor
+    done
+}
+
+test_tail_calls() {
+    local both='hoist: dgeqrf_ may be meant for */liblp64.so or for */libilp64.so, whose integers differ in size. *'
+    local mixed=(./loader open=./lp64.so open=./ilp64.so) plugin
+
+    prints a_tail_call_that_either_width_may_have_made_is_refused "$both" "${mixed[@]}" tail-call
+    prints a_tail_call_is_not_taken_for_the_call_of_its_caller "$both" "${mixed[@]}" relay=0
+    prints a_later_lapack_makes_a_tail_call_uncertain "$both" ./loader open=./lp64.so tail-call open=./ilp64.so tail-call
+    prints an_underlinked_plugin_between_widths_is_refused "$both" "${mixed[@]}" open=./underlinked.so call
+    for plugin in ilp64:3 no-plt:20; do
+        reaches "the_only_tail_call_is_found_in_${plugin%:*}" "#${plugin#*:}" ./loader open=./no-tail-call.so \
+            open="./${plugin%:*}.so" tail-call
+    done
+    reaches a_tail_call_is_traced_from_the_call_before_it '#19 #1' ./loader open=./exporting.so open=./linking.so \
+        use=0 relay=1 use=1 call
+    reaches a_call_through_a_pointer_is_not_suspected_without_cause '#18' ./loader open=./libilp64.so \
+        open=./no-tail-call.so tail-call
+}
+
+test_probes() {
+    local system=(LD_LIBRARY_PATH="system${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}")
+
+    reaches a_probe_for_64_bits_reaches_an_lp64_lapack '#1' ./loader open=./liblp64.so open=./probing64.so call
+    reaches a_probe_for_32_bits_reaches_an_ilp64_lapack '#6' ./loader open=./libscipy64.so open=./underlinked.so call
+    reaches a_probe_prefers_its_own_width '#1' ./loader open=./libsuffixed.so open=./liblp64.so open=./probing-scipy.so call
+    reaches a_probe_reaches_the_systems_lapack '#25' "${system[@]}" ./loader open=./probing64.so call
+    reaches a_program_whose_lapack_the_linker_has_dropped '#25' "${system[@]}" LD_PRELOAD= ./linked-hoist-alone open= call
+    prints a_missing_lapack_is_named 'hoist: dgeqrf_ was called, but no LAPACK*; link with *' \
+        "${system[@]/=/=empty-}" ./loader open=./underlinked.so call
+}
+
+test_constructors() {
+    local loader=(timeout 20 ./loader)
+
+    prints a_constructor_may_wait_for_a_call forwarded:17 HOIST_MODE=cpu "${loader[@]}" open=./constructing.so
+    prints a_constructor_may_wait_for_a_call_beside_another_lapack forwarded:17 "${loader[@]}" open=./libilp64.so \
+        open=./constructing.so
+    has_emulator constructors || return 0
+    prints offloads_begin_after_the_constructor '* reason=loading forwarded:17 * offloaded:17' HOIST_MODE=gpu HOIST_LOG=stdout \
+        stdbuf -oL "${loader[@]}" open=./constructing.so call
 }
 
 test_settings() {
@@ -139,6 +192,10 @@ test_overhead() {
 
 suite_abi() {
     test_next_lapack
+    test_widths
+    test_tail_calls
+    test_probes
+    test_constructors
     test_settings
     test_routes
     test_batches

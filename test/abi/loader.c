@@ -137,6 +137,10 @@ static bool take_step(const char *step, const char *value)
         exercise();
     else if (current && is_step(step, "tail-call"))
         current->exercise(trampoline);
+    else if (current && is_step(step, "relay="))
+        current->exercise(((const Plugin *)dlsym(handles[strtol(value, NULL, 10)], "plugin"))->relay);
+    else if (current && is_step(step, "factor"))
+        current->factor();
     else if (current && is_step(step, "at-exit"))
         atexit(exercise);
     else if (current && is_step(step, "in-destructor"))

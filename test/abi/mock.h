@@ -21,7 +21,7 @@
 
 typedef void Geqrf(void *m, void *n, void *a, void *lda, void *tau, void *work, void *lwork, void *info);
 
-/* Calls the function with the eight arguments, from the main program. */
+/* Calls the function with the eight arguments, and is returned to. */
 typedef void Trampoline(Geqrf *function, void **arguments);
 
 /* What a plugin exports. */
@@ -34,6 +34,9 @@ typedef struct {
     /* Calls MKL's batched dgels, of which the second item is singular. Prints its INFOs and the first
      * solution. */
     void (*batch)(void);
+    /* Calls dsytrf alone, and prints IPIV and INFO with their neighbours. */
+    void (*factor)(void);
+    Trampoline *relay; /* from this plugin */
 } Plugin;
 
 #endif

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #include "mock.h"
 
@@ -17,6 +18,7 @@ static void answer(double *work, const INTEGER *lwork, INTEGER *info, size_t len
 
 #define UNUSED(name) __attribute__((unused)) void *name
 
+#ifndef ONLY_SYTRF
 void SPELLED(dgeqrf)(UNUSED(m), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(tau), double *work, INTEGER *lwork,
                      INTEGER *info)
 {
@@ -48,6 +50,8 @@ void SPELLED(dsytrd)(UNUSED(uplo), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(d),
     answer(work, lwork, info, length);
 }
 
+#endif
+
 void SPELLED(dsytrf)(UNUSED(uplo), UNUSED(n), UNUSED(a), UNUSED(lda), UNUSED(ipiv), double *work,
                      INTEGER *lwork, INTEGER *info, size_t length)
 {
@@ -68,6 +72,27 @@ void SPELLED(dgels_batch_strided)(UNUSED(trans), UNUSED(m), UNUSED(n), UNUSED(nr
 int THREADS_FUNCTION(void)
 {
     return THREADS;
+}
+#endif
+
+#ifdef LIKE_FLEXIBLAS
+int flexiblas_get_num_threads(void)
+{
+    return THREADS;
+}
+#endif
+
+#ifdef WITH_ILAENV
+INTEGER SPELLED(ilaenv)(const INTEGER *ispec)
+{
+    return *ispec == 1 ? 32 : -1;
+}
+#endif
+
+#ifdef TELLS_OF_ITS_CONSTRUCTOR
+__attribute__((constructor)) static void tell(void)
+{
+    puts("a constructor has run");
 }
 #endif
 

@@ -1,5 +1,6 @@
 /* A caller of LAPACK. Each of its integers has a neighbour that shows a read or a write of the wrong width.
  */
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -20,6 +21,27 @@ void SPELLED(dsytrf)(const char *, void *, void *, void *, void *, void *, void 
 static void tail_call(void *m, void *n, void *a, void *lda, void *tau, void *work, void *lwork, void *info)
 {
     SPELLED(dgeqrf)(m, n, a, lda, tau, work, lwork, info);
+#ifdef NO_TAIL_CALL
+    fflush(stdout);
+#endif
+}
+
+#ifdef LINKS_TO_TAIL_CALL
+Geqrf exported_tail_call;
+#define RELAYED exported_tail_call
+#else
+#define RELAYED function
+#endif
+
+#ifdef EXPORTS_TAIL_CALL
+__attribute__((alias("tail_call"))) Geqrf exported_tail_call;
+#endif
+
+/* Another plugin's tail call returns to this one. */
+static void relay(__attribute__((unused)) Geqrf *function, void **a)
+{
+    RELAYED(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    fflush(stdout);
 }
 
 static bool near(double a, double b)
@@ -76,4 +98,31 @@ static void batch(void)
     printf("info=%d,%d,%d x=%g\n", (int)info[0], (int)info[1], (int)info[2], b[0]);
 }
 
-const Plugin plugin = {exercise, pretend, batch};
+static void factor(void)
+{
+    INTEGER *two = ONE_INTEGER(2), ipiv[] = {9, 9, NEIGHBOUR}, info[] = {NEIGHBOUR, NEIGHBOUR};
+    double a[] = {0, 1, 1, 0}, work[2];
+
+    SPELLED(dsytrf)("L", two, a, two, ipiv, work, two, info);
+    printf("ipiv=%d,%d,%d info=%d,%d\n", (int)ipiv[0], (int)ipiv[1], (int)ipiv[2], (int)info[0],
+           (int)info[1]);
+}
+
+#ifdef CALLS_IN_CONSTRUCTOR
+static void *exercise_in_thread(void *unused)
+{
+    exercise(NULL);
+    return unused;
+}
+
+/* As an OpenMP loop in a static initializer does. */
+__attribute__((constructor)) static void construct(void)
+{
+    pthread_t thread;
+
+    pthread_create(&thread, NULL, exercise_in_thread, NULL);
+    pthread_join(thread, NULL);
+}
+#endif
+
+const Plugin plugin = {exercise, pretend, batch, factor, relay};

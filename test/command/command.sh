@@ -38,7 +38,7 @@ test_run() {
 }
 
 test_report() {
-    local report=(HOIST_TEST_MODULE=./absent.so "$command" run --report ./loader)
+    local report=("$(machine 16 0)" HOIST_TEST_MODULE=./absent.so "$command" run --report ./loader)
 
     gives without_a_gpu_the_report_tells_what_one_would_take 0 \
         "*one would take 2 of the calls, which took *.* ms of the run's *.* ms, in a predicted [0-9][0-9].* ms after*" \
@@ -70,6 +70,10 @@ test_doctor() {
     gives doctor_shows_a_failed_self_test 1 '*self-test *reason=memory*' HOIST_MEMORY=1k "${doctor[@]}"
     doctor=(HOIST_TEST_CARD=x "${doctor[@]}")
     gives doctor_names_the_cpu_mode 1 '*CPU: HOIST_MODE is cpu.' HOIST_MODE=CPU "${doctor[@]}"
+    gives doctor_names_a_programs_lapack 1 'library *libtelling.so: mkl'$'\n''profile*is no card that hoist can use.' \
+        "${doctor[@]}" ./linked-telling
+    ! env "${doctor[@]}" "$tree/mocks/linked-telling" | grep 'constructor has run'
+    verdict doctor_only_reads_a_programs_libraries $?
     gives doctor_cannot_see_into_a_script 1 '*may load or start one later*no card*' "${doctor[@]}" "$tree/water"
     install -m 4755 "$tree/bin/demo" "$copy"
     gives doctor_knows_a_setuid_program 1 '*CPU: it is setuid*' "${doctor[@]}" "$copy"

@@ -15,6 +15,19 @@ typedef struct {
     int offloaded, forwarded, stopped, rejected;
 } Endings;
 
+/* hoist gives forwarded vectors its own signs. */
+static void take_signs(Call *call, const Call *from)
+{
+    const Dense z = eigenvectors_of(call), other = eigenvectors_of(from);
+
+    for (int j = 0; j < least(z.n, other.n); j++) {
+        const Dense column = part(z, 0, j, z.m, 1);
+        if (distance_in(column, part(other, 0, j, z.m, 1), whole(z.m, 1)) > 1)
+            for (int i = 0; i < z.m; i++)
+                set(column, i, 0, -get(column, i, 0));
+    }
+}
+
 /* Returns whether the fault has struck. */
 static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
 {
@@ -42,6 +55,8 @@ static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
         EXPECT(has_struck && (is_rejected ? strstr(said, "failed HOIST_VERIFY's check") != NULL : !*said));
         /* So the input was as the caller gave it. LAPACK's own calls take the same routes again. */
         run_next_lapack(&forwarded);
+        if (wants_vectors(call.shape))
+            take_signs(&forwarded, &call);
         EXPECT(same_results(&forwarded, &call));
     }
     emulator()->inject(NO_FAULT, 0);

@@ -61,6 +61,9 @@ suite_linking() {
     is_offloaded "pkg-config's line under --as-needed"
     link_with "${shared[@]}" -llapack -lblas && "$program"
     verdict "pkg-config's line in front of the old one forwards to LAPACK" $?
+    link_with -L"${hoist%/*}" -Wl,-rpath,"${hoist%/*}" -lhoist -llapack -lblas && HOIST_MODE=cpu "$program"
+    verdict 'plain -lhoist -llapack forwards to LAPACK' $?
+    is_offloaded 'plain -lhoist -llapack'
     if has_program cmake; then
         cmake_with "${shared[*]}"
         is_offloaded "CMake with pkg-config's line"

@@ -79,6 +79,7 @@ TEST(eigensolvers_take_every_type_with_every_range)
             shape.range = "AIV"[i % 3];
             shape.vl = -0.25;
             shape.vu = 0.75;
+            shape.abstol = i % 2 * 1e-30;
             check_both_jobs(start_case(shape, 3));
         }
 }

@@ -6,7 +6,7 @@
 each_kernel() {
     local kernel tuning
     local hard_cases=(any_scale dependent_columns as_it_is reflectors_that gels_is_stable gels_on_a_zero gels_reports
-        q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
+        {qr,gels,ormqr,sytrd}_keeps q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
 
     for kernel in registers blocked shared global; do
         tuning=small
@@ -32,10 +32,10 @@ suite_numeric() {
         skip numeric 'no LAPACK was found'
         return
     fi
-    run_tests cpu HOIST_MODE=cpu HOIST_TEST_TUNING=small "$program" batch_
+    run_tests cpu HOIST_MODE=cpu HOIST_TEST_TUNING=small "$program" batch_ wide_integers
     if has_emulator numeric; then
         run_tests emulator "${on_emulator[@]}" "$program" >"$scratch/beside" &
-        run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every
+        run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every sytrd_keeps
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"

@@ -75,6 +75,46 @@ TEST(a_forked_child_forwards)
     release_call(&before);
 }
 
+/* A forked child has only the CPU. */
+TEST(eigensolvers_give_vectors_one_sign_on_both_routes)
+{
+    EACH_VARIANT(s, SYEV, STEDC)
+        for (int n = 11; n <= 37 && wants_vectors(s); n += 26) {
+            Call call = start_case(sized(s, 0, n), 5), forwarded = copy_call(&call);
+            int status = -1;
+
+            offload(&call);
+            const pid_t child = fork();
+            if (child == 0) {
+                run(&forwarded);
+                const Dense z = eigenvectors_of(&call);
+                _exit(distance_in(z, eigenvectors_of(&forwarded), whole(z.m, z.n)) < 0.01 ? 0 : 1);
+            }
+            waitpid(child, &status, 0);
+            EXPECT(status == 0 && last_call_logged("route=cpu reason=forked"));
+            release_call(&call);
+            release_call(&forwarded);
+        }
+}
+
+/* The program has only a LAPACK with 32-bit integers. The suite also runs this with every call forwarded. */
+TEST(the_names_for_wide_integers_give_the_same_bits)
+{
+    EACH_ROUTINE(s) {
+        Call narrow = start_case(sized(s, 14, 9), 6), wide = copy_call(&narrow);
+
+        run(&narrow);
+        const bool was_offloaded = last_call_logged("route=gpu");
+        run_wide(&wide);
+        EXPECT(last_call_logged(was_offloaded ? "route=gpu" : "route=cpu reason=forced"));
+        EXPECT(same_results(&narrow, &wide));
+        EXPECT(!takes(s, 'z') ||
+               memcmp(view(&narrow, IWORK).data, view(&wide, IWORK).data, sizeof(int)) == 0);
+        release_call(&narrow);
+        release_call(&wide);
+    }
+}
+
 TEST(traps_rounding_and_errno_are_left_alone)
 {
     const int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW;

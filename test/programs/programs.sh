@@ -48,7 +48,7 @@ suite_programs() {
     if has_gpu PyTorch; then
         for python in $(pythons_with torch); do
             for order in early late; do
-                client "gpu: PyTorch starts CUDA $order" dsyevd HOIST_MODE=gpu "$python" "$tree/torch_client.py" "$order"
+                client "gpu: PyTorch starts CUDA $order" 'dsyevd dgeqrf dorgqr' HOIST_MODE=gpu "$python" "$tree/torch_client.py" "$order"
             done
         done
     fi

@@ -3,6 +3,7 @@
 : "${tree:?}" "${hoist:?}" "${scratch:?}" "${on_emulator:?}" # from test/run
 
 profile=$XDG_DATA_HOME/hoist/profile
+sixteen_cpus=$(machine 16 1)
 
 # routes NAME EXPECTED LAPACK [SETTING=VALUE]... STEP...: a number as a step is a dgeqrf of that order. EXPECTED has the
 # warnings and each call's reason. The memory limit turns an offload away before it reads the matrix, which is not there.
@@ -15,7 +16,7 @@ routes() {
         *) steps+=("$step") ;;
         esac
     done
-    found=$(cd "$tree/mocks" && env LD_PRELOAD="$hoist" "${on_emulator[@]}" HOIST_LOG=1 HOIST_MEMORY=1k "${settings[@]}" \
+    found=$(cd "$tree/mocks" && env LD_PRELOAD="$hoist" "${on_emulator[@]}" "$sixteen_cpus" HOIST_LOG=1 HOIST_MEMORY=1k "${settings[@]}" \
         ./loader open="./$3.so" "${steps[@]}" 2>&1 |
         sed -e 's/.* reason=\([a-z-]*\) .*/\1/' -e 's/^memory$/gpu/' -e "s|^hoist: $profile|PROFILE|" | paste -sd ' ')
     # shellcheck disable=SC2053 # EXPECTED is a pattern
@@ -45,6 +46,26 @@ test_defaults() {
         300 thread=300{,,,,,,,,,,,,,,} 2000
 }
 
+# At this order, MKL's 64 threads beat the transfers of one.
+test_few_cpus() {
+    local call=(mkl-on-64 30000 3000) limited groups
+
+    routes a_call_gains_with_enough_cpus_to_copy 'gpu gpu' "${call[@]}"
+    routes one_cpu_copies_too_slowly 'gpu small' "${call[@]}" "$(machine 1 1)"
+
+    limited=$(machine 16 1) groups=${limited#*=}/sys/fs/cgroup
+    mkdir -p "$groups"/{job/step,cpu}
+    echo 0::/job/step >"${limited#*=}/proc/self/cgroup"
+    echo max 100000 >"$groups/job/step/cpu.max"
+    routes a_cgroup_without_a_quota_changes_nothing startup openblas16 "$limited" 2600
+    echo 100000 100000 >"$groups/job/cpu.max"
+    routes a_quota_above_the_process_limits_its_lapack gpu openblas16 "$limited" 2600
+    printf '%s\n' 5:cpuset:/other 4:cpu,cpuacct:/docker/1 0::/ >"${limited#*=}/proc/self/cgroup"
+    echo 50000 >"$groups/cpu/cpu.cfs_quota_us"
+    echo 100000 >"$groups/cpu/cpu.cfs_period_us"
+    routes a_containers_quota_in_version_1_does_too gpu openblas16 "$limited" 2600
+}
+
 # With this profile, a call saves 0.05 s on 16 threads, and 0.8 s on one.
 test_profile() {
     local tuned=(openblas1 1000 20)
@@ -55,6 +76,7 @@ test_profile() {
     routes a_lapacks_calls_to_itself_save_nothing_more "$(printf 'startup %.0s' {1..21})*" nesting 1000{,,,,,,,,,,}
     routes a_profile_for_another_lapack 'PROFILE is for openblas, not mkl; using the defaults startup startup' \
         mkl-on-64 2000 2000
+    routes flexiblas_is_not_taken_for_openblas 'PROFILE is for openblas, not flexiblas; using the defaults startup' flexiblas 1000
     routes a_profile_for_another_card \
         'PROFILE is for Emulated H100, not Emulated gaming card; using the defaults gpu gpu' \
         openblas1 HOIST_TEST_CARD=g 1000 1000
@@ -113,6 +135,7 @@ test_tune() {
 suite_routes() {
     has_emulator routes || return 0
     test_defaults
+    test_few_cpus
     test_profile
     test_tune
 }

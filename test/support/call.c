@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -169,9 +170,15 @@ void release_call(Call *call)
     free(call->ipiv);
 }
 
-/* bounds has room for VL, VU and ABSTOL. */
-static void list_arguments(Call *call, Dense bounds, void **next)
+/* VL, VU and ABSTOL */
+typedef union {
+    float narrow[3];
+    double wide[3];
+} Bounds;
+
+static void list_arguments(Call *call, Bounds *room, void **next)
 {
+    const Dense bounds = {real_precision(call->shape.precision), 3, 1, 1, 3, false, (char *)room};
     static const char scalars[] = "mnklbrsutwiPFjgyqz", arrays[] = SLOT_LETTERS;
     Shape *s = &call->shape;
     void *const places[] = {&s->m,      &s->n,    &s->k,     &s->l,        &s->nb,        &s->nrhs,
@@ -185,6 +192,7 @@ static void list_arguments(Call *call, Dense bounds, void **next)
         if (*letter == 'x') {
             set(bounds, 0, 0, s->vl);
             set(bounds, 1, 0, s->vu);
+            set(bounds, 2, 0, s->abstol);
             next = (void **)mempcpy((void *)next, (const void *)selection, sizeof selection);
         } else if (takes(*s, *letter)) {
             *next++ =
@@ -200,22 +208,60 @@ static void list_arguments(Call *call, Dense bounds, void **next)
 #define EIGHT_POINTERS void *, void *, void *, void *, void *, void *, void *, void *
 
 /* On the platforms that CUDA has, a function does not notice further arguments. */
-void run_in(void *handle, Call *call)
+static void call_symbol(void *handle, Shape shape, const char *suffix, void *const *a)
 {
     typedef void Function(EIGHT_POINTERS, EIGHT_POINTERS, EIGHT_POINTERS);
-    void *a[MOST_ARGUMENTS] = {0};
-    union {
-        float narrow[3];
-        double wide[3];
-    } bounds = {.wide = {0}};
     char symbol[16];
     Function *function;
 
-    snprintf(symbol, sizeof symbol, "%s_", name_of(call->shape).text);
+    snprintf(symbol, sizeof symbol, "%s%s", name_of(shape).text, suffix);
     *(void **)&function = dlsym(handle, symbol);
-    list_arguments(call, (Dense){real_precision(call->shape.precision), 3, 1, 1, 3, false, (char *)&bounds},
-                   a);
     function(EIGHT(a, 0), EIGHT(a, 8), EIGHT(a, 16));
+}
+
+void run_in(void *handle, Call *call)
+{
+    void *a[MOST_ARGUMENTS] = {0};
+    Bounds bounds = {.wide = {0}};
+
+    list_arguments(call, &bounds, a);
+    call_symbol(handle, call->shape, "_", a);
+}
+
+/* All scalars are in the call itself, where those that are not letters are integers. */
+static size_t integers_at(const Call *call, const char *place)
+{
+    const Shape *s = &call->shape;
+
+    if (place == (const char *)call->ipiv)
+        return pivot_bytes(call) / sizeof(int);
+    if (place == call->arrays[IWORK].stored.data)
+        return stored_bytes(&call->arrays[IWORK]) / sizeof(int);
+    return (uintptr_t)place - (uintptr_t)call < sizeof *call && place != &s->side && place != &s->uplo &&
+           place != &s->trans && place != &s->jobz && place != &s->range;
+}
+
+void run_wide(Call *call)
+{
+    void *narrow[MOST_ARGUMENTS] = {0}, *wide[MOST_ARGUMENTS];
+    Bounds bounds = {.wide = {0}};
+
+    list_arguments(call, &bounds, narrow);
+    for (int i = 0; i < MOST_ARGUMENTS; i++) {
+        const size_t count = integers_at(call, narrow[i]);
+        wide[i] = count ? allocate(count, sizeof(int64_t)) : narrow[i];
+        for (size_t k = 0; k < count; k++)
+            ((int64_t *)wide[i])[k] = ((const int *)narrow[i])[k];
+    }
+    call_symbol(RTLD_DEFAULT, call->shape, "_64_", wide);
+    for (int i = 0; i < MOST_ARGUMENTS; i++) {
+        for (size_t k = 0; k < integers_at(call, narrow[i]); k++) {
+            const int64_t value = ((const int64_t *)wide[i])[k];
+            ((int *)narrow[i])[k] = value == (int)value ? (int)value : INT_MIN;
+        }
+        if (wide[i] != narrow[i])
+            free(wide[i]);
+    }
 }
 
 /* This reference keeps LAPACK among the program's libraries. */

@@ -45,7 +45,7 @@ typedef struct {
     int m, n, k, l, nb, nrhs;
     char jobz, range; /* jobz is also COMPZ */
     int itype, il, iu;
-    double vl, vu;
+    double vl, vu, abstol;
 } Shape;
 
 typedef struct {
@@ -135,6 +135,9 @@ void run_in(void *handle, Call *call);
 
 /* As a linked program would. */
 void run(Call *call);
+
+/* Through the name that ends in _64_, with copies of the integers that have 64 bits. */
+void run_wide(Call *call);
 
 /* Gives the call the workspace that a query asks for. */
 void use_optimal_work(Call *call);

@@ -30,6 +30,20 @@ offloading() {
         HOIST_MODE=gpu "$@"
 }
 
+# machine CPUS CARDS: prints the setting for a new stand-in for /dev, /proc and /sys.
+machine() {
+    local root i
+    root=$(mktemp -d -p "$scratch")
+    mkdir -p "$root"/{dev,proc/self,sys/fs/cgroup}
+    for ((i = 0; i < $1; i++)); do
+        mkdir -p "$root/sys/devices/system/cpu/cpu$i"
+    done
+    for ((i = 0; i < $2; i++)); do
+        : >"$root/dev/nvidia$i"
+    done
+    echo "HOIST_TEST_MACHINE=$root"
+}
+
 has_program() {
     command -v "$1" >/dev/null || ! skip "$1" 'it is not installed'
 }

@@ -2,9 +2,11 @@
 // step k reflects from its row k down, as in QR, and A v needs sums along columns only.
 //
 // Each step has two barriers. The first publishes v, whose two buffers take turns, and the second x = tau A
-// v. A last one lets D and E be read from the stored matrix.
+// v. One before them all lets the flag of a graded item be raised, and a last one lets D and E be read from
+// the stored matrix.
 #include "batch_symmetric.cuh"
 #include "batch_tile.cuh"
+#include "rank_two.cuh"
 
 namespace
 {
@@ -16,6 +18,7 @@ public:
     // The vectors are indexed by the rows of the matrix.
     struct Shared {
         T v[2][S::N + 1], x[S::N + 1], tau[S::N];
+        uint32_t is_graded;
     };
 
     DEVICE explicit Item(const BatchArguments &arguments) : p(arguments) {}
@@ -23,14 +26,20 @@ public:
     DEVICE void run()
     {
         const Symmetric<T> a = {item_of<T>(p, BATCH_A, S::item()), true};
+        const int n = int(p.problem.n);
 
-        if (S::member() == 0)
+        if (S::member() == 0) {
             shared.x[S::N] = 0;
+            shared.is_graded = false;
+        }
 #pragma unroll
         for (int j = 0; j < S::COLUMNS; j++)
             a.load(S::DOWN, tile.down + 1, tile.column(j), tile.a[j]);
-        Tile<T, S>::template each_step<false>(int(p.problem.n) - 1,
-                                              [&]<int I, int J>(int k) { reduce<I, J>(k); });
+        sync_block();
+        for (int i = S::member(); i < a.lower.rows; i += S::SIZE)
+            if (stands_out(i, n, [&](int k, int j) { return a.get(k, j); }))
+                atomic_max(&shared.is_graded, 1U);
+        Tile<T, S>::template each_step<false>(n - 1, [&]<int I, int J>(int k) { reduce<I, J>(k); });
 #pragma unroll
         for (int j = 0; j < S::COLUMNS; j++) {
             Run run = a.lower.every(S::DOWN, tile.down + 1, tile.column(j));
@@ -76,13 +85,39 @@ private:
         tile.template read_column<I>(shared.x + 1, x);
         x[I] = tile.row(I) >= k ? x[I] : 0;
         const Real<T> shift = -real(tau * tile.template product<I>(x, v));
+        if (shared.is_graded) {
+            tile.template add_multiple<I>(x, v, T(shift / 2));
+            each_trailing_column<J>(k, [&](int j, T v_j, bool trails) {
+                const Pair<T> at_column = {conjugate(v_j),
+                                           trails ? conjugate(along[j] + v_j * (shift / 2)) : 0};
+#pragma unroll
+                for (int i = I; i < S::ROWS; i++)
+                    subtract_pair(tile.a[j][i], is_below_diagonal(i, j), {v[i], x[i]}, at_column);
+            });
+            return;
+        }
+        each_trailing_column<J>(k, [&](int j, T v_j, bool trails) {
+            tile.template add_multiple<I>(tile.a[j], x, -conjugate(v_j));
+            tile.template add_multiple<I>(tile.a[j], v, trails ? -conjugate(along[j] + v_j * shift) : 0);
+        });
+    }
+
+    // The first may be finished already, and then has no v.
+    template <int J, class Update>
+    DEVICE void each_trailing_column(int k, Update update) const
+    {
 #pragma unroll
         for (int j = J; j < S::COLUMNS; j++) {
             const bool trails = j > J || tile.column(j) > k;
-            const T v_j = trails ? shared_v[tile.column(j)] : 0;
-            tile.template add_multiple<I>(tile.a[j], x, -conjugate(v_j));
-            tile.template add_multiple<I>(tile.a[j], v, trails ? -conjugate(along[j] + v_j * shift) : 0);
+            update(j, trails ? shared.v[k % 2][tile.column(j)] : 0, trails);
         }
+    }
+
+    // Known to the compiler, except in the registers that the diagonal crosses.
+    DEVICE bool is_below_diagonal(int i, int j) const
+    {
+        return i * S::DOWN + 2 >= (j + 1) * S::ACROSS ||
+               ((i + 1) * S::DOWN >= j * S::ACROSS && tile.row(i) + 1 >= tile.column(j));
     }
 };
 

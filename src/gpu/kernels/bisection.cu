@@ -10,49 +10,56 @@ namespace
 
 constexpr int THREADS = block_size(128);
 
-// No eigenvalue reaches BOUND, and no e^2 / LEAST_PIVOT overflows.
-constexpr double BOUND = 0x1p34, LEAST_PIVOT = 0x1p-950;
+// No eigenvalue reaches BOUND, and its product with MOST_WEIGHT has a normal reciprocal.
+constexpr double BOUND = 0x1p34, MOST_WEIGHT = 0x1p980, LEAST_PIVOT = 0x1p-950;
 
-// A diagonal element, and the square of the one to its left.
+// The counts are those of W^1/2 (T - x I) W^1/2, which has the same inertia. A row's weight is the power of
+// two that brings its largest element near 1, so no square underflows beside a huge element elsewhere.
+struct Row {
+    double weight, diagonal, left_squared;
+};
+
 struct Rows {
-    const Pair<double> *pairs;
+    const Row *rows;
     int n;
 
-    // The pivots of T - x I that are not positive.
+    // The pivots that are not positive.
     DEVICE int count_up_to(double x) const
     {
         double pivot = 1;
         int count = 0;
-        const auto take = [&](Pair<double> row) {
+        const auto take = [&](Row row) {
             // A tiny pivot counts as one of LEAST_PIVOT, with its sign. That is chosen beside the division,
             // not before it.
             const double inverse = reciprocal(pivot), guard = pivot > 0 ? 1 / LEAST_PIVOT : -1 / LEAST_PIVOT;
-            pivot = (row.first - x) - row.second * (std::fabs(pivot) > LEAST_PIVOT ? inverse : guard);
+            const double shifted = row.diagonal - x * row.weight;
+            pivot = shifted - row.left_squared * (std::fabs(pivot) > LEAST_PIVOT ? inverse : guard);
             count += pivot <= 0;
         };
 
         // The loads of a few rows go ahead of their turn.
         constexpr int AHEAD = 8;
-        Pair<double> next[AHEAD];
+        Row next[AHEAD];
 #pragma unroll
         for (int k = 0; k < AHEAD; k++)
-            next[k] = pairs[smaller(k, n - 1)];
+            next[k] = rows[smaller(k, n - 1)];
         int i = 0;
         for (; i + 2 * AHEAD <= n; i += AHEAD)
 #pragma unroll
             for (int k = 0; k < AHEAD; k++) {
                 take(next[k]);
-                next[k] = pairs[i + AHEAD + k];
+                next[k] = rows[i + AHEAD + k];
             }
         for (; i < n; i++)
-            take(pairs[i]);
+            take(rows[i]);
         return count;
     }
 };
 
-Rows rows_of(Matrix pairs)
+Rows rows_of(Matrix weighted)
 {
-    return {elements<Pair<double>>(pairs), int(pairs.rows / 2)};
+    static_assert(sizeof(Row) == WEIGHTED_ROW * sizeof(double));
+    return {elements<Row>(weighted), int(weighted.rows / WEIGHTED_ROW)};
 }
 
 // Keys are ordered like the numbers that they stand for.
@@ -105,18 +112,31 @@ __global__ void count_kernel(Counting p)
 }
 
 template <class R>
-struct Pairing {
+struct Weighing {
     const R *d, *e;
-    Pair<double> *pairs;
+    Row *rows;
     int n;
+
+    DEVICE double left_of(int i) const
+    {
+        return i > 0 && i < n ? e[i - 1] : 0;
+    }
+
+    DEVICE double weight_of(int i) const
+    {
+        const double largest =
+            larger(std::fabs(double(d[i])), larger(std::fabs(left_of(i)), std::fabs(left_of(i + 1))));
+        return smaller(power_of_two<double>(-exponent_above<double>(biased_exponent(largest), 0)),
+                       MOST_WEIGHT);
+    }
 };
 
 template <class R>
-__global__ void pair_kernel(Pairing<R> p)
+__global__ void weigh_kernel(Weighing<R> p)
 {
     if (const int i = block_index() * THREADS + thread_index(); i < p.n) {
-        const double e = i > 0 ? p.e[i - 1] : 0;
-        p.pairs[i] = {p.d[i], e * e};
+        const double weight = p.weight_of(i), e = p.left_of(i);
+        p.rows[i] = {weight, p.d[i] * weight, (e * weight) * (e * p.weight_of(larger(i - 1, 0)))};
     }
 }
 
@@ -141,30 +161,30 @@ Grid threads(int64_t count)
 
 } // namespace
 
-void pair_diagonals(Call *call, Matrix d, Matrix e, Matrix pairs)
+void weigh_rows(Call *call, Matrix d, Matrix e, Matrix weighted)
 {
     with_real(d.type, [&]<class R>(R) {
-        launch(call, pair_kernel<R>, threads(d.rows),
-               {elements<R>(d), elements<R>(e), elements<Pair<double>>(pairs), int(d.rows)});
+        launch(call, weigh_kernel<R>, threads(d.rows),
+               {elements<R>(d), elements<R>(e), elements<Row>(weighted), int(d.rows)});
     });
 }
 
-void count_eigenvalues(Call *call, Matrix pairs, double low, double high, Matrix counts)
+void count_eigenvalues(Call *call, Matrix weighted, double low, double high, Matrix counts)
 {
     launch(call, count_kernel, independent_blocks(1, WARP),
-           {rows_of(pairs), low, high, elements<int64_t>(counts)});
+           {rows_of(weighted), low, high, elements<int64_t>(counts)});
 }
 
 // More lanes mean fewer rounds and more work. In single precision the search stops at a sixteenth of the last
 // place.
-void bisect(Call *call, Matrix pairs, Type precision, int64_t first, Matrix values)
+void bisect(Call *call, Matrix weighted, Type precision, int64_t first, Matrix values)
 {
     int lanes = WARP;
 
     while (lanes > 1 && lanes * values.rows > tuning(call)->bisection_threads)
         lanes /= 2;
     launch(call, bisect_kernel, threads(lanes * values.rows),
-           {rows_of(pairs), elements<double>(values), int(first), int(values.rows), lanes,
+           {rows_of(weighted), elements<double>(values), int(first), int(values.rows), lanes,
             precision == REAL32 ? uint64_t(1) << 25 : 1});
 }
 

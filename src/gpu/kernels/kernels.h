@@ -25,6 +25,10 @@ void raise_to_largest(Call *call, Matrix a, Matrix result);
 /* result := max(result, the biased exponents of a's real and imaginary parts), which is an INT32. */
 void raise_to_exponent(Call *call, Matrix a, Matrix result);
 
+/* Each column, or each row, that is not zero has a largest element. Of two INT32s, the first is raised to
+ * their biased exponents, and the second to the complements of those. */
+void raise_to_line_exponents(Call *call, Matrix a, bool of_rows, Matrix result);
+
 /* From a real matrix to one of the same precision. */
 void widen(Call *call, Matrix from, Matrix to);
 
@@ -34,8 +38,20 @@ void append_pairs(Call *call, Matrix v, Matrix w, Matrix vw, Matrix wv);
 /* Makes a Hermitian, from its lower triangle. */
 void mirror_lower(Call *call, Matrix a);
 
+/* a := (a + a^H) / 2 */
+void average_with_adjoint(Call *call, Matrix a);
+
+/* Each reverses their order, in place. */
+void reverse_rows(Call *call, Matrix a);
+void reverse_columns(Call *call, Matrix a);
+
 /* index := the number, from 1, of the first zero on the diagonal; 0 if there is none. It is an INT64. */
 void find_zero_on_diagonal(Call *call, Matrix a, Matrix index);
+
+/* signs.cu */
+
+/* Of eigenvectors, whose rows may be in the reverse of the caller's order. */
+void choose_signs(Call *call, Matrix z, bool upside_down);
 
 /* batch.cu. The batch's arrays are in device memory. */
 
@@ -190,15 +206,16 @@ void settle_first_sign(Call *call, const Recovery *recovery);
 void recover_reflectors(Call *call, const Recovery *recovery);
 
 /* bisection.cu. The elements of d and e must be below 2^32, and the largest must not be far below 1. The
- * eigenvalues are REAL64s, and pairs is 2 n of them. */
+ * eigenvalues are REAL64s, and weighted has so many of them for each row. */
+enum { WEIGHTED_ROW = 3 };
 
-void pair_diagonals(Call *call, Matrix d, Matrix e, Matrix pairs);
+void weigh_rows(Call *call, Matrix d, Matrix e, Matrix weighted);
 
 /* counts := the number of eigenvalues up to low, and up to high, as two INT64s. */
-void count_eigenvalues(Call *call, Matrix pairs, double low, double high, Matrix counts);
+void count_eigenvalues(Call *call, Matrix weighted, double low, double high, Matrix counts);
 
 /* The eigenvalues from number first on, in ascending order, to the precision of a type. */
-void bisect(Call *call, Matrix pairs, Type precision, int64_t first, Matrix values);
+void bisect(Call *call, Matrix weighted, Type precision, int64_t first, Matrix values);
 
 /* to := factor values, within [least, most]. */
 typedef struct {
@@ -212,7 +229,7 @@ void store_eigenvalues(Call *call, Matrix values, ValueRange range, Matrix to);
 /* The merges at one depth. A row of a matrix of vectors holds only the columns of the row's own node. */
 typedef struct {
     int depth;
-    Matrix e;
+    Matrix d, e;
     Matrix values;  /* of the halves and then of the nodes, as REAL64s in any order */
     Matrix halves;  /* their vectors */
     Matrix records; /* MERGE_RECORD REAL64s for each row */
@@ -221,7 +238,7 @@ typedef struct {
 enum { MERGE_RECORD = 18 };
 
 /* Sets values and halves to those of the leaves. */
-void tear_apart(Call *call, Matrix d, const Merges *merges);
+void tear_apart(Call *call, const Merges *merges);
 
 /* Finds the nodes' eigenvalues. */
 void merge_spectra(Call *call, const Merges *merges);

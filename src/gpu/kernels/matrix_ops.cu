@@ -74,6 +74,27 @@ __global__ void exponent_kernel(Operands<T> p)
         atomic_max(reinterpret_cast<uint32_t *>(p.other.data), largest);
 }
 
+// A warp takes a column or a row.
+template <class T, bool ROWS>
+__global__ void line_exponent_kernel(Operands<T> p)
+{
+    const int64_t line = block_index() * (THREADS / WARP) + warp_index(), length = ROWS ? p.a.cols : p.a.rows;
+    uint32_t *const result = reinterpret_cast<uint32_t *>(p.other.data), largest = 0;
+
+    if (line >= (ROWS ? p.a.rows : p.a.cols))
+        return;
+#pragma unroll 8
+    for (int64_t i = lane_index(); i < length; i += WARP) {
+        const T x = ROWS ? p.a(line, i) : p.a(i, line);
+        largest = larger(largest, biased_exponent(x) + (size_of(x) > 0));
+    }
+    largest = warp_max(largest);
+    if (lane_index() == 0 && largest > 0) {
+        atomic_max(result, largest - 1);
+        atomic_max(result + 1, ~(largest - 1));
+    }
+}
+
 template <class T>
 __global__ void widen_kernel(Operands<T> p)
 {
@@ -119,6 +140,48 @@ __global__ void mirror_kernel(View<T> a)
                 top + i == left + lane ? real(square(i, lane)) : conjugate(square(i, lane));
 }
 
+// A block takes a square of the lower triangle and its image. The barriers publish the image, and then the
+// mean.
+template <class T>
+__global__ void average_kernel(View<T> a)
+{
+    const int64_t squares = (a.rows + WARP - 1) / WARP;
+    const int64_t top = block_index() % squares * WARP, left = block_index() / squares * WARP;
+    const View<T> square = {reinterpret_cast<T *>(shared_memory()), WARP, WARP, WARP + 1};
+    const int lane = lane_index();
+    const auto each_of_image = [&](auto visit) {
+#pragma unroll
+        for (int k = 0; k < WARP; k += THREADS / WARP)
+            if (const int i = k + warp_index(); top + i < a.rows && top + i >= left + lane)
+                visit(a(left + lane, top + i), square(i, lane));
+    };
+
+    if (top < left)
+        return;
+    each_of_image([](T &image, T &staged) { staged = conjugate(image); });
+    sync_block();
+#pragma unroll
+    for (int k = 0; k < WARP; k += THREADS / WARP)
+        if (const int j = k + warp_index(); top + lane < a.rows && top + lane >= left + j) {
+            T &own = a(top + lane, left + j);
+            own = square(lane, j) = own * Real<T>(0.5) + square(lane, j) * Real<T>(0.5);
+        }
+    sync_block();
+    each_of_image([](T &image, T &staged) { image = conjugate(staged); });
+}
+
+// p.a is the first half of p.other.
+template <class T, bool ROWS>
+__global__ void reverse_kernel(Operands<T> p)
+{
+    each_element(p.a, [&](int64_t i, int64_t j) {
+        T &far = ROWS ? p.other(p.other.rows - 1 - i, j) : p.other(i, p.other.cols - 1 - j);
+        const T near = p.a(i, j);
+        p.a(i, j) = far;
+        far = near;
+    });
+}
+
 template <class T>
 struct Search {
     View<T> a;
@@ -148,6 +211,14 @@ void launch_over(Call *call, void (*kernel)(Operands<T>), Matrix a, Matrix other
         launch(call, kernel, grid_over(call, a), {view<T>(a), view<T>(other), factor});
 }
 
+template <class T>
+void launch_over_squares(Call *call, void (*kernel)(View<T>), Matrix a)
+{
+    const int64_t squares = divide_up(a.rows, WARP);
+    launch(call, kernel, independent_blocks(squares * squares, THREADS, sizeof(T) * WARP * (WARP + 1)),
+           view<T>(a));
+}
+
 } // namespace
 
 void scale(Call *call, Matrix a, double factor)
@@ -175,6 +246,15 @@ void raise_to_exponent(Call *call, Matrix a, Matrix result)
     with_scalar(a.type, [&]<class T>(T) { launch_over(call, exponent_kernel<T>, a, result); });
 }
 
+void raise_to_line_exponents(Call *call, Matrix a, bool of_rows, Matrix result)
+{
+    with_scalar(a.type, [&]<class T>(T) {
+        launch(call, of_rows ? line_exponent_kernel<T, true> : line_exponent_kernel<T, false>,
+               independent_blocks(divide_up(of_rows ? a.rows : a.cols, THREADS / WARP), THREADS),
+               {view<T>(a), view<T>(result), 0});
+    });
+}
+
 void widen(Call *call, Matrix from, Matrix to)
 {
     with_scalar(to.type, [&]<class T>(T) { launch_over(call, widen_kernel<T>, to, from); });
@@ -189,11 +269,24 @@ void append_pairs(Call *call, Matrix v, Matrix w, Matrix vw, Matrix wv)
 
 void mirror_lower(Call *call, Matrix a)
 {
-    const int64_t squares = divide_up(a.rows, WARP);
+    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, mirror_kernel<T>, a); });
+}
 
+void average_with_adjoint(Call *call, Matrix a)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, average_kernel<T>, a); });
+}
+
+void reverse_rows(Call *call, Matrix a)
+{
+    with_scalar(a.type,
+                [&]<class T>(T) { launch_over(call, reverse_kernel<T, true>, rows(a, 0, a.rows / 2), a); });
+}
+
+void reverse_columns(Call *call, Matrix a)
+{
     with_scalar(a.type, [&]<class T>(T) {
-        launch(call, mirror_kernel<T>,
-               independent_blocks(squares * squares, THREADS, sizeof(T) * WARP * (WARP + 1)), view<T>(a));
+        launch_over(call, reverse_kernel<T, false>, columns(a, 0, a.cols / 2), a);
     });
 }
 

@@ -40,7 +40,7 @@ struct alignas(16) Pole {
     double place, weight;
 };
 
-// Poles and roots are in a unit that brings the node's norm near 1.
+// Poles and roots are in a unit that brings the coupling of the node's halves near 1.
 struct Summary {
     double unit;
     int64_t groups;
@@ -50,7 +50,7 @@ struct Summary {
 template <class R>
 struct Level {
     int n, depth, lanes;
-    const R *e;
+    const R *d, *e;
     double *values;
     View<R> halves;
     Pole *poles, *numerators; // element i of a root's vector is numerators[i].weight / (its place - the root)
@@ -62,8 +62,8 @@ struct Level {
 
     Level(const Call *call, const Merges &m)
         : n(int(m.values.rows)), depth(m.depth),
-          lanes(largest_node(n, depth) > tuning(call)->merge_thread_rows ? WARP : 1), e(elements<R>(m.e)),
-          values(elements<double>(m.values)), halves(view<R>(m.halves))
+          lanes(largest_node(n, depth) > tuning(call)->merge_thread_rows ? WARP : 1), d(elements<R>(m.d)),
+          e(elements<R>(m.e)), values(elements<double>(m.values)), halves(view<R>(m.halves))
     {
         static_assert(2 * sizeof(Pole) + sizeof(Root) + sizeof(Summary) + sizeof(Ranked) + sizeof(Member) +
                           sizeof(int64_t) <=

@@ -10,20 +10,42 @@ template <class R>
 constexpr double ROUNDOFF = sizeof(R) == 4 ? 0x1p-24 : 0x1p-53;
 
 template <class R>
-struct WithVector {
+struct Sorting {
     Level<R> level;
-    void *vector;
+    double *sorted;
 };
 
-// T is the sum of its diagonal, less |e| on both sides of each e, and of |e| z z^T with z = (1, sign e).
-template <class R>
-__global__ void tear_kernel(WithVector<R> arguments)
-{
-    const Level<R> &p = arguments.level;
+// Element i of e is the off-diagonal of rho z z^T, with z = (left, right sign e), and the diagonal gives up
+// the rest of that. The larger of the two is 1. If the rows differ in size, each gives up a part in
+// proportion, so the smaller keeps its digits. Both are powers of two, and rho is no more than e or the
+// larger row.
+struct Tear {
+    double rho, left, right;
+};
 
+template <class R>
+DEVICE Tear tear_at(const Level<R> &p, int i)
+{
+    constexpr int MOST_EXPONENT = 40;
+    if (i < 0 || i + 1 >= p.n)
+        return {};
+
+    const double e = std::fabs(p.e[i]);
+    const int first = int(biased_exponent(double(p.d[i]))), second = int(biased_exponent(double(p.d[i + 1])));
+    const int large = larger(first, second),
+              room = smaller(large - int(biased_exponent(e)) - 1, MOST_EXPONENT);
+    const int exponent = larger(smaller((large - smaller(first, second)) / 2, room), 0);
+    const double less = power_of_two<double>(-exponent);
+
+    return {e * power_of_two<double>(exponent), first < second ? less : 1, first < second ? 1 : less};
+}
+
+template <class R>
+__global__ void tear_kernel(Level<R> p)
+{
     if (const int i = block_index() * MERGE_THREADS + thread_index(); i < p.n) {
-        const double left = i > 0 ? p.e[i - 1] : 0, right = i + 1 < p.n ? p.e[i] : 0;
-        p.values[i] = static_cast<const R *>(arguments.vector)[i] - std::fabs(left) - std::fabs(right);
+        const Tear above = tear_at(p, i - 1), below = tear_at(p, i);
+        p.values[i] = p.d[i] - above.rho * above.right * above.right - below.rho * below.left * below.left;
         p.halves(i, 0) = 1;
     }
 }
@@ -49,15 +71,16 @@ __global__ void rank_kernel(Level<R> p)
 
     const Node node = p.node(row);
     const int rank = rank_of(p, node, row);
-    const double z = row < node.middle ? p.halves(node.middle - 1, row - node.first)
+    const Tear tear = tear_at(p, node.middle - 1);
+    const double z = row < node.middle ? p.halves(node.middle - 1, row - node.first) * tear.left
                                        : p.halves(node.middle, row - node.middle) *
-                                             std::copysign(R(1), p.e[node.middle - 1]);
+                                             std::copysign(tear.right, double(p.e[node.middle - 1]));
     if (p.lane() == 0)
         p.ranked[node.first + rank] = {p.values[row], z, row};
 }
 
 template <class R>
-__global__ void sort_kernel(WithVector<R> arguments)
+__global__ void sort_kernel(Sorting<R> arguments)
 {
     const Level<R> &p = arguments.level;
     const int row = p.item();
@@ -67,34 +90,34 @@ __global__ void sort_kernel(WithVector<R> arguments)
     const int rank = rank_of(p, p.node(row), row);
     if (p.lane() == 0) {
         p.ranked[rank].row = row;
-        static_cast<double *>(arguments.vector)[rank] = p.values[row];
+        arguments.sorted[rank] = p.values[row];
     }
 }
 
-// Goes through a node's rows in ascending order.
+// Goes through a node's rows in ascending order. A row may change by a rounding error of its own d, so small
+// eigenvalues keep their digits beside huge ones. The unit is the coupling's: what stays is then below
+// 1 / ROUNDOFF, and the tolerance has a floor that keeps the squares of the secular equation in range.
 template <class R>
 class Deflation
 {
 public:
     DEVICE Deflation(const Level<R> &level, Node node) : p(level), first(node.first)
     {
-        const double coupling = node.middle < node.end ? std::fabs(p.e[node.middle - 1]) : 0;
-        const double norm = larger(larger(-p.ranked[first].d, p.ranked[node.end - 1].d), 2 * coupling);
-        const int exponent = exponent_above<double>(biased_exponent(norm), 0);
+        const double coupling = node.middle < node.end ? tear_at(p, node.middle - 1).rho : 0;
+        const int exponent = exponent_above<double>(biased_exponent(coupling), 0);
 
         unit = power_of_two<double>(exponent);
         per_unit = power_of_two<double>(-exponent);
         rho = coupling * per_unit;
-        tolerance = 4 * ROUNDOFF<R> * (norm * per_unit);
     }
 
-    // Either way, what is dropped from the matrix is below the tolerance.
+    // Either way, what is dropped from the matrix is below the tolerance of each row that it belongs to.
     DEVICE void take(const Ranked &next, int rank)
     {
         const double d = next.d * per_unit, z = next.z, gap = d - pole, total = squares + z * z;
-        const bool is_negligible = rho * std::fabs(z) <= tolerance;
-        const bool joins =
-            gap * gap * squares * (z * z) <= tolerance * tolerance * total * total && last >= 0;
+        const double own = tolerance(d), shared = smaller(own, tolerance(pole));
+        const bool is_negligible = rho * std::fabs(z) <= own;
+        const bool joins = gap * gap * squares * (z * z) <= shared * shared * total * total && last >= 0;
 
         if (!is_negligible) {
             if (joins) {
@@ -118,20 +141,27 @@ public:
 private:
     const Level<R> &p;
     const int first;
-    double unit, per_unit, rho, tolerance;
+    double unit, per_unit, rho;
     int groups = 0, last = -1;
     double pole = 0, squares = 0; // of the open group
 
+    DEVICE static double tolerance(double d)
+    {
+        return larger(2 * ROUNDOFF<R> * std::fabs(d), 0x1p-156);
+    }
+
+    // The two values move towards each other by the lighter one's share, and the heavier stays the pole.
     DEVICE void rotate_last_out(double d, double z, int row)
     {
         const double total = squares + z * z, inverse = inverse_root(squares * total);
-        const double shift = (d - pole) * (z * z * reciprocal(total));
+        const double shift = (d - pole) * (smaller(z * z, squares) * reciprocal(total));
+        const double low = pole + shift, high = d - shift;
 
         p.members[last].along = z * inverse;
         p.members[last].across = -squares * inverse;
         p.members[last].next = row;
-        p.values[last] = (d - shift) * unit;
-        pole += shift;
+        p.values[last] = (z * z > squares ? low : high) * unit;
+        pole = z * z > squares ? high : low;
         squares = total;
     }
 
@@ -318,16 +348,16 @@ __global__ void numerator_kernel(Level<R> p)
     // A deflated row gets a pole that no root is near.
     if (p.lane() == 0)
         p.numerators[row] =
-            g == Member::NONE ? Pole{-16, 0} : Pole{own.place, p.members[row].z * std::sqrt(ratio)};
+            g == Member::NONE ? Pole{-0x1p60, 0} : Pole{own.place, p.members[row].z * std::sqrt(ratio)};
 }
 
 } // namespace
 
-void tear_apart(Call *call, Matrix d, const Merges *merges)
+void tear_apart(Call *call, const Merges *merges)
 {
-    with_real(d.type, [&]<class R>(R) {
-        launch(call, tear_kernel<R>, independent_blocks(divide_up(d.rows, MERGE_THREADS), MERGE_THREADS),
-               {Level<R>(call, *merges), d.data});
+    with_real(merges->e.type, [&]<class R>(R) {
+        const Level<R> p(call, *merges);
+        launch(call, tear_kernel<R>, independent_blocks(divide_up(p.n, MERGE_THREADS), MERGE_THREADS), p);
     });
 }
 
@@ -346,6 +376,6 @@ void sort_spectrum(Call *call, const Merges *merges, Matrix sorted)
 {
     with_real(merges->e.type, [&]<class R>(R) {
         const Level<R> p(call, *merges);
-        launch(call, sort_kernel<R>, p.grid(p.n), {p, sorted.data});
+        launch(call, sort_kernel<R>, p.grid(p.n), {p, elements<double>(sorted)});
     });
 }

@@ -12,6 +12,7 @@
 //
 // Of a step's three barriers, the first publishes v and w at the block's columns and the scale of x, the
 // second the warps' products, and the third is that of the sum v^H B v.
+#include "rank_two.cuh"
 #include "waiting.cuh"
 
 namespace
@@ -87,6 +88,7 @@ public:
         if (block_index() >= order - 1)
             return;
         load();
+        is_graded = find_grading();
         run_phases<ROWS>(order - 1);
     }
 
@@ -102,6 +104,7 @@ private:
     Waiter waiter;
     const int first_row = thread_index() < 2 * blocks ? thread_index() : NO_ROW;
     T a[IN_REGISTERS][ROWS], x[ROWS], v[ROWS] = {}, w[ROWS] = {};
+    bool is_graded = false;
 
     // These two count back from the last row and column. With some left, row j + 1 is number left - 1.
 
@@ -140,6 +143,23 @@ private:
             for (int k = 0; k < ROWS; k++)
                 shared.matrix[((c - IN_REGISTERS) * ROWS + k) * THREADS + thread_index()] =
                     given(row(k), column(c));
+    }
+
+    // The barriers publish the warps' findings, and free their places.
+    DEVICE bool find_grading()
+    {
+        uint32_t found = 0;
+
+#pragma unroll 4
+        for (int i = thread_index(); i < order; i += THREADS)
+            found |= stands_out(i, order, [&](int k, int j) { return p.a.symmetric(k, j, true); });
+        found = warp_max(found);
+        if (lane_index() == 0)
+            small.exponents[warp_index()] = found;
+        sync_block();
+        found = fold<WARPS>(small.exponents, 1, Larger{});
+        sync_block();
+        return found;
     }
 
     template <int LIVE>
@@ -190,8 +210,14 @@ private:
         return exponent;
     }
 
+    // Known to the compiler for all but two columns of each row.
+    DEVICE bool is_below_diagonal(int c, int k) const
+    {
+        return c / 2 == k ? first_row <= column(c % 2) : c / 2 > k;
+    }
+
     // A warp sums the products of a group of columns at once.
-    template <int LIVE, int FIRST>
+    template <int LIVE, int FIRST, bool IN_ORDER>
     DEVICE void update_and_multiply(bool has_next_row)
     {
         constexpr int REST = 2 * LIVE - FIRST, GROUP = REST > 4 && sizeof(T) <= 8 ? 8 : REST > 2 ? 4 : 2;
@@ -203,8 +229,7 @@ private:
 #pragma unroll
             for (int k = 0; k < LIVE; k++) {
                 T value = element(c, k);
-                add_product(value, -v[k], at_column.second);
-                add_product(value, -w[k], at_column.first);
+                subtract_pair(value, !IN_ORDER || is_below_diagonal(c, k), {v[k], w[k]}, at_column);
                 element(c, k) = value;
                 add_product(sums[c - FIRST], conjugate(value), x[k]);
                 if (k == LIVE - 1 && has_next_row)
@@ -213,7 +238,7 @@ private:
         }
         const T sum = transposed_sum<WARP>(sums);
         if constexpr (GROUP < REST)
-            update_and_multiply<LIVE, FIRST + GROUP>(has_next_row);
+            update_and_multiply<LIVE, FIRST + GROUP, IN_ORDER>(has_next_row);
         if (lane_index() < smaller(GROUP, REST))
             small.products[warp_index()][FIRST + lane_index()] = sum;
     }
@@ -235,7 +260,10 @@ private:
         const T alpha = small.alpha;
         const R squares = lanes_sum<WARP>(dot<LIVE>(x, x));
 
-        update_and_multiply<LIVE, 0>(row(LIVE - 1) == left - 1);
+        if (is_graded)
+            update_and_multiply<LIVE, 0, true>(row(LIVE - 1) == left - 1);
+        else
+            update_and_multiply<LIVE, 0, false>(row(LIVE - 1) == left - 1);
         if (lane_index() == 0)
             small.squares[warp_index()] = squares;
         sync_block();

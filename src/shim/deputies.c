@@ -1,0 +1,158 @@
+/* A handler may interrupt a caller anywhere. So all that the caller has done shows in one word for each
+ * deputy, and it can take each step twice. */
+#include "deputies.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "clock.h"
+#include "environment.h"
+#include "jumps.h"
+#include "last_thread.h"
+#include "machine.h"
+#include "own_threads.h"
+
+/* Times are in nanoseconds. Waking a thread costs a small call several percent, so both sides poll for a
+ * while. */
+enum { DEPUTIES = 8 * MOST_DEVICES, CALLER_POLLS = 10000000, DEPUTY_POLLS = 1000000, SECOND = 1000000000 };
+
+/* A task is one of the first two, or an errand's address, to which TAKEN is added once the work has begun. */
+enum { FREE = 0, WITHDRAWN = 2, TAKEN = 1 };
+
+typedef struct {
+    _Atomic uintptr_t task;
+    atomic_uint changes; /* a futex */
+    atomic_bool exists;
+} Deputy;
+
+static Deputy deputies[DEPUTIES];
+static atomic_bool has_spare_cpu;
+
+static void announce_change(Deputy *deputy)
+{
+    deputy->changes++;
+    syscall(SYS_futex, &deputy->changes, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+/* Returns if the task is another, and otherwise sooner or later. With several calls at once, the CPUs are
+ * needed. */
+static void await_change(Deputy *deputy, uintptr_t task, int64_t polls_until, const struct timespec *limit)
+{
+    const unsigned seen = deputy->changes;
+
+    if (deputy->task != task)
+        return;
+    if (has_spare_cpu && deputy == deputies && deputies[1].task == FREE && now() < polls_until)
+        sched_yield();
+    else
+        syscall(SYS_futex, &deputy->changes, FUTEX_WAIT_PRIVATE, seen, limit);
+}
+
+static bool replace_task(Deputy *deputy, uintptr_t old, uintptr_t task)
+{
+    return atomic_compare_exchange_strong(&deputy->task, &old, task);
+}
+
+/* CUDA needs the dynamic loader at any time. A constructor that holds the loader's lock may be waiting for
+ * the caller, so a deputy takes an errand only once it has got through that lock. */
+static void serve(void *argument)
+{
+    Deputy *deputy = argument;
+
+    move_to_process_cpus();
+    has_spare_cpu = process_cpus() > 1;
+    for (;;) {
+        for (const int64_t polls_until = now() + DEPUTY_POLLS; deputy->task == FREE;)
+            await_change(deputy, FREE, polls_until, NULL);
+        dlsym(RTLD_DEFAULT, "malloc"); // NOLINT(bugprone-unused-return-value): it is for the lock
+
+        const uintptr_t task = deputy->task;
+        if (task != WITHDRAWN && replace_task(deputy, task, task + TAKEN)) {
+            const Errand *errand = (const Errand *)task; // NOLINT(performance-no-int-to-ptr)
+            errand->work(errand->argument);
+        }
+        deputy->task = FREE;
+        announce_change(deputy);
+    }
+}
+
+static void *run_deputy(void *deputy)
+{
+    in_default_environment(serve, deputy);
+    return NULL;
+}
+
+static bool rouse(Deputy *deputy)
+{
+    sigset_t all, callers;
+
+    if (!deputy->exists) {
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &callers);
+        deputy->exists = watch_for_last_thread() && start_thread("hoist-call", run_deputy, deputy);
+        if (!deputy->exists)
+            deputy->task = FREE;
+        pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    }
+    announce_change(deputy);
+    return deputy->exists;
+}
+
+/* False if the errand had to be withdrawn. */
+static bool await_errand(Deputy *deputy, uintptr_t offer)
+{
+    const int64_t start = now();
+
+    while (deputy->task == offer) {
+        if (now() - start > (int64_t)LOADER_PATIENCE_SECONDS * SECOND &&
+            replace_task(deputy, offer, WITHDRAWN))
+            return false;
+        await_change(deputy, offer, start + CALLER_POLLS, &(struct timespec){.tv_nsec = SECOND / 4});
+    }
+    while (deputy->task == offer + TAKEN)
+        await_change(deputy, offer + TAKEN, start + CALLER_POLLS, NULL);
+    return true;
+}
+
+static void abandon(void *argument)
+{
+    Errand *errand = argument;
+    const uintptr_t offer = (uintptr_t)errand;
+
+    __atomic_store_n(&errand->is_abandoned, 1, __ATOMIC_RELAXED);
+    for (Deputy *deputy = deputies; deputy < deputies + DEPUTIES; deputy++)
+        if ((deputy->task | TAKEN) == offer + TAKEN && rouse(deputy))
+            await_errand(deputy, offer);
+}
+
+/* NULL while one is held up by the loader. It gets a moment to show that it no longer is. */
+static Deputy *offer_to_deputy(uintptr_t offer)
+{
+    const struct timespec moment = {.tv_nsec = SECOND / 100};
+
+    for (;; syscall(SYS_nanosleep, &moment, NULL))
+        for (Deputy *deputy = deputies; deputy < deputies + DEPUTIES; deputy++) {
+            await_change(deputy, WITHDRAWN, 0, &moment);
+            if (deputy->task == WITHDRAWN)
+                return NULL;
+            if (replace_task(deputy, FREE, offer))
+                return deputy;
+        }
+}
+
+Reason delegate(Errand *errand)
+{
+    JumpGuard guard;
+
+    guard_against_jumps(&guard, abandon, errand);
+    Deputy *const deputy = offer_to_deputy((uintptr_t)errand);
+    const Reason reason = deputy && !rouse(deputy)                            ? REASON_NO_GPU
+                          : deputy && await_errand(deputy, (uintptr_t)errand) ? REASON_NONE
+                                                                              : REASON_LOADING;
+    remove_guard(&guard, false);
+    return reason;
+}

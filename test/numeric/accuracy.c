@@ -1,0 +1,399 @@
+/* Forward errors on uneven input, beside the reference's. A result is judged in quarters, so that its large
+ * numbers cannot hide its small ones, and over a few seeds, so that neither side wins by luck. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "checks.h"
+#include "precise.h"
+#include "uneven.h"
+
+enum { QUARTERS = 4, SEEDS = 3, TIMES_WORSE = 10 };
+
+typedef enum { NUMBERS, VECTORS, PARTS } Part;
+
+typedef struct {
+    double
+        least[PARTS]; /* a rounding error, and that of a sum of n terms; no result is expected to be nearer */
+    double logarithms[PARTS][QUARTERS];
+    int counts[PARTS][QUARTERS];
+} Errors;
+
+/* An eigenvalue that is wrong by more may lie as near to a neighbour by chance, so larger errors count alike.
+ */
+#define LOST 0.01
+
+static void note(Errors *errors, Part which, int i, int n, long double error)
+{
+    errors->logarithms[which][QUARTERS * i / n] +=
+        log(error <= LOST ? fmax((double)error, errors->least[which]) : LOST);
+    errors->counts[which][QUARTERS * i / n]++;
+}
+
+typedef struct {
+    Precise numbers, vectors;
+} Solution;
+
+typedef struct {
+    Solution (*solve)(const Call *before);
+    void (*judge)(const Call *after, Solution exact, Errors *errors);
+} Family;
+
+typedef struct {
+    Unevenness kind;
+    int bandwidth; /* of a Hermitian matrix; for another, whether its rows are scaled and not its columns */
+} Input;
+
+static Call uneven_case(Shape s, Input input, uint64_t seed)
+{
+    Call call = start_case(s, seed);
+
+    if (s.routine >= SYTRD && s.routine <= STEDC) {
+        make_hermitian_uneven(&call, input.kind, input.bandwidth);
+        return call;
+    }
+    for (Slot slot = s.routine == ORMQR ? B : A; slot <= B; slot++)
+        if (slot == A || s.routine != GELS || input.bandwidth)
+            make_uneven(view(&call, slot), call.arrays[slot].read, input.kind, input.bandwidth);
+    return call;
+}
+
+/* The errors are geometric means, so they count the digits that are lost. */
+static void compare(Shape s, Input input, const Family *family)
+{
+    Errors own = {.least = {epsilon(s.precision), sqrt(s.n) * epsilon(s.precision)}}, references = own;
+
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Call call = uneven_case(s, input, seed), reference = copy_call(&call);
+        const Solution exact = family->solve(&call);
+
+        use_optimal_work(&reference);
+        offload(&call);
+        run_reference(&reference);
+        EXPECT(call.info == 0);
+        family->judge(&call, exact, &own);
+        family->judge(&reference, exact, &references);
+        free(exact.numbers.data);
+        free(exact.vectors.data);
+        release_call(&call);
+        release_call(&reference);
+    }
+    for (Part which = 0; which < PARTS; which++)
+        for (int q = 0; q < QUARTERS && own.counts[which][q] > 0; q++) {
+            const double error = exp(own.logarithms[which][q] / own.counts[which][q]);
+            const double reference = exp(references.logarithms[which][q] / own.counts[which][q]);
+            describe("%s itype=%d jobz=%c uplo=%c trans=%c m=%d n=%d, %s (%d), seeds 1 to %d, quarter %d of "
+                     "the %s",
+                     name_of(s).text, s.itype, s.jobz, s.uplo, s.trans, s.m, s.n, unevenness_name(input.kind),
+                     input.bandwidth, SEEDS, q, which == NUMBERS ? "numbers" : "vectors");
+            EXPECT_AT_MOST(error, TIMES_WORSE * reference);
+        }
+}
+
+/* Eigenproblems */
+
+static Precise tridiagonal_of(const Call *call)
+{
+    const Precise t = zeros(call->shape.n, call->shape.n);
+
+    for (int i = 0; i < t.n; i++) {
+        *at(t, i, i) = get(view(call, D), i, 0);
+        if (i > 0)
+            *at(t, i, i - 1) = *at(t, i - 1, i) = get(view(call, E), i - 1, 0);
+    }
+    return t;
+}
+
+static Precise standard_form(Precise a, Precise l, int itype)
+{
+    void (*const apply)(Precise, bool, Precise) = itype == 1 ? precise_solve : precise_multiply;
+
+    apply(l, itype > 1, a);
+    const Precise c = adjoint_of(a, a.n);
+    apply(l, itype > 1, c);
+    for (int j = 0; j < a.n; j++)
+        for (int i = 0; i < a.n; i++)
+            *at(a, i, j) = (*at(c, i, j) + conjl(*at(c, j, i))) / 2;
+    free(c.data);
+    return a;
+}
+
+static Solution solve_eigenproblem(const Call *call)
+{
+    const Shape s = call->shape;
+    const Precise a = s.routine == STEDC ? tridiagonal_of(call) : mirrored(view(call, A), true);
+
+    if (!takes(s, 'B'))
+        return (Solution){a, precise_eigenvectors(a)};
+    const Precise l = mirrored(view(call, B), true);
+    if (s.routine != SYGST)
+        precise_cholesky(l);
+    const Precise z = precise_eigenvectors(standard_form(a, l, s.itype));
+    (s.itype == 3 ? precise_multiply : precise_solve)(l, s.itype < 3, z);
+    free(l.data);
+    return (Solution){a, z};
+}
+
+/* But for a factor of modulus 1. */
+static long double vector_error(Dense found, Precise exact, int j)
+{
+    long double squares = 0, norm = 0;
+    Wide product = 0;
+
+    for (int i = 0; i < exact.m; i++)
+        product += conjl(*at(exact, i, j)) * get(found, i, 0);
+    for (int i = 0; i < exact.m; i++) {
+        squares += powl(cabsl(get(found, i, 0) - *at(exact, i, j) * product / cabsl(product)), 2);
+        norm += powl(cabsl(*at(exact, i, j)), 2);
+    }
+    return sqrtl(squares / norm);
+}
+
+/* Against the nearest of those that were found, since one that has lost all its digits displaces the others.
+ */
+static int judge_eigenvalue(Precise found, Solution exact, int j, Errors *errors)
+{
+    const Wide value = *at(exact.numbers, j, j);
+    int nearest = j;
+
+    for (int k = 0; k < found.m; k++)
+        nearest = cabsl(*at(found, k, 0) - value) < cabsl(*at(found, nearest, 0) - value) ? k : nearest;
+    note(errors, NUMBERS, j, found.m, cabsl(*at(found, nearest, 0) / value - 1));
+    return nearest;
+}
+
+static void judge_eigenpairs(const Call *call, Solution exact, Errors *errors)
+{
+    const int n = call->shape.n;
+    const Precise values = widened(view(call, D), whole(n, 1));
+
+    for (int j = 0; j < n; j++) {
+        const int k = judge_eigenvalue(values, exact, j, errors);
+        if (wants_vectors(call->shape))
+            note(errors, VECTORS, j, n,
+                 vector_error(part(eigenvectors_of(call), 0, k, n, 1), exact.vectors, j));
+    }
+    free(values.data);
+}
+
+/* By the eigenvalues that it leaves. */
+static void judge_reduction(const Call *call, Solution exact, Errors *errors)
+{
+    const Precise a = call->shape.routine == SYTRD ? tridiagonal_of(call) : mirrored(view(call, A), true);
+
+    free(precise_eigenvectors(a).data);
+    for (int j = 0; j < a.n; j++)
+        *at(a, j, 0) = *at(a, j, j);
+    for (int j = 0; j < a.n; j++)
+        judge_eigenvalue(a, exact, j, errors);
+    free(a.data);
+}
+
+/* The variants take turns at the inputs, unless TEST_EVERY_INPUT is set. The period is a prime. */
+static bool is_due(int period)
+{
+    static int count;
+    return count++ % period == 0 || getenv("TEST_EVERY_INPUT");
+}
+
+/* From order 33 on the reference delays its updates, as hoist does, if it has the workspace. Where a matrix
+ * is graded against the reduction, that costs either of them digits. */
+static void compare_on_hermitian_input(Shape s, const Family *family)
+{
+    const int orders[] = {37, 50};
+
+    s.range = 'A';
+    s.jobz = s.routine == STEDC && s.jobz == 'V' ? 'I' : s.jobz;
+    for (Unevenness kind = 0; kind < (s.routine >= SYGV && s.routine <= SYGVX ? UNEVEN_KINDS : OVERLAPS);
+         kind++)
+        for (int i = 0; i < COUNT(orders); i++) {
+            const int bandwidths[] = {1, 3, orders[i] - 1};
+            s.itype = kind >= OVERLAPS ? 1 : s.itype;
+            for (int k = 0; k < (s.routine == STEDC || kind >= OVERLAPS ? 1 : COUNT(bandwidths)); k++)
+                if (is_due(takes(s, 'j') && s.routine != STEDC ? 13 : 5))
+                    compare(sized(s, 0, orders[i]), (Input){kind, bandwidths[k]}, family);
+        }
+}
+
+TEST(eigensolvers_keep_the_references_digits)
+{
+    EACH_VARIANT(s, SYEV, SYGVX)
+        compare_on_hermitian_input(s, &(Family){solve_eigenproblem, judge_eigenpairs});
+}
+
+TEST(stedc_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, STEDC, STEDC)
+        if (s.jobz != 'V')
+            compare_on_hermitian_input(s, &(Family){solve_eigenproblem, judge_eigenpairs});
+}
+
+TEST(sytrd_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, SYTRD, SYTRD)
+        compare_on_hermitian_input(s, &(Family){solve_eigenproblem, judge_reduction});
+}
+
+TEST(sygst_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, SYGST, SYGST)
+        compare_on_hermitian_input(s, &(Family){solve_eigenproblem, judge_reduction});
+}
+
+/* Factorizations and solutions */
+
+/* An element is measured against the smaller of the largest in its row and in its column. */
+static void judge_matrix(Dense found, Region region, Precise exact, Errors *errors)
+{
+    const Precise largest = zeros(most(region.m, region.n), 2);
+
+    for (int pass = 0; pass < 2; pass++)
+        for (int j = 0; j < region.n; j++)
+            for (int i = rows_in(region, j).first; i < rows_in(region, j).end; i++) {
+                const long double size = cabsl(*at(exact, i, j));
+                const long double row = fmaxl(creall(*at(largest, i, 0)), size),
+                                  column = fmaxl(creall(*at(largest, j, 1)), size);
+                *at(largest, i, 0) = row;
+                *at(largest, j, 1) = column;
+                if (pass == 1)
+                    note(errors, NUMBERS, i, region.m,
+                         cabsl(get(found, i, j) - *at(exact, i, j)) / fminl(row, column));
+            }
+    free(largest.data);
+}
+
+/* A above B, which geqrf does not have. */
+static Precise stacked(const Call *call)
+{
+    const Precise top = widened(view(call, A), call->arrays[A].read);
+    const Precise bottom = widened(view(call, B), call->arrays[B].read), a = zeros(top.m + bottom.m, top.n);
+
+    for (int j = 0; j < a.n; j++)
+        for (int i = 0; i < a.m; i++)
+            *at(a, i, j) = i < top.m ? *at(top, i, j) : *at(bottom, i - top.m, j);
+    free(top.data);
+    free(bottom.data);
+    return a;
+}
+
+static Solution factor(const Call *call)
+{
+    const Precise a = stacked(call);
+
+    precise_qr(a, least(a.m, a.n), NULL);
+    return (Solution){.numbers = a};
+}
+
+/* Each tau is on the diagonal of its block of T. */
+static Solution multiply_by_pentagon(const Call *call)
+{
+    const Shape s = call->shape;
+    const Precise c = stacked(call), v = zeros(c.m, s.k), tau = zeros(s.k, 1);
+
+    for (int j = 0; j < s.k; j++) {
+        tau.data[j] = get(view(call, T), j % s.nb, j);
+        for (int i = 0; i < rows_in(call->arrays[V].read, j).end; i++)
+            *at(v, s.k + i, j) = get(view(call, V), i, j);
+    }
+    precise_reflect(v, tau.data, s.k, applies_adjoint(s), c);
+    free(v.data);
+    return (Solution){c, tau};
+}
+
+static void judge_a(const Call *call, Solution exact, Errors *errors)
+{
+    judge_matrix(view(call, A), call->arrays[A].written, exact.numbers, errors);
+}
+
+static void judge_r(const Call *call, Solution exact, Errors *errors)
+{
+    const Dense a = view(call, A);
+    judge_matrix(a, band(least(a.m, a.n), a.n, -FAR, 0), exact.numbers, errors);
+}
+
+static Solution solve_gels(const Call *call)
+{
+    const Precise a = widened(view(call, A), call->arrays[A].read),
+                  b = widened(view(call, B), call->arrays[B].read);
+    const bool least_squares = call->arrays[B].read.m == a.m;
+    const Precise tau = zeros(a.n, 1);
+
+    precise_qr(a, a.n, tau.data);
+    const Precise l = adjoint_of(a, a.n);
+    if (least_squares)
+        precise_reflect(a, tau.data, a.n, true, b);
+    precise_solve(l, least_squares, b);
+    if (!least_squares)
+        precise_reflect(a, tau.data, a.n, false, b);
+    free(a.data);
+    free(l.data);
+    return (Solution){b, tau};
+}
+
+static Solution multiply_by_q(const Call *call)
+{
+    const Precise v = widened(view(call, A), call->arrays[A].read),
+                  c = widened(view(call, B), call->arrays[B].read);
+    const Precise tau = widened(view(call, TAU), call->arrays[TAU].read);
+
+    precise_reflect(v, tau.data, tau.m, applies_adjoint(call->shape), c);
+    free(v.data);
+    return (Solution){c, tau};
+}
+
+static Solution solve_indefinite(const Call *call)
+{
+    const Precise a = mirrored(view(call, A), !call->shape.symmetric),
+                  b = widened(view(call, B), call->arrays[B].read);
+
+    precise_eliminate(a, b);
+    return (Solution){b, a};
+}
+
+static void judge_b(const Call *call, Solution exact, Errors *errors)
+{
+    const Shape s = call->shape;
+    const int rows = s.routine != GELS ? exact.numbers.m : s.trans == 'N' ? s.n : s.m;
+
+    judge_matrix(view(call, B), whole(rows, exact.numbers.n), exact.numbers, errors);
+}
+
+static void compare_on_general_input(Shape s, const Family *family)
+{
+    static const Unevenness kinds[] = {FALLING, RISING, SCATTERED, BLOCKS};
+    const int n = sizes()->small ? 27 : 150, m = 2 * n - n % 3;
+
+    for (int i = 0; i < 4 * COUNT(kinds); i++)
+        if (is_due(sizes()->small ? 3 : 11))
+            compare(i % 2 ? sized(s, m, n) : sized(s, n, m), (Input){kinds[i / 4], i / 2 % 2}, family);
+}
+
+TEST(qr_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, GEQRF, TPLQT)
+        if (s.routine <= GELQF || s.routine >= TPQRT)
+            compare_on_general_input(s, &(Family){factor, judge_r});
+}
+
+TEST(gels_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, GELS, GELS)
+        compare_on_general_input(s, &(Family){solve_gels, judge_b});
+}
+
+TEST(ormqr_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, ORMQR, ORMQR)
+        compare_on_general_input(s, &(Family){multiply_by_q, judge_b});
+}
+
+TEST(tpmqrt_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, TPMQRT, TPMQRT)
+        compare_on_general_input(s, &(Family){multiply_by_pentagon, judge_a});
+}
+
+TEST(sysv_keeps_the_references_digits)
+{
+    EACH_VARIANT(s, SYSV, SYSV)
+        compare_on_hermitian_input(s, &(Family){solve_indefinite, judge_b});
+}
