@@ -102,14 +102,24 @@ static bool rouse(Deputy *deputy)
     return deputy->exists;
 }
 
+/* A deputy that is at work may hold the loader's lock itself, for seconds if CUDA comes from a cold disk. */
+static int64_t patience(void)
+{
+    enum { BESIDE_A_DEPUTY = 20 };
+    uintptr_t tasks = 0;
+
+    for (const Deputy *deputy = deputies; deputy < deputies + DEPUTIES; deputy++)
+        tasks |= deputy->task;
+    return (int64_t)SECOND * LOADER_PATIENCE_SECONDS * (tasks & TAKEN ? BESIDE_A_DEPUTY : 1);
+}
+
 /* False if the errand had to be withdrawn. */
 static bool await_errand(Deputy *deputy, uintptr_t offer)
 {
     const int64_t start = now();
 
     while (deputy->task == offer) {
-        if (now() - start > (int64_t)LOADER_PATIENCE_SECONDS * SECOND &&
-            replace_task(deputy, offer, WITHDRAWN))
+        if (now() - start > patience() && replace_task(deputy, offer, WITHDRAWN))
             return false;
         await_change(deputy, offer, start + CALLER_POLLS, &(struct timespec){.tv_nsec = SECOND / 4});
     }
