@@ -49,12 +49,12 @@ static void load_built_in(void)
     parse_profile(defaults, &built_in, &line);
 }
 
-const Profile *built_in_profile(void)
+Calibration built_in_calibration(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, load_built_in);
-    return &built_in;
+    return (Calibration){&built_in, false};
 }
 
 static void load(void)
@@ -85,5 +85,5 @@ Calibration calibration_for(const CardFacts *card, const Vendor *vendor)
 
     pthread_once(&once, load);
     const bool is_own = has_own && (!card || fits(own.card, card->name)) && fits(own.lapack, vendor->name);
-    return (Calibration){is_own ? &own : built_in_profile(), is_own};
+    return is_own ? (Calibration){&own, true} : built_in_calibration();
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool is_own;
 } Calibration;
 
-const Profile *built_in_profile(void);
+Calibration built_in_calibration(void);
 
 /* card is NULL while it is unknown. A profile that is damaged or does not fit gets one warning. */
 Calibration calibration_for(const CardFacts *card, const Vendor *vendor);

@@ -3,7 +3,6 @@
  * would have to be. */
 #include "model.h"
 
-#include "calibration.h"
 #include "cost.h"
 #include "machine.h"
 
@@ -150,8 +149,8 @@ static Forecast forecast_with(Cost cost, Calibration calibration, const Vendor *
 Forecast forecast(Cost cost, Library library, const CardFacts *card)
 {
     const CardFacts *const assumed = card ? card : &h100;
-    const Calibration calibration = cost.family == FAMILIES ? (Calibration){built_in_profile(), false}
-                                                            : calibration_for(card, library.vendor);
+    const Calibration calibration =
+        cost.family == FAMILIES ? built_in_calibration() : calibration_for(card, library.vendor);
     const int64_t threads = library.threads ? max(library.threads(), 1) : calibration.profile->threads;
     const int64_t measured_cpus =
         calibration.is_own ? max(calibration.profile->threads, process_cpus()) : INT32_MAX;
@@ -162,10 +161,11 @@ Forecast forecast(Cost cost, Library library, const CardFacts *card)
 }
 
 /* Like cards may sit on unlike links. */
-Forecast common_forecast(Cost cost, const Vendor *vendor, int64_t threads, const CardFacts *card)
+Forecast common_forecast(Cost cost, Calibration calibration, const Vendor *vendor, int64_t threads,
+                         const CardFacts *card)
 {
     CardFacts common = card ? *card : h100;
 
     common.link_rate = h100.link_rate;
-    return forecast_with(cost, (Calibration){built_in_profile(), false}, vendor, threads, &common);
+    return forecast_with(cost, calibration, vendor, threads, &common);
 }

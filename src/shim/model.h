@@ -2,7 +2,7 @@
 #ifndef HOIST_MODEL_H
 #define HOIST_MODEL_H
 
-#include "library.h"
+#include "calibration.h"
 #include "request.h"
 
 /* In nanoseconds. The GPU's include the transfers. */
@@ -23,9 +23,8 @@ int64_t link_rate(const CardFacts *card);
 /* Without a card, it is taken to be an H100, or the one in the user's profile. */
 Forecast forecast(Cost cost, Library library, const CardFacts *card);
 
-/* The same from the built-in profile, with so many threads, and from nothing else that may differ among
- * processes.
- */
-Forecast common_forecast(Cost cost, const Vendor *vendor, int64_t threads, const CardFacts *card);
+/* The same from this profile, with so many threads, and from nothing else that may differ among processes. */
+Forecast common_forecast(Cost cost, Calibration calibration, const Vendor *vendor, int64_t threads,
+                         const CardFacts *card);
 
 #endif

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "calibration.h"
 #include "cost.h"
 #include "machine.h"
 #include "model.h"
@@ -174,12 +173,17 @@ static int64_t ranks_on_a_card(const Rank *rank, const ChosenCards *card)
 }
 
 /* The ranks of a job tend to make the same calls. They share a node's CPUs evenly, and take turns on a card.
- * Such a job is long, so it pays for the start at once. */
+ * Such a job is long, so it pays for the start at once. Each node may have a profile of its own. */
 static Route weigh_in_job(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
 {
     const Rank *const rank = &config()->rank;
     const int64_t threads = max(machine_cpus() / ranks_on_a_node(rank), 1);
-    Forecast f = common_forecast(cost, library.vendor, threads, card ? &card->facts : NULL);
+    const CardFacts *const facts = card ? &card->facts : NULL;
+    const bool has_one_profile =
+        rank->job_ranks > 0 && rank->job_ranks == rank->node_ranks && cost.family != FAMILIES;
+    const Calibration calibration =
+        has_one_profile ? calibration_for(facts, library.vendor) : built_in_calibration();
+    Forecast f = common_forecast(cost, calibration, library.vendor, threads, facts);
     Route route = {.reason = REASON_SMALL, .gpu_time = f.gpu, .devices = 1};
 
     if (!gains(f))
@@ -212,8 +216,10 @@ static Route weigh(const Problem *problem, Cost cost, Library library)
 /* Whether any process might offload the call, whatever its threads and its past. */
 static bool might_gain(Cost cost)
 {
-    return gains(common_forecast(cost, vendors, 1, NULL)) ||
-           gains(common_forecast(cost, vendors, built_in_profile()->threads, NULL));
+    const Calibration built_in = built_in_calibration();
+
+    return gains(common_forecast(cost, built_in, vendors, 1, NULL)) ||
+           gains(common_forecast(cost, built_in, vendors, built_in.profile->threads, NULL));
 }
 
 /* Vectors that are too few for that keep LAPACK's own signs, so they never leave the CPU. */
