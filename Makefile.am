@@ -84,6 +84,7 @@ libhoist_la_SOURCES = \
 	src/shim/providers.c src/shim/providers.h \
 	src/shim/report.c src/shim/report.h \
 	src/shim/symbols.c \
+	src/shim/system_lapack.c src/shim/system_lapack.h \
 	src/shim/widths.c src/shim/widths.h
 libhoist_la_CFLAGS = $(LIBRARY_CFLAGS)
 libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,initfirst

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -164,6 +165,11 @@ static void read_settings(void)
 const Config *config(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_settings);
+    static atomic_bool is_read; /* saves each small call a few nanoseconds */
+
+    if (!atomic_load_explicit(&is_read, memory_order_acquire)) {
+        pthread_once(&once, read_settings);
+        is_read = true;
+    }
     return &settings;
 }

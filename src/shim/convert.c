@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "message.h"
@@ -39,6 +40,11 @@ static const char *const argument_names[] = {
     [OPERATION_tpqrt] = "M N L NB A LDA B LDB T LDT WORK INFO",
 };
 
+#define SIZES " ITYPE M N K L NB NRHS LDA LDB LDC LDT LDV LDW LDZ "
+#define LENGTHS " LWORK LRWORK LIWORK "
+#define RESULTS " INFO FOUND "
+#define ARRAYS " IPIV IWORK IFAIL ISUPPZ "
+
 /* No routine returns it, so it marks what the library has left alone. */
 enum { UNWRITTEN = INT32_MIN };
 
@@ -76,7 +82,7 @@ static void pass_scalar(Conversion *c, int index)
 {
     const int64_t value = integer(c->given, index);
 
-    if (value > INT32_MAX && !is_one_of(c->names[index], " LWORK LRWORK LIWORK ")) {
+    if (value > INT32_MAX && !is_one_of(c->names[index], LENGTHS)) {
         say("%s: %.*s is too large for the 32-bit integers of the only LAPACK that is loaded",
             c->routine->name, (int)strcspn(c->names[index], " "), c->names[index]);
         abort();
@@ -111,22 +117,27 @@ static void pass_array(Conversion *c, int index)
         set_integer(c->passed, index, i, is_input ? integer_at(c->given, index, i) : UNWRITTEN);
 }
 
-#define SCALARS " ITYPE M N K L NB NRHS LDA LDB LDC LDT LDV LDW LDZ LWORK LRWORK LIWORK "
-#define ARRAYS " IPIV IWORK IFAIL ISUPPZ "
-
-void call_converted(const Routine *routine, Function function, Arguments given)
+/* Returns their number. */
+static int name_arguments(const Routine *routine, const char *names[MOST_ARGUMENTS])
 {
-    Conversion c = {routine, given, .passed = {c.at, given.width == LP64 ? ILP64 : LP64}};
     int count = 0;
 
     for (const char *name = argument_names[routine->operation]; name; name = strchr(name, ' ')) {
         name += *name == ' ';
         if (is_complex(routine->type) || !is_one_of(name, " RWORK LRWORK "))
-            c.names[count++] = name;
+            names[count++] = name;
     }
+    return count;
+}
+
+void call_converted(const Routine *routine, Function function, Arguments given)
+{
+    Conversion c = {routine, given, .passed = {c.at, given.width == LP64 ? ILP64 : LP64}};
+    const int count = name_arguments(routine, c.names);
+
     for (int i = 0; i < count; i++) {
         c.at[i] = given.at[i];
-        if (is_one_of(c.names[i], SCALARS) ||
+        if (is_one_of(c.names[i], SIZES) || is_one_of(c.names[i], LENGTHS) ||
             (is_one_of(c.names[i], " IL IU ") && letter(given, index_of(&c, " RANGE ")) == 'I')) {
             pass_scalar(&c, i);
         } else if (is_one_of(c.names[i], " INFO FOUND IL IU ")) {
@@ -147,5 +158,36 @@ void call_converted(const Routine *routine, Function function, Arguments given)
                 set_integer(given, i, k, min(integer_at(c.passed, i, k), INT32_MAX));
         if (is_one_of(c.names[i], ARRAYS))
             free(c.at[i]);
+    }
+}
+
+/* An integer of 64 bits is aligned, and as a size has nothing in its upper half. A small number reads the
+ * same in either width, and so does a result whose upper half is zero already. Arrays do not. */
+void confirm_narrow_integers(const Routine *routine, void *const *arguments)
+{
+    static atomic_bool is_proven;
+    const Arguments wide = {arguments, ILP64}, narrow = {arguments, LP64};
+    const char *names[MOST_ARGUMENTS];
+    const int count = is_proven ? 0 : name_arguments(routine, names);
+    bool widths_differ = false;
+
+    for (int i = 0; i < count && !is_proven; i++) {
+        const bool is_size = is_one_of(names[i], SIZES), is_length = is_one_of(names[i], LENGTHS),
+                   is_result = is_one_of(names[i], RESULTS), is_array = is_one_of(names[i], ARRAYS);
+
+        if ((is_size || is_length || is_result || is_array) && (uintptr_t)arguments[i] % sizeof(int64_t) != 0)
+            is_proven = true;
+        else if (is_size && integer(wide, i) != integer(narrow, i))
+            is_proven = true;
+        else if (is_length)
+            widths_differ |= integer(wide, i) != integer(narrow, i);
+        else
+            widths_differ |= is_array || (is_result && integer_at(narrow, i, 1) != 0);
+    }
+    if (widths_differ && !is_proven) {
+        say("%s may have been called with integers of 32 or of 64 bits, because the linker has dropped the "
+            "caller's LAPACK; link with $(pkg-config --libs hoist)",
+            routine->name);
+        abort();
     }
 }

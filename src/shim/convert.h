@@ -1,4 +1,4 @@
-/* Calls of a LAPACK whose integers have the other size than the caller's. */
+/* Calls whose integers have, or may have, another size than the library's. */
 #ifndef HOIST_CONVERT_H
 #define HOIST_CONVERT_H
 
@@ -6,5 +6,9 @@
 
 /* The arguments have the caller's width. It aborts with a message if a size does not fit the library's. */
 void call_converted(const Routine *routine, Function function, Arguments given);
+
+/* For a caller that is taken to have 32 bits. It aborts with a message if the arguments allow 64 as well,
+ * and such a caller would get a wrong answer. */
+void confirm_narrow_integers(const Routine *routine, void *const *arguments);
 
 #endif

@@ -1,14 +1,12 @@
 #include "forward.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "message.h"
 #include "providers.h"
+#include "system_lapack.h"
 #include "widths.h"
-
-#define SYSTEM_LAPACK "liblapack.so.3"
 
 /* Where the calls from one place go. A binding never changes and is never freed, so readers need no lock. It
  * holds for as long as both objects stay loaded. */
@@ -23,7 +21,7 @@ typedef struct Binding {
 static Next next_at(const char *name, void *address)
 {
     const Width width = measure_width(name, address);
-    return (Next){as_function(address), width, width, identify_library(address)};
+    return (Next){as_function(address), width, width, .library = identify_library(address)};
 }
 
 /* For a caller that has found hoist's symbol by probing. Its own width is preferred, which needs no
@@ -86,6 +84,8 @@ static Next bind_caller(Symbol *symbol, const void *return_address)
         next = under_another_spelling(objects, symbol->name);
         provider.reach = SAME_SITE_FOR_NOW;
     }
+    next.is_assumed = next.width == LP64 && provider.reach != EVERY_CALL &&
+                      has_lost_its_lapack(return_address, symbol->name);
     if (next.function && objects.count > 0)
         remember(symbol, (Binding){NULL, provider.reach, return_address, object_at(return_address),
                                    object_at(as_address(next.function)),
@@ -94,7 +94,7 @@ static Next bind_caller(Symbol *symbol, const void *return_address)
     return next;
 }
 
-static bool serves(const Symbol *symbol, const Binding *binding, const void *return_address)
+static inline bool serves(const Symbol *symbol, const Binding *binding, const void *return_address)
 {
     if (binding->reach == EVERY_CALL)
         return true;
@@ -106,21 +106,26 @@ static bool serves(const Symbol *symbol, const Binding *binding, const void *ret
     return is_object_at(&binding->provider, as_address(binding->next.function));
 }
 
-Next find_next_lapack(Symbol *symbol, const void *return_address)
+static inline const Binding *binding_for(const Symbol *symbol, const void *return_address)
 {
     const Binding *binding = atomic_load_explicit(&symbol->bindings, memory_order_acquire);
     while (binding && !serves(symbol, binding, return_address))
         binding = binding->older;
+    return binding;
+}
+
+Next find_next_lapack(Symbol *symbol, const void *return_address)
+{
+    const Binding *binding = binding_for(symbol, return_address);
     return binding ? binding->next : bind_caller(symbol, return_address);
 }
 
-/* The linker drops a LAPACK if hoist has all that the program calls. */
-Next next_lapack(Symbol *symbol, const void *return_address)
+static Next bind_or_stop(Symbol *symbol, const void *return_address)
 {
-    Next next = find_next_lapack(symbol, return_address);
+    Next next = bind_caller(symbol, return_address);
 
-    if (!next.function && dlopen(SYSTEM_LAPACK, RTLD_LAZY | RTLD_LOCAL))
-        next = find_next_lapack(symbol, return_address);
+    if (!next.function && load_system_lapack())
+        next = bind_caller(symbol, return_address);
     if (!next.function) {
         say("%s was called, but no LAPACK that defines it is loaded, and the system has no " SYSTEM_LAPACK
             " that does; link with $(pkg-config --libs hoist), or add your LAPACK to LD_PRELOAD",
@@ -128,4 +133,10 @@ Next next_lapack(Symbol *symbol, const void *return_address)
         abort();
     }
     return next;
+}
+
+Next next_lapack(Symbol *symbol, const void *return_address)
+{
+    const Binding *binding = binding_for(symbol, return_address);
+    return binding ? binding->next : bind_or_stop(symbol, return_address);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Width width;         /* of the caller */
     Width library_width; /* differs only if the function has another spelling */
     Library library;
+    bool is_assumed; /* the caller's width is, because the linker has dropped its LAPACK */
 } Next;
 
 /* One spelling of one routine. */

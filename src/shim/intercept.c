@@ -151,43 +151,52 @@ void record_call(Tally *tally, Record record, int64_t start)
     errno = kept_errno;
 }
 
+/* No lock is held while the next LAPACK runs: it may call hoist again, or leave through XERBLA. */
+static Route take_best_route(const Routine *routine, Request *request, const Next *next,
+                             void *const *arguments)
+{
+    const int caller_errno = errno;
+    const Cost cost = request->signature->cost(&request->problem);
+    Route route = choose_route(config()->mode, &request->problem, cost, next->library);
+    const int64_t info = route.gpu ? offload(routine->name, &request->problem, NULL, &route) : 0;
+
+    errno = caller_errno;
+    if (route.gpu) {
+        finish(routine, request, *next, arguments, info);
+        return route;
+    }
+    enter_lapack(&route);
+    call_next(routine, next, arguments);
+    leave_lapack(&route);
+    if (route.chooses_signs)
+        choose_host_signs(request, (Arguments){arguments, next->width});
+    return route;
+}
+
 void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, const void *caller)
 {
+    static const Signature unknown;
     const int caller_errno = errno;
     const Config *settings = config();
     const Next next = next_lapack(symbol, caller);
-    const bool timed = is_watched(settings);
-    const int64_t start = timed ? now() : 0;
-
-    static const Signature unknown;
+    const int64_t start = is_watched(settings) ? now() : 0;
     const Arguments given = {arguments, next.width};
     Request request = {{routine->operation, routine->type, next.width == ILP64 ? INT64 : INT32,
                         .hermitian = routine->hermitian, .verify = settings->verify, .found = &request.found},
                        .signature = &unknown};
-    Route route = {.gpu = false, .reason = REASON_UNKNOWN_WIDTH};
-    int64_t info = 0;
 
-    if (next.width != WIDTH_UNKNOWN)
-        route.reason = routine->describe(given, &request);
-    if (route.reason == REASON_NONE)
-        route = choose_route(settings->mode, &request.problem, request.signature->cost(&request.problem),
-                             next.library);
-    if (route.gpu)
-        info = offload(routine->name, &request.problem, NULL, &route);
+    if (next.is_assumed)
+        confirm_narrow_integers(routine, arguments);
+    const Reason reason =
+        next.width == WIDTH_UNKNOWN ? REASON_UNKNOWN_WIDTH : routine->describe(given, &request);
+    Route route = {.reason = reason == REASON_NONE ? REASON_SMALL : reason};
 
-    /* No lock is held here: the next LAPACK may call hoist again, or leave through XERBLA. */
     errno = caller_errno;
-    if (route.gpu) {
-        finish(routine, &request, next, arguments, info);
-    } else {
-        enter_lapack(&route);
+    if (reason == REASON_NONE && !is_tiny(settings->mode, &request.problem))
+        route = take_best_route(routine, &request, &next, arguments);
+    else
         call_next(routine, &next, arguments);
-        leave_lapack(&route);
-        if (route.chooses_signs)
-            choose_host_signs(&request, given);
-    }
-
-    if (timed)
+    if (is_watched(settings))
         record_call(routine->tally, (Record){routine->name, request.signature->fields, given, route, 0},
                     start);
 }

@@ -140,6 +140,21 @@ static const struct link_map *dependency_named(const struct link_map *any, const
     return NULL;
 }
 
+static void look_for_shim(const struct link_map *map, void *is_needed)
+{
+    const char *name;
+
+    for (size_t i = 0; (name = dynamic_string(map, DT_NEEDED, i)); i++)
+        *(bool *)is_needed |= strcmp(name, SHIM_FILE) == 0;
+}
+
+bool is_linked_to_shim(const void *object)
+{
+    bool is_needed = false;
+    with_object(object, look_for_shim, &is_needed);
+    return is_needed;
+}
+
 /* The initial objects are the shortest start of the list that holds all its dependencies. */
 static void fill_list(const struct link_map *any, void *data)
 {

@@ -26,6 +26,7 @@ bool is_newest_object(const Object *object);
 
 bool are_in_one_object(const void *a, const void *b);
 bool is_in_shim(const void *address);
+bool is_linked_to_shim(const void *object);
 
 /* An address in each loaded object, in the order of loading. The caller frees them. */
 typedef struct {

@@ -156,7 +156,7 @@ static int64_t ranks_on_a_node(const Rank *rank)
 {
     if (rank->node_ranks)
         return rank->node_ranks;
-    return rank->job_ranks ? min(rank->job_ranks, machine_cpus()) : max(rank->own_node_ranks, machine_cpus());
+    return rank->job_ranks ? min(rank->job_ranks, machine_cpus()) : machine_cpus();
 }
 
 /* Until the cards are known, each rank may have its own. Ranks that see one card of several are taken to have

@@ -19,6 +19,12 @@ typedef struct {
     bool chooses_signs; /* of vectors from the CPU, because the same call may go to the GPU elsewhere */
 } Route;
 
+/* Beside such a call, even to count its cost would take a noticeable time. */
+static inline bool is_tiny(Mode mode, const Problem *p)
+{
+    return mode == MODE_AUTO && (p->m | p->n | p->k | p->nrhs) < 16;
+}
+
 /* A batch needs no problem and no library. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library);
 

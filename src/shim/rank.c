@@ -43,9 +43,8 @@ static Rank read_launcher(const Launcher *launcher, int64_t on_node)
     const int64_t own = number_in(launcher->own_node_ranks, number_in("PMI_LOCAL_SIZE", 0));
     const int64_t nodes = own == ranks ? 1 : number_in(launcher->nodes, 0);
 
-    return (Rank){
-        number_in(launcher->in_job, number_in("PMI_RANK", on_node)), on_node, own, ranks != 1, ranks,
-        .node_ranks = nodes > 0 ? (ranks + nodes - 1) / nodes : 0};
+    return (Rank){number_in(launcher->in_job, number_in("PMI_RANK", on_node)), on_node, ranks != 1, ranks,
+                  .node_ranks = nodes > 0 ? (ranks + nodes - 1) / nodes : 0};
 }
 
 /* Only a step has the list, such as 16(x4),8. A batch script is one process, however many tasks its job has.

@@ -6,7 +6,7 @@
 
 typedef struct {
     int64_t in_job; /* -1 if there is no job */
-    int64_t on_node, own_node_ranks;
+    int64_t on_node;
 
     /* These are the same for all ranks. A number is 0 if the launcher does not tell it. */
     bool is_parallel; /* the job has, or may have, more than one rank */

@@ -79,13 +79,20 @@ test_tail_calls() {
 }
 
 test_probes() {
-    local system=(LD_LIBRARY_PATH="system${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}")
+    local system=(LD_LIBRARY_PATH="system${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}") step
 
     reaches a_probe_for_64_bits_reaches_an_lp64_lapack '#1' ./loader open=./liblp64.so open=./probing64.so call
     reaches a_probe_for_32_bits_reaches_an_ilp64_lapack '#6' ./loader open=./libscipy64.so open=./underlinked.so call
     reaches a_probe_prefers_its_own_width '#1' ./loader open=./libsuffixed.so open=./liblp64.so open=./probing-scipy.so call
     reaches a_probe_reaches_the_systems_lapack '#25' "${system[@]}" ./loader open=./probing64.so call
     reaches a_program_whose_lapack_the_linker_has_dropped '#25' "${system[@]}" LD_PRELOAD= ./linked-hoist-alone open= call
+    for step in call factor; do
+        prints "a_program_with_64_bits_whose_lapack_is_dropped_gets_no_wrong_answer ($step)" \
+            'hoist: d* may have been called with integers of 32 or of 64 bits, *; link with *hoist)' "${system[@]}" \
+            LD_PRELOAD= ./linked-hoist-alone64 open= "$step"
+    done
+    prints a_constructor_may_wait_for_a_call_whose_lapack_is_dropped forwarded:25 "${system[@]}" LD_PRELOAD= \
+        timeout 20 ./loader open=./constructing-alone.so
     prints a_missing_lapack_is_named 'hoist: dgeqrf_ was called, but no LAPACK*; link with *' \
         "${system[@]/=/=empty-}" ./loader open=./underlinked.so call
 }
@@ -179,7 +186,7 @@ test_overhead() {
     fi
     for steps in 'linked-lp64 open=' 'loader open=./lp64.so'; do
         # Other work on the machine can only add to a time, so a slow result is measured again.
-        for _ in {1..20}; do
+        for _ in {1..60}; do
             # shellcheck disable=SC2086 # a program and its argument
             plain=$(cd "$tree/mocks" && ./$steps time) preloaded=$(cd "$tree/mocks" && LD_PRELOAD=$hoist ./$steps time)
             ((preloaded - plain < 100)) && break

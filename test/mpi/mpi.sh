@@ -122,6 +122,10 @@ test_agreement() {
         [[ $plain == *small*ranks*memory* && $(routes_of "${first[@]}" $other) == "$plain" ]]
         verdict "a rank takes the others' routes with ${other/$scratch/}" $? "$plain"
     done
+    plain=$(routes_of PMI_SIZE= PALS_LOCAL_RANKID=0 PALS_LOCAL_SIZE=1 ./loader open=./openblas1.so)
+    other=$(routes_of PMI_SIZE= PALS_LOCAL_RANKID=0 PALS_LOCAL_SIZE=1000 ./loader open=./openblas1.so)
+    [[ $plain == *memory* && $other == "$plain" ]]
+    verdict "a rank on a crowded node takes the others' routes in a job of unknown size" $? "$plain"$'\n'"$other"
     plain=$(routes_of SLURM_LOCALID=0 SLURM_PROCID=0 SLURM_NTASKS=16 ./loader open=./openblas16.so)
     [[ $plain == *startup* ]]
     verdict 'a batch script earns its start' $? "$plain"

@@ -1,0 +1,48 @@
+#include "system_lapack.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "call_sites.h"
+#include "objects.h"
+#include "prototypes.h"
+
+bool load_system_lapack(void)
+{
+    if (dlopen(SYSTEM_LAPACK, RTLD_LAZY | RTLD_LOCAL))
+        return true;
+    dlerror(); /* the program's next dlerror() must not see our failure */
+    return false;
+}
+
+bool has_lost_its_lapack(const void *object, const char *symbol)
+{
+    return is_linked_to_shim(object) && !find_in_scope(object, symbol);
+}
+
+static bool needs_system_lapack(const void *object)
+{
+    static const char *const symbols[] = {
+#define PRECISION(name, ...) #name "_",
+#define ROUTINE EACH_PRECISION
+#include "routines.def"
+    };
+
+    for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++)
+        if (has_lost_its_lapack(object, symbols[i]) && refers_to(object, symbols[i]))
+            return true;
+    return false;
+}
+
+/* A plugin that brings hoist may have a constructor that waits for other threads' calls, and those could not
+ * load anything. At the program's start they can, and libc has not even set environ. */
+__attribute__((constructor)) static void load_for_plugin(void)
+{
+    const ObjectList objects = environ ? list_objects() : (ObjectList){0};
+
+    for (size_t i = objects.initial; i < objects.count; i++)
+        if (needs_system_lapack(objects.at[i]))
+            load_system_lapack();
+    free((void *)objects.at);
+}

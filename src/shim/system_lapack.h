@@ -1,0 +1,15 @@
+/* A linker drops a program's LAPACK if hoist has all that the program calls. The system's then stands in. */
+#ifndef HOIST_SYSTEM_LAPACK_H
+#define HOIST_SYSTEM_LAPACK_H
+
+#include <stdbool.h>
+
+#define SYSTEM_LAPACK "liblapack.so.3"
+
+/* False if there is none. */
+bool load_system_lapack(void);
+
+/* Whether the object is linked to hoist, and to no LAPACK that has the symbol. */
+bool has_lost_its_lapack(const void *object, const char *symbol);
+
+#endif
