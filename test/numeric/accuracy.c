@@ -121,14 +121,16 @@ static Solution solve_eigenproblem(const Call *call)
 {
     const Shape s = call->shape;
     const Precise a = s.routine == STEDC ? tridiagonal_of(call) : mirrored(view(call, A), true);
+    const bool vectors = s.routine != SYTRD && s.routine != SYGST && wants_vectors(s);
 
     if (!takes(s, 'B'))
-        return (Solution){a, precise_eigenvectors(a)};
+        return (Solution){a, precise_eigenproblem(a, vectors)};
     const Precise l = mirrored(view(call, B), true);
     if (s.routine != SYGST)
         precise_cholesky(l);
-    const Precise z = precise_eigenvectors(standard_form(a, l, s.itype));
-    (s.itype == 3 ? precise_multiply : precise_solve)(l, s.itype < 3, z);
+    const Precise z = precise_eigenproblem(standard_form(a, l, s.itype), vectors);
+    if (vectors)
+        (s.itype == 3 ? precise_multiply : precise_solve)(l, s.itype < 3, z);
     free(l.data);
     return (Solution){a, z};
 }
@@ -180,7 +182,7 @@ static void judge_reduction(const Call *call, Solution exact, Errors *errors)
 {
     const Precise a = call->shape.routine == SYTRD ? tridiagonal_of(call) : mirrored(view(call, A), true);
 
-    free(precise_eigenvectors(a).data);
+    free(precise_eigenproblem(a, false).data);
     for (int j = 0; j < a.n; j++)
         *at(a, j, 0) = *at(a, j, j);
     for (int j = 0; j < a.n; j++)

@@ -170,9 +170,23 @@ void precise_eliminate(Precise a, Precise b)
     free(done);
 }
 
-static void rotate_columns(Precise a, int p, int q, long double cosine, Wide sine)
+static bool is_real(Precise a)
 {
-    for (int i = 0; i < a.m; i++) {
+    for (int i = 0; i < a.m * a.n; i++)
+        if (cimagl(a.data[i]) != 0)
+            return false;
+    return true;
+}
+
+/* Most of the tests' time is spent here, and a real matrix needs a third of it. */
+static void rotate_columns(Precise a, bool real, int p, int q, long double cosine, Wide sine)
+{
+    for (int i = 0; i < a.m && real; i++) {
+        long double *const x = (long double *)at(a, i, p), *const y = (long double *)at(a, i, q), kept = *x;
+        *x = cosine * kept - creall(sine) * *y;
+        *y = creall(sine) * kept + cosine * *y;
+    }
+    for (int i = 0; i < a.m && !real; i++) {
         const Wide x = *at(a, i, p), y = *at(a, i, q);
         *at(a, i, p) = cosine * x - conjl(sine) * y;
         *at(a, i, q) = sine * x + cosine * y;
@@ -180,7 +194,7 @@ static void rotate_columns(Precise a, int p, int q, long double cosine, Wide sin
 }
 
 /* False if element (p, q) is negligible already. */
-static bool annihilate(Precise a, Precise z, int p, int q)
+static bool annihilate(Precise a, Precise z, bool real, int p, int q)
 {
     const long double first = creall(*at(a, p, p)), second = creall(*at(a, q, q)),
                       size = sqrtl(squared(*at(a, p, q)));
@@ -192,8 +206,8 @@ static bool annihilate(Precise a, Precise z, int p, int q)
                       cosine = 1 / hypotl(1, tangent);
     const Wide sine = tangent * cosine / size * *at(a, p, q);
 
-    rotate_columns(a, p, q, cosine, sine);
-    rotate_columns(z, p, q, cosine, sine);
+    rotate_columns(a, real, p, q, cosine, sine);
+    rotate_columns(z, real, p, q, cosine, sine);
     for (int j = 0; j < a.n; j++) {
         *at(a, p, j) = conjl(*at(a, j, p));
         *at(a, q, j) = conjl(*at(a, j, q));
@@ -204,25 +218,26 @@ static bool annihilate(Precise a, Precise z, int p, int q)
     return true;
 }
 
-Precise precise_eigenvectors(Precise a)
+Precise precise_eigenproblem(Precise a, bool vectors)
 {
     enum { MOST_SWEEPS = 60 };
-    const Precise z = zeros(a.n, a.n);
+    const Precise z = zeros(vectors ? a.n : 0, a.n);
+    const bool real = is_real(a);
     bool has_changed = true;
 
-    for (int i = 0; i < a.n; i++)
+    for (int i = 0; i < z.m; i++)
         *at(z, i, i) = 1;
     for (int sweep = 0; sweep < MOST_SWEEPS && has_changed; sweep++) {
         has_changed = false;
         for (int p = 0; p < a.n; p++)
             for (int q = p + 1; q < a.n; q++)
-                has_changed |= annihilate(a, z, p, q);
+                has_changed |= annihilate(a, z, real, p, q);
     }
     for (int p = 0; p < a.n; p++)
         for (int q = p + 1; q < a.n; q++)
             if (creall(*at(a, q, q)) < creall(*at(a, p, p))) {
                 exchange(at(a, p, p), at(a, q, q), 1, 1);
-                exchange(at(z, 0, p), at(z, 0, q), a.n, 1);
+                exchange(at(z, 0, p), at(z, 0, q), z.m, 1);
             }
     return z;
 }

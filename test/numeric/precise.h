@@ -45,7 +45,7 @@ void precise_cholesky(Precise b);
 void precise_eliminate(Precise a, Precise b);
 
 /* Jacobi's method, which keeps the digits of small eigenvalues. They ascend along a's diagonal. The caller
- * frees the vectors. */
-Precise precise_eigenvectors(Precise a);
+ * frees the vectors, which have no rows unless they are wanted. */
+Precise precise_eigenproblem(Precise a, bool vectors);
 
 #endif
