@@ -120,6 +120,7 @@ static void apply_reflectors_of(const Window *w, const Pass *pass, Panel p)
 
     q.v = p.a;
     q.tau = p.tau;
+    q.earlier = p.j;
     form_factors(w->call, &q);
     multiply_by_q(w->call, &q, pass->op, corner(w->c, p.j, 0));
     if (pass->finished)

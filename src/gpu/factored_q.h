@@ -11,7 +11,8 @@ typedef struct {
     Matrix v, tau;           /* v is padded */
     Matrix gram, t, merging; /* a block for each panel */
     ReflectorWork work;
-    int64_t run; /* the most columns in one product */
+    int64_t run;     /* the most columns in one product */
+    int64_t earlier; /* the reflectors before these, if they are part of a larger Q */
 } FactoredQ;
 
 /* For k reflectors, and n columns of C in all. */

@@ -153,9 +153,13 @@ void qr_factor_columns(Call *call, const Qr *qr, int64_t j)
 static void update(Call *call, const Qr *qr, Span panel, int64_t first, int64_t end,
                    const ReflectorWork *work)
 {
-    const Matrix v = vectors(qr, panel);
-    apply_reflectors(call, ADJOINT, v, square(qr->t, panel),
-                     block(qr->a, panel.first, first, v.rows, end - first), work);
+    const Matrix v = vectors(qr, panel), t = square(qr->t, panel),
+                 c = block(qr->a, panel.first, first, v.rows, end - first);
+
+    if (panel.first == 0)
+        apply_first_reflectors(call, v, t, c, work);
+    else
+        apply_reflectors(call, ADJOINT, v, t, c, work);
 }
 
 void qr_factor_panel(Call *call, const Qr *qr, Matrix a, Matrix tau)
@@ -168,7 +172,8 @@ void qr_factor_panel(Call *call, const Qr *qr, Matrix a, Matrix tau)
     clear(call, square(qr->t, panel));
     clear(call, qr->messages);
     factor_span(call, &part, panel);
-    update(call, &part, panel, panel.count, a.cols, &qr->background);
+    apply_reflectors(call, ADJOINT, vectors(&part, panel), square(qr->t, panel), corner(a, 0, panel.count),
+                     &qr->background);
     copy_upper(call, square(qr->saved, panel), diagonal_block(&part, panel));
 }
 

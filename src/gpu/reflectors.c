@@ -95,3 +95,12 @@ void apply_reflectors(Call *call, Op op, Matrix v, Matrix t, Matrix c, const Ref
     if (!is_empty(c))
         gemm(call, PLAIN, PLAIN, -1, v, reflector_weights(call, op, v, t, c, work), 1, c);
 }
+
+void apply_first_reflectors(Call *call, Matrix v, Matrix t, Matrix c, const ReflectorWork *work)
+{
+    const int64_t k = min(tuning(call)->qr_leading, v.cols);
+
+    apply_reflectors(call, ADJOINT, columns(v, 0, k), block(t, 0, 0, k, k), c, work);
+    if (k < v.cols)
+        apply_reflectors(call, ADJOINT, corner(v, k, k), corner(t, k, k), corner(c, k, 0), work);
+}

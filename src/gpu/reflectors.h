@@ -29,4 +29,10 @@ Matrix reflector_weights(Call *call, Op op, Matrix v, Matrix t, Matrix c, const 
 /* C := op(H) C */
 void apply_reflectors(Call *call, Op op, Matrix v, Matrix t, Matrix c, const ReflectorWork *work);
 
+/* C := H^H C, for the first panel of a factorization. All the products of a block round at the size that C
+ * had before it. A mean, or another dominant part of the data, is gone after a few reflectors, so those go
+ * ahead.
+ */
+void apply_first_reflectors(Call *call, Matrix v, Matrix t, Matrix c, const ReflectorWork *work);
+
 #endif

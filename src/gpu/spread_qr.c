@@ -77,8 +77,12 @@ static PanelCopy copy_panel(Call *call, const SpreadQr *s, int device, int64_t j
 /* Applies H^H to the device's columns from first to end. */
 static void update(Call *call, const SpreadQr *s, PanelCopy panel, Range range, const ReflectorWork *work)
 {
-    apply_reflectors(call, ADJOINT, panel.v, panel.t,
-                     corner(own_columns(&s->a, panel.device, range.first, range.end), panel.j, 0), work);
+    const Matrix c = corner(own_columns(&s->a, panel.device, range.first, range.end), panel.j, 0);
+
+    if (panel.j == 0)
+        apply_first_reflectors(call, panel.v, panel.t, c, work);
+    else
+        apply_reflectors(call, ADJOINT, panel.v, panel.t, c, work);
 }
 
 /* Columns that have just arrived catch up with the panels before j. */

@@ -382,6 +382,55 @@ TEST(gels_keeps_the_references_digits)
         compare_on_general_input(s, &(Family){solve_gels, judge_b});
 }
 
+static Call case_with_a_mean(Shape s, uint64_t seed)
+{
+    const Call call = start_case(s, seed);
+
+    for (Slot slot = A; slot <= B; slot++)
+        for (int j = 0; j < call.arrays[slot].read.n; j++)
+            for (int i = 0; i < call.arrays[slot].read.m; i++)
+                set(view(&call, slot), i, j, get(view(&call, slot), i, j) + 20);
+    return call;
+}
+
+static long double squared_error(const Call *call, Solution exact)
+{
+    long double sum = 0;
+
+    for (int j = 0; j < call->shape.nrhs; j++)
+        for (int i = 0; i < call->shape.n; i++)
+            sum += powl(cabsl(get(view(call, B), i, j) - *at(exact.numbers, i, j)), 2);
+    return sum;
+}
+
+/* The reference applies these reflectors one by one. Applied as one block, they lose against it. */
+TEST(least_squares_of_data_with_a_mean_are_as_accurate_as_the_references)
+{
+    EACH_VARIANT(s, GELS, GELS) {
+        if (s.trans != 'N')
+            continue;
+        long double own = 0, references = 0;
+        Shape shape = sized(s, 127, 100);
+
+        shape.nrhs = 8;
+        for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+            Call call = case_with_a_mean(shape, seed), reference = copy_call(&call);
+            const Solution exact = solve_gels(&call);
+
+            use_optimal_work(&reference);
+            offload(&call);
+            run_reference(&reference);
+            own += squared_error(&call, exact);
+            references += squared_error(&reference, exact);
+            free(exact.numbers.data);
+            free(exact.vectors.data);
+            release_call(&call);
+            release_call(&reference);
+        }
+        EXPECT_AT_MOST((double)sqrtl(own), (double)sqrtl(references));
+    }
+}
+
 TEST(ormqr_keeps_the_references_digits)
 {
     EACH_VARIANT(s, ORMQR, ORMQR)

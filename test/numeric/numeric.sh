@@ -39,6 +39,7 @@ suite_numeric() {
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
+        run_tests 'emulator, wide panels' "${on_emulator[@]}" HOIST_TEST_TUNING= "$program" with_a_mean
         run_tests 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
         # The devices suite has the rest. These are here for the builds with sanitizers.
         TEST_WAY=devices=3 run_tests 'emulator, three devices' "${on_emulator[@]}" HOIST_DEVICES=0,0,0 "$program" devices_take
