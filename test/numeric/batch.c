@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "batches.h"
+#include "uneven.h"
 
 #define EACH_BATCH(shape)                                                                                    \
     EACH_ROUTINE(shape)                                                                                      \
@@ -238,6 +239,25 @@ TEST(batch_items_that_are_bad_affect_no_other)
         }
         release_items(items);
     }
+}
+
+/* Small items share a warp, and a graded one takes other instructions. */
+TEST(batch_items_beside_graded_ones_get_the_bits_that_they_get_alone)
+{
+    EACH_VARIANT(s, SYTRD, SYTRD)
+        for (int n = 11; n <= 32; n += 21) {
+            const Items items = new_items(sized(s, n, n), 11);
+            for (int i = 1; i < items.count; i += 3)
+                make_hermitian_uneven(&items.before[i], SCATTERED, 3);
+            run_items(items, 0);
+            for (int i = 0; i < items.count; i++) {
+                Call alone = copy_call(&items.before[i]);
+                run_as_batch(&alone, 1, 0);
+                EXPECT(same_results(&alone, &items.after[i]));
+                release_call(&alone);
+            }
+            release_items(items);
+        }
 }
 
 TEST(batch_sytrs_marks_an_item_with_malformed_pivots)

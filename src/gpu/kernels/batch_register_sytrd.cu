@@ -2,8 +2,8 @@
 // step k reflects from its row k down, as in QR, and A v needs sums along columns only.
 //
 // Each step has two barriers. The first publishes v, whose two buffers take turns, and the second x = tau A
-// v. One before them all lets the flag of a graded item be raised, and a last one lets D and E be read from
-// the stored matrix.
+// v. One before them all publishes the columns' norms, and a last one lets D and E be read from the stored
+// matrix.
 #include "batch_symmetric.cuh"
 #include "batch_tile.cuh"
 #include "rank_two.cuh"
@@ -18,7 +18,6 @@ public:
     // The vectors are indexed by the rows of the matrix.
     struct Shared {
         T v[2][S::N + 1], x[S::N + 1], tau[S::N];
-        uint32_t is_graded;
     };
 
     DEVICE explicit Item(const BatchArguments &arguments) : p(arguments) {}
@@ -26,20 +25,15 @@ public:
     DEVICE void run()
     {
         const Symmetric<T> a = {item_of<T>(p, BATCH_A, S::item()), true};
-        const int n = int(p.problem.n);
 
-        if (S::member() == 0) {
+        if (S::member() == 0)
             shared.x[S::N] = 0;
-            shared.is_graded = false;
-        }
 #pragma unroll
         for (int j = 0; j < S::COLUMNS; j++)
             a.load(S::DOWN, tile.down + 1, tile.column(j), tile.a[j]);
-        sync_block();
-        for (int i = S::member(); i < a.lower.rows; i += S::SIZE)
-            if (stands_out(i, n, [&](int k, int j) { return a.get(k, j); }))
-                atomic_max(&shared.is_graded, 1U);
-        Tile<T, S>::template each_step<false>(n - 1, [&]<int I, int J>(int k) { reduce<I, J>(k); });
+        find_grading(a.lower.rows);
+        Tile<T, S>::template each_step<false>(int(p.problem.n) - 1,
+                                              [&]<int I, int J>(int k) { reduce<I, J>(k); });
 #pragma unroll
         for (int j = 0; j < S::COLUMNS; j++) {
             Run run = a.lower.every(S::DOWN, tile.down + 1, tile.column(j));
@@ -58,12 +52,42 @@ private:
     const BatchArguments &p;
     Shared &shared = S::template own<Shared>();
     Tile<T, S> tile;
+    uint32_t graded_lanes = 0; // of this warp
+
+    // Compares the columns of the matrix that the first step updates. Each warp of an item finds the same.
+    DEVICE void find_grading(int n)
+    {
+        constexpr int LANES = smaller(S::SIZE, WARP), MOST_GRADING = 2;
+        bool stands_out = false;
+
+#pragma unroll
+        for (int j = 0; j < S::COLUMNS; j++) {
+            const Real<T> norm = Tile<T, S>::one_norm(tile.a[j]);
+            if (tile.down == 0)
+                shared.x[tile.column(j)] = norm;
+        }
+        sync_block();
+#pragma unroll
+        for (int first = 0; first < S::N; first += LANES) {
+            const int j = first + S::member() % LANES;
+            const int difference =
+                int(biased_exponent(real(shared.x[j])) - biased_exponent(real(shared.x[1])));
+            stands_out |= j > 0 && j < n && larger(difference, -difference) > MOST_GRADING;
+        }
+        graded_lanes = warp_vote(stands_out);
+    }
+
+    // If some lanes are.
+    DEVICE bool is_graded() const
+    {
+        return S::ITEMS == 1 || (graded_lanes >> (lane_index() - S::member())) % (1U << S::SIZE % WARP) != 0;
+    }
 
     template <int I, int J>
     DEVICE void reduce(int k)
     {
         T *const shared_v = shared.v[k % 2];
-        T v[S::ROWS], x[S::ROWS];
+        T v[S::ROWS];
 
         tile.template make_column<I, J>(k, shared_v + 1,
                                         [&](const Reflector<T> &h) { shared.tau[k] = h.tau; });
@@ -81,11 +105,23 @@ private:
                 shared.x[tile.column(j)] = along[j];
         sync_block();
 
-        // A := A - x v^H - v (x + shift v)^H
+        if (graded_lanes)
+            update<I, J, true>(k, tau, v, along);
+        else
+            update<I, J, false>(k, tau, v, along);
+    }
+
+    // A := A - x v^H - v (x + shift v)^H. Without a branch after the sum for shift, the first term hides its
+    // latency.
+    template <int I, int J, bool MAY_BE_GRADED>
+    DEVICE void update(int k, T tau, const T (&v)[S::ROWS], const T (&along)[S::COLUMNS])
+    {
+        T x[S::ROWS];
+
         tile.template read_column<I>(shared.x + 1, x);
         x[I] = tile.row(I) >= k ? x[I] : 0;
         const Real<T> shift = -real(tau * tile.template product<I>(x, v));
-        if (shared.is_graded) {
+        if (MAY_BE_GRADED && is_graded()) {
             tile.template add_multiple<I>(x, v, T(shift / 2));
             each_trailing_column<J>(k, [&](int j, T v_j, bool trails) {
                 const Pair<T> at_column = {conjugate(v_j),
@@ -103,13 +139,13 @@ private:
     }
 
     // The first may be finished already, and then has no v.
-    template <int J, class Update>
-    DEVICE void each_trailing_column(int k, Update update) const
+    template <int J, class Visit>
+    DEVICE void each_trailing_column(int k, Visit visit) const
     {
 #pragma unroll
         for (int j = J; j < S::COLUMNS; j++) {
             const bool trails = j > J || tile.column(j) > k;
-            update(j, trails ? shared.v[k % 2][tile.column(j)] : 0, trails);
+            visit(j, trails ? shared.v[k % 2][tile.column(j)] : 0, trails);
         }
     }
 

@@ -133,6 +133,15 @@ public:
             v[i] = from[row(i)];
     }
 
+    DEVICE static Real<T> one_norm(const Column &x)
+    {
+        Real<T> sum = size_of(x[0]);
+#pragma unroll
+        for (int i = 1; i < S::ROWS; i++)
+            sum += size_of(x[i]);
+        return lanes_sum<S::DOWN>(sum);
+    }
+
     // v^H x
     template <int I>
     DEVICE static T product(const Column &v, const Column &x)

@@ -7,20 +7,6 @@
 
 #include "common.cuh"
 
-// Whether row i of n is much larger or smaller than the first, as far as three of its elements tell.
-template <class Element>
-DEVICE bool stands_out(int i, int n, Element element)
-{
-    constexpr int MOST_GRADING = 5;
-    const auto exponent_of = [&](int row) {
-        return int(larger(biased_exponent(element(row, row)),
-                          larger(biased_exponent(element(row, smaller(row + 1, n - 1))),
-                                 biased_exponent(element(row, row > 0 ? row - 1 : smaller(2, n - 1))))));
-    };
-    const int difference = exponent_of(i) - exponent_of(0);
-    return larger(difference, -difference) > MOST_GRADING;
-}
-
 // Of one element, from v and w at its row and their conjugates at its column. Above the diagonal, the factors
 // of a complex product change places too, so that its parts are added as in the image.
 template <class T>

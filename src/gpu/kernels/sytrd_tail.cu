@@ -145,14 +145,26 @@ private:
                     given(row(k), column(c));
     }
 
+    // The size of a row, as far as three of its elements tell.
+    DEVICE int exponent_of(int i) const
+    {
+        const auto at = [&](int j) { return biased_exponent(p.a.symmetric(i, j, true)); };
+        return int(
+            larger(at(i), larger(at(smaller(i + 1, order - 1)), at(i > 0 ? i - 1 : smaller(2, order - 1)))));
+    }
+
     // The barriers publish the warps' findings, and free their places.
     DEVICE bool find_grading()
     {
+        constexpr int MOST_GRADING = 5;
+        const int first = exponent_of(0);
         uint32_t found = 0;
 
 #pragma unroll 4
-        for (int i = thread_index(); i < order; i += THREADS)
-            found |= stands_out(i, order, [&](int k, int j) { return p.a.symmetric(k, j, true); });
+        for (int i = thread_index(); i < order; i += THREADS) {
+            const int difference = exponent_of(i) - first;
+            found |= larger(difference, -difference) > MOST_GRADING;
+        }
         found = warp_max(found);
         if (lane_index() == 0)
             small.exponents[warp_index()] = found;
@@ -252,20 +264,28 @@ private:
             prefetch(p.words + words_before(left - AHEAD) + i);
     }
 
+    // The update hides the latency of the norm's sum, if no branch lies between them.
+    template <int LIVE, bool IN_ORDER>
+    DEVICE void sweep(int left)
+    {
+        const R squares = lanes_sum<WARP>(dot<LIVE>(x, x));
+
+        update_and_multiply<LIVE, 0, IN_ORDER>(row(LIVE - 1) == left - 1);
+        if (lane_index() == 0)
+            small.squares[warp_index()] = squares;
+    }
+
     template <int LIVE>
     DEVICE void step(int left)
     {
         Pair<T> *const words = p.words + words_before(left);
         const int exponent = prepare<LIVE>(left), c = thread_index();
         const T alpha = small.alpha;
-        const R squares = lanes_sum<WARP>(dot<LIVE>(x, x));
 
         if (is_graded)
-            update_and_multiply<LIVE, 0, true>(row(LIVE - 1) == left - 1);
+            sweep<LIVE, true>(left);
         else
-            update_and_multiply<LIVE, 0, false>(row(LIVE - 1) == left - 1);
-        if (lane_index() == 0)
-            small.squares[warp_index()] = squares;
+            sweep<LIVE, false>(left);
         sync_block();
         if (column(c) < left)
             publish(words + column(c), {small.next[c], fold<WARPS>(&small.products[0][0] + c, COLUMNS)});
