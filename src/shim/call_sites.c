@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 
+#include "backend.h"
 #include "elf_tables.h"
 #include "objects.h"
 
@@ -50,9 +51,18 @@ static const char *slot_of_stub(const char *code)
     return jump_before(code + LONGEST_BRANCH).slot;
 }
 
+/* A PLT's own jump through the slot does not count. It is followed by a push, or else by padding to 8 bytes.
+ */
+static bool is_stub(Branch jump, const char *end)
+{
+    return jump.slot && (*end == '\x68' || ((uintptr_t)end % 8 == 6 && memcmp(end, "\x66\x90", 2) == 0) ||
+                         memcmp(end - 10, "\xf3\x0f\x1e\xfa", 4) == 0 || end[-7] == '\xf2');
+}
+
 #else /* AArch64, which is the other processor that CUDA has */
 
-enum { INSTRUCTION_STEP = 4, LONGEST_BRANCH = 4 };
+/* Without a PLT, a jump takes three instructions, between which a function restores its registers. */
+enum { INSTRUCTION_STEP = 4, LONGEST_BRANCH = 96 };
 
 /* So many bits from the first on, as a signed number. */
 static int64_t field(uint32_t word, int first, int count)
@@ -71,9 +81,35 @@ static Branch call_before(const char *end)
     return branch_before(end, 0x25);
 }
 
+/* That of an adrp at this place, and a later ldr. */
+static const char *slot_loaded(const char *place, uint32_t load)
+{
+    const uint32_t page = (uint32_t)word_at(place);
+    return place - (uintptr_t)place % 4096 + 4096 * (4 * field(page, 5, 19) + (page >> 29 & 3)) +
+           8 * (load >> 10 & 0xfff);
+}
+
+/* The register of a br is followed back through mov and ldr to adrp. */
 static Branch jump_before(const char *end)
 {
-    return branch_before(end, 0x05);
+    const uint32_t jump = (uint32_t)word_at(end - 4);
+    uint32_t source = jump >> 5 & 31, load = 0;
+
+    if ((jump & 0xfffffc1f) != 0xd61f0000)
+        return branch_before(end, 0x05);
+    for (const char *place = end - 8; place >= end - LONGEST_BRANCH; place -= 4) {
+        const uint32_t word = (uint32_t)word_at(place);
+
+        if ((word & 0xffe0ffff) == (0xaa0003e0 | source)) {
+            source = word >> 16 & 31;
+        } else if (!load && (word & 0xffc0001f) == (0xf9400000 | source)) {
+            load = word;
+            source = word >> 5 & 31;
+        } else if (load && (word & 0x9f00001f) == (0x90000000 | source)) {
+            return (Branch){.slot = slot_loaded(place, load)};
+        }
+    }
+    return (Branch){0};
 }
 
 /* A stub begins with adrp x16 and ldr x17, after an optional bti c. */
@@ -84,8 +120,13 @@ static const char *slot_of_stub(const char *code)
 
     if ((page & 0x9f00001f) != 0x90000010 || (load & 0xffc003ff) != 0xf9400211)
         return NULL;
-    return code - (uintptr_t)code % 4096 + 4096 * (4 * field(page, 5, 19) + (page >> 29 & 3)) +
-           8 * (load >> 10 & 0xfff);
+    return slot_loaded(code, load);
+}
+
+/* A PLT's own jump does not count. It comes after an add to x16. */
+static bool is_stub(Branch jump, const char *end)
+{
+    return jump.slot && ((uint32_t)word_at(end - 8) & 0xffc003ff) == 0x91000210;
 }
 
 #endif
@@ -160,14 +201,6 @@ bool refers_to(const void *object, const char *symbol)
     return uses.count > 0;
 }
 
-/* A PLT's own jump through the slot does not count. It is followed by a push, or else by padding to 8 bytes.
- */
-static bool is_stub(Branch jump, const char *end)
-{
-    return jump.slot && (*end == '\x68' || ((uintptr_t)end % 8 == 6 && memcmp(end, "\x66\x90", 2) == 0) ||
-                         memcmp(end - 10, "\xf3\x0f\x1e\xfa", 4) == 0 || end[-7] == '\xf2');
-}
-
 static int find_jump(struct dl_phdr_info *object, size_t size, void *data)
 {
     Uses *uses = data;
@@ -180,7 +213,8 @@ static int find_jump(struct dl_phdr_info *object, size_t size, void *data)
             (const char *)(object->dlpi_addr + s->p_vaddr); // NOLINT(performance-no-int-to-ptr)
         const size_t length = s->p_type == PT_LOAD && is_code(object, code, 1) ? s->p_memsz : 0;
 
-        for (size_t end = LONGEST_STUB; end + 2 <= length && !uses->jumps; end += INSTRUCTION_STEP) {
+        for (size_t end = (size_t)max(LONGEST_STUB, LONGEST_BRANCH); end + 2 <= length && !uses->jumps;
+             end += INSTRUCTION_STEP) {
             const Branch jump = jump_before(code + end);
             const char *slot = slot_behind(object, jump);
             for (size_t i = 0; slot && i < uses->count; i++)
