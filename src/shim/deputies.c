@@ -30,12 +30,23 @@ typedef struct {
 } Deputy;
 
 static Deputy deputies[DEPUTIES];
-static atomic_bool has_spare_cpu;
+static _Atomic int64_t polls_from = INT64_MAX; /* the time from which a CPU is taken to be spare */
 
 static void announce_change(Deputy *deputy)
 {
     deputy->changes++;
     syscall(SYS_futex, &deputy->changes, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+/* If that takes long, another thread wants the CPU. Polling would then take its time, and would not even end
+ * sooner than a sleep. */
+static void poll_once(int64_t start)
+{
+    enum { LONG_YIELD = 100000, PAUSE = 50000000 };
+
+    sched_yield();
+    if (now() - start > LONG_YIELD)
+        polls_from = now() + PAUSE;
 }
 
 /* Returns if the task is another, and otherwise sooner or later. With several calls at once, the CPUs are
@@ -46,8 +57,9 @@ static void await_change(Deputy *deputy, uintptr_t task, int64_t polls_until, co
 
     if (deputy->task != task)
         return;
-    if (has_spare_cpu && deputy == deputies && deputies[1].task == FREE && now() < polls_until)
-        sched_yield();
+    const int64_t time = now();
+    if (deputy == deputies && deputies[1].task == FREE && time >= polls_from && time < polls_until)
+        poll_once(time);
     else
         syscall(SYS_futex, &deputy->changes, FUTEX_WAIT_PRIVATE, seen, limit);
 }
@@ -64,7 +76,8 @@ static void serve(void *argument)
     Deputy *deputy = argument;
 
     move_to_process_cpus();
-    has_spare_cpu = process_cpus() > 1;
+    if (process_cpus() > 1)
+        polls_from = 0;
     for (;;) {
         for (const int64_t polls_until = now() + DEPUTY_POLLS; deputy->task == FREE;)
             await_change(deputy, FREE, polls_until, NULL);
