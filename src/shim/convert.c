@@ -175,9 +175,10 @@ void confirm_narrow_integers(const Routine *routine, void *const *arguments)
         const bool is_size = is_one_of(names[i], SIZES), is_length = is_one_of(names[i], LENGTHS),
                    is_result = is_one_of(names[i], RESULTS), is_array = is_one_of(names[i], ARRAYS);
 
-        if ((is_size || is_length || is_result || is_array) && (uintptr_t)arguments[i] % sizeof(int64_t) != 0)
-            is_proven = true;
-        else if (is_size && integer(wide, i) != integer(narrow, i))
+        if (!is_size && !is_length && !is_result && !is_array)
+            continue;
+        if ((uintptr_t)arguments[i] % sizeof(int64_t) != 0 ||
+            (is_size && integer(wide, i) != integer(narrow, i)))
             is_proven = true;
         else if (is_length)
             widths_differ |= integer(wide, i) != integer(narrow, i);

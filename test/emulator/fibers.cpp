@@ -116,9 +116,11 @@ boost::context::fiber run_threads(boost::context::fiber &&from)
     }
 }
 
-// Remembers the stack, which AddressSanitizer needs before the first switch to it.
+// Remembers the stack, which AddressSanitizer needs before the first switch to it. The tops are staggered, or
+// else all fibers would compete for the same few sets of the processor's cache.
 struct NotedStack {
     Fiber *fiber;
+    size_t stagger;
     boost::context::protected_fixedsize_stack stacks{STACK_BYTES};
 
     void deallocate(boost::context::stack_context &stack)
@@ -128,7 +130,9 @@ struct NotedStack {
 
     boost::context::stack_context allocate()
     {
-        const boost::context::stack_context stack = stacks.allocate();
+        boost::context::stack_context stack = stacks.allocate();
+        stack.sp = static_cast<char *>(stack.sp) - stagger;
+        stack.size -= stagger;
         fiber->stack = static_cast<char *>(stack.sp) - stack.size;
         fiber->stack_bytes = stack.size;
         return stack;
@@ -143,7 +147,8 @@ Fiber *fiber_number(size_t number)
         WITH_TSAN(fiber.sanitizer_state = __tsan_create_fiber(0));
         WITH_TSAN(__tsan_switch_to_fiber(fiber.sanitizer_state, __tsan_switch_to_fiber_no_sync));
         stop_watching();
-        fiber.context = boost::context::fiber(std::allocator_arg, NotedStack{&fiber}, run_threads);
+        fiber.context =
+            boost::context::fiber(std::allocator_arg, NotedStack{&fiber, number * 5 % 16 * 256}, run_threads);
         WITH_TSAN(__tsan_switch_to_fiber(scheduler.host.sanitizer_state, __tsan_switch_to_fiber_no_sync));
     }
     return &scheduler.pool[number];

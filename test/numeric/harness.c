@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "support/routes.h"
 
@@ -101,6 +102,7 @@ int main(int argc, char **argv)
     for (const Test *test = tests; test; test = test->next) {
         if (!is_chosen(test->name, argc, argv))
             continue;
+        const time_t start = time(NULL);
         chosen++;
         failures = expectations = 0;
         skipped_because = NULL;
@@ -114,7 +116,8 @@ int main(int argc, char **argv)
             continue;
         }
         const bool passed = failures == 0 && expectations > 0;
-        printf("%s %s\n", passed ? "PASS" : "FAIL", test->name);
+        const long seconds = time(NULL) - start;
+        printf(seconds > 1 ? "%s %s (%ld s)\n" : "%s %s\n", passed ? "PASS" : "FAIL", test->name, seconds);
         failed_tests += !passed;
     }
     return failed_tests > 0 || chosen == 0;
