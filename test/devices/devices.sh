@@ -7,11 +7,6 @@ source "$tree/netlib.sh"
 program=$tree/bin/numeric-tests
 streamed=small,forced_slab_panels=2
 
-# Netlib's inputs repeat each case for several of LAPACK's own block sizes, which hoist does not read.
-one_block_size() {
-    sed 's/^[0-9]\( *Number of values of NB\)/1\1/' "$@"
-}
-
 # netlib_that_way NAME PRECISIONS SETTING=VALUE...: the paths that have routines for $TEST_WAY.
 netlib_that_way() {
     local p or sy
@@ -28,12 +23,14 @@ netlib_that_way() {
     done
 }
 
-# that_way NAME WAY PRECISIONS NETLIB_PRECISIONS SETTING=VALUE...: with --full, all precisions.
+# that_way NAME WAY PRECISIONS NETLIB_PRECISIONS SETTING=VALUE...: with --full, all precisions. The slowest test
+# goes with netlib's.
 that_way() (
     local tests=(geqrf_ gels_ qr_and_lq every_routine finite_input overflows_ends nan_and same_call offsets_beyond)
     local name="$1, $2" precisions=${full:+sdcz}
 
     export TEST_WAY=$2 TEST_PRECISIONS=${precisions:-$3}
+    [[ $full || $4 ]] || export TEST_WITHOUT="${TEST_WITHOUT-} eigensolvers_keep"
     case $2 in
     streamed*) tests+=(q_is) ;;
     *) tests+=(devices_ sytrd_{is,leaves,gives,makes} eigensolvers imaginary_part in_chunks many_threads) ;;

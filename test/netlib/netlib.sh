@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Netlib's own testers, with every call offloaded. They exit with 0 whatever happens, so their output is read.
-: "${tree:?}" "${scratch:?}" "${on_emulator:?}" # from test/run
+: "${tree:?}" "${scratch:?}" "${on_emulator:?}" "${full?}" # from test/run
 
 # tester NAME PROGRAM ROUTINES SETTING=VALUE... < INPUT: each offload of the routines has to log $TEST_WAY.
 tester() {
@@ -23,9 +23,14 @@ one_path() {
     awk -v path="$2" '!/^[A-Z][A-Z0-9][A-Z0-9]( |$)/ || $1 == path' "$tree/reference/${1}test.in"
 }
 
+# Netlib's inputs repeat each case for several of LAPACK's own block sizes, which hoist does not read.
+one_block_size() {
+    sed 's/^[0-9]\( *Number of values of NB\)/1\1/' "$@"
+}
+
 # netlib_in PRECISION NAME SETTING=VALUE...
 netlib_in() {
-    local p=$1 or=or sy=sy entry path
+    local p=$1 or=or sy=sy entry path filter
     [[ $p == [sd] ]] || or=un sy=he
     local paths=("QR ${p}geqrf $p${or}gqr $p${or}mqr" "LQ ${p}gelqf $p${or}glq $p${or}mlq" "LS ${p}gels"
         "SY ${p}sytrf ${p}sytrs ${p}sysv" "QX ${p}tpqrt ${p}tpmqrt" "XQ ${p}tplqt ${p}tpmlqt")
@@ -33,7 +38,10 @@ netlib_in() {
 
     for entry in "${paths[@]}"; do
         path=${p^^}${entry%% *}
-        tester "$2: netlib $path" "xlintst$p" "${entry#* }" "${@:3}" < <(one_path "$p" "$path")
+        # The pentagonal routines take the block size as an argument.
+        filter=one_block_size
+        [[ ! $full && $p != d && $path != *X* ]] || filter='cat'
+        tester "$2: netlib $path" "xlintst$p" "${entry#* }" "${@:3}" < <(one_path "$p" "$path" | "$filter")
     done
     tester "$2: netlib sep.in in $p" "xeigtst$p" "$(echo "$p$sy"{trd,ev,evd,evr,evx} "$p${or}gtr" "${p}stedc")" \
         "${@:3}" <"$tree/reference/sep.in"
