@@ -30,22 +30,24 @@ one_block_size() {
 
 # netlib_in PRECISION NAME SETTING=VALUE...
 netlib_in() {
-    local p=$1 or=or sy=sy entry path filter
+    local p=$1 or=or sy=sy entry path abridge=one_block_size filter
     [[ $p == [sd] ]] || or=un sy=he
     local paths=("QR ${p}geqrf $p${or}gqr $p${or}mqr" "LQ ${p}gelqf $p${or}glq $p${or}mlq" "LS ${p}gels"
         "SY ${p}sytrf ${p}sytrs ${p}sysv" "QX ${p}tpqrt ${p}tpmqrt" "XQ ${p}tplqt ${p}tpmlqt")
     [[ $p == [sd] ]] || paths+=("HE ${p}hetrf ${p}hetrs ${p}hesv")
+    [[ ! $full && $p != d ]] || abridge='cat'
 
     for entry in "${paths[@]}"; do
         path=${p^^}${entry%% *}
         # The pentagonal routines take the block size as an argument.
-        filter=one_block_size
-        [[ ! $full && $p != d && $path != *X* ]] || filter='cat'
+        filter=$abridge
+        [[ $path != *X* ]] || filter='cat'
         tester "$2: netlib $path" "xlintst$p" "${entry#* }" "${@:3}" < <(one_path "$p" "$path" | "$filter")
     done
     tester "$2: netlib sep.in in $p" "xeigtst$p" "$(echo "$p$sy"{trd,ev,evd,evr,evx} "$p${or}gtr" "${p}stedc")" \
-        "${@:3}" <"$tree/reference/sep.in"
-    tester "$2: netlib ${p}sg.in" "xeigtst$p" "$(echo "$p$sy"{gv,gvd,gvx})" "${@:3}" <"$tree/reference/${p}sg.in"
+        "${@:3}" < <("$abridge" "$tree/reference/sep.in")
+    tester "$2: netlib ${p}sg.in" "xeigtst$p" "$(echo "$p$sy"{gv,gvd,gvx})" "${@:3}" \
+        < <("$abridge" "$tree/reference/${p}sg.in")
 }
 
 # netlib_on JOBS NAME SETTING=VALUE...

@@ -57,25 +57,42 @@ static Call uneven_case(Shape s, Input input, uint64_t seed)
     return call;
 }
 
+/* One problem, solved in three ways. */
+typedef struct {
+    Call own, reference;
+    Solution exact;
+} Trial;
+
+static Trial run_trial(Call call, Solution (*solve)(const Call *before))
+{
+    Trial trial = {call, copy_call(&call), solve(&call)};
+
+    use_optimal_work(&trial.reference);
+    offload(&trial.own);
+    run_reference(&trial.reference);
+    EXPECT(trial.own.info == 0);
+    return trial;
+}
+
+static void release_trial(Trial *trial)
+{
+    free(trial->exact.numbers.data);
+    free(trial->exact.vectors.data);
+    release_call(&trial->own);
+    release_call(&trial->reference);
+}
+
 /* The errors are geometric means, so they count the digits that are lost. */
 static void compare(Shape s, Input input, const Family *family)
 {
     Errors own = {.least = {epsilon(s.precision), sqrt(s.n) * epsilon(s.precision)}}, references = own;
 
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        Call call = uneven_case(s, input, seed), reference = copy_call(&call);
-        const Solution exact = family->solve(&call);
+        Trial trial = run_trial(uneven_case(s, input, seed), family->solve);
 
-        use_optimal_work(&reference);
-        offload(&call);
-        run_reference(&reference);
-        EXPECT(call.info == 0);
-        family->judge(&call, exact, &own);
-        family->judge(&reference, exact, &references);
-        free(exact.numbers.data);
-        free(exact.vectors.data);
-        release_call(&call);
-        release_call(&reference);
+        family->judge(&trial.own, trial.exact, &own);
+        family->judge(&trial.reference, trial.exact, &references);
+        release_trial(&trial);
     }
     for (Part which = 0; which < PARTS; which++)
         for (int q = 0; q < QUARTERS && own.counts[which][q] > 0; q++) {
@@ -414,18 +431,11 @@ TEST(least_squares_of_data_with_a_mean_are_as_accurate_as_the_references)
 
         shape.nrhs = 8;
         for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-            Call call = case_with_a_mean(shape, seed), reference = copy_call(&call);
-            const Solution exact = solve_gels(&call);
+            Trial trial = run_trial(case_with_a_mean(shape, seed), solve_gels);
 
-            use_optimal_work(&reference);
-            offload(&call);
-            run_reference(&reference);
-            own += squared_error(&call, exact);
-            references += squared_error(&reference, exact);
-            free(exact.numbers.data);
-            free(exact.vectors.data);
-            release_call(&call);
-            release_call(&reference);
+            own += squared_error(&trial.own, trial.exact);
+            references += squared_error(&trial.reference, trial.exact);
+            release_trial(&trial);
         }
         EXPECT_AT_MOST((double)sqrtl(own), (double)sqrtl(references));
     }
