@@ -12,7 +12,7 @@ typedef struct {
     Qr qr;
     Matrix separate_b; /* has no columns for least squares */
     Matrix largest;    /* element of A and of B */
-    Matrix info;
+    Matrix info, exponents;
 } Workspace;
 
 static Workspace carve(Call *call, const Problem *p, bool least_squares)
@@ -24,6 +24,7 @@ static Workspace carve(Call *call, const Problem *p, bool least_squares)
         .separate_b = carve_padded(call, p->type, m, p->nrhs - along),
         .largest = scratch(call, REAL64, 2, 1),
         .info = scratch(call, INT64, 1, 1),
+        .exponents = scratch(call, INT32, 2, 1),
     };
 }
 
@@ -68,6 +69,9 @@ int64_t drive_gels(Call *call, const Problem *p)
     rescale(call, a, a_factor);
     rescale(call, b, b_factor);
 
+    /* A minimum norm depends on the small elements of R. */
+    if (!least_squares && has_graded_rows(call, a, w.exponents))
+        narrow_panels(call, &w.qr);
     qr_factor(call, &w.qr, s.a, false);
     find_zero_on_diagonal(call, r, w.info);
     fetch(call, w.info, &info);

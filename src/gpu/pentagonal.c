@@ -8,7 +8,6 @@
 #include "blas.h"
 #include "drivers.h"
 #include "kernels/kernels.h"
-#include "normalize.h"
 #include "qr.h"
 
 /* The pentagon has m rows and k columns, and its last l rows are a trapezoid. */
@@ -23,12 +22,10 @@ static Pentagon pentagon_of(const Problem *p, int64_t m, int64_t width)
     return (Pentagon){m, p->k, p->l, width, width};
 }
 
-/* A panel leaves errors of the size of the largest row that it eliminates in the smallest. So if B's rows
- * differ much in size, the panels are no wider than LAPACK's. */
+/* With graded rows, the panels are no wider than LAPACK's. */
 static int64_t safe_width(Call *call, const Problem *p, Pentagon shape, Matrix b, Matrix work)
 {
-    enum { MOST_GRADING = 10 };
-    return p->nb < shape.width && grading_of(call, b, true, work) > MOST_GRADING ? p->nb : shape.width;
+    return p->nb < shape.width && has_graded_rows(call, b, work) ? p->nb : shape.width;
 }
 
 static Part part_of(Pentagon shape)

@@ -8,6 +8,7 @@
 #include "arena.h"
 #include "blas.h"
 #include "kernels/kernels.h"
+#include "normalize.h"
 
 enum {
     MOST_UPLOADS = 32,
@@ -39,6 +40,17 @@ Qr carve_qr_in(Call *call, Matrix a, QrShape s)
         .foreground = carve_reflector_work(call, s.type, s.width, s.m, s.width),
         .background = carve_reflector_work(call, s.type, s.width, s.m, s.widest),
     };
+}
+
+bool has_graded_rows(Call *call, Matrix a, Matrix work)
+{
+    enum { MOST_GRADING = 10 };
+    return grading_of(call, a, true, work) > MOST_GRADING;
+}
+
+void narrow_panels(const Call *call, Qr *qr)
+{
+    qr->t.rows = qr->saved.rows = min(qr->t.rows, tuning(call)->qr_leaf);
 }
 
 /* Some columns of one panel. */
@@ -113,6 +125,12 @@ static void absorb(Call *call, const Qr *qr, Span span, Span part)
     const int64_t first = before > 0 ? span.first : end_of(part), end = after > 0 ? end_of(span) : part.first;
     const Matrix v = vectors(qr, part), t = square(qr->t, span);
     const Matrix c = block(qr->a, part.first, first, v.rows, end - first);
+
+    /* LAPACK applies so few reflectors one by one. More it takes in blocks like our leaves. */
+    if (part.first == 0 && qr->tau.rows <= tuning(call)->qr_inner_block) {
+        apply_first_reflectors(call, v, square(qr->t, part), c, &qr->foreground);
+        return;
+    }
     const Matrix weights = reflector_weights(call, ADJOINT, v, square(qr->t, part), c, &qr->foreground);
 
     /* C := C - V2 (T22^H V2^H C) */

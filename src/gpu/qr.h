@@ -27,6 +27,11 @@ Qr carve_qr(Call *call, QrShape shape);
 /* Around a padded matrix that has its memory already. */
 Qr carve_qr_in(Call *call, Matrix a, QrShape shape);
 
+/* A panel leaves errors of the size of the largest row that it eliminates in the smallest. So if the rows
+ * differ much in size, panels as narrow as LAPACK's keep more digits. work is two INT32s. */
+bool has_graded_rows(Call *call, Matrix a, Matrix work);
+void narrow_panels(const Call *call, Qr *qr);
+
 /* For a driver that updates the panels itself: the first comes once, and the second factors the panel at
  * column j. V stays in qr->a with its ones and zeros. */
 void prepare_qr(Call *call, const Qr *qr);

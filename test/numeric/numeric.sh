@@ -20,6 +20,9 @@ suite_numeric() {
     local program=$tree/bin/numeric-tests
     # Leaves in registers, and a tail through all its phases.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
+    # QR with the widths that a real card has.
+    local wide=HOIST_TEST_TUNING=qr_block=256,qr_wide_from=12000,qr_inner_block=128,qr_leaf=32,qr_leading=8
+    wide+=,qr_register_rows=9999,qr_split_rows=128,qr_update_depth=2048
     # sytrd through two stages, and with the band that a real card has.
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)
     local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through)
@@ -39,7 +42,8 @@ suite_numeric() {
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
-        run_tests 'emulator, wide panels' "${on_emulator[@]}" HOIST_TEST_TUNING= "$program" with_a_mean
+        run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
+        TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel
         run_tests 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
         # The devices suite has the rest. These are here for the builds with sanitizers.
         TEST_WAY=devices=3 run_tests 'emulator, three devices' "${on_emulator[@]}" HOIST_DEVICES=0,0,0 "$program" devices_take

@@ -74,25 +74,52 @@ __global__ void exponent_kernel(Operands<T> p)
         atomic_max(reinterpret_cast<uint32_t *>(p.other.data), largest);
 }
 
-// A warp takes a column or a row.
-template <class T, bool ROWS>
-__global__ void line_exponent_kernel(Operands<T> p)
+// One more than the largest exponent among some elements of a line, or zero if they all are.
+template <class Element>
+DEVICE uint32_t line_exponent(int64_t first, int64_t end, int step, Element element)
 {
-    const int64_t line = block_index() * (THREADS / WARP) + warp_index(), length = ROWS ? p.a.cols : p.a.rows;
-    uint32_t *const result = reinterpret_cast<uint32_t *>(p.other.data), largest = 0;
-
-    if (line >= (ROWS ? p.a.rows : p.a.cols))
-        return;
+    uint32_t largest = 0;
 #pragma unroll 8
-    for (int64_t i = lane_index(); i < length; i += WARP) {
-        const T x = ROWS ? p.a(line, i) : p.a(i, line);
+    for (int64_t i = first; i < end; i += step) {
+        const auto x = element(i);
         largest = larger(largest, biased_exponent(x) + (size_of(x) > 0));
     }
-    largest = warp_max(largest);
-    if (lane_index() == 0 && largest > 0) {
-        atomic_max(result, largest - 1);
-        atomic_max(result + 1, ~(largest - 1));
+    return largest;
+}
+
+// Each lane of the warp has a whole line's.
+DEVICE void note_line_exponents(uint32_t own, void *result)
+{
+    const uint32_t most = warp_max(own), least = warp_max(own > 0 ? ~(own - 1) : 0);
+
+    if (lane_index() == 0 && most > 0) {
+        atomic_max(static_cast<uint32_t *>(result), most - 1);
+        atomic_max(static_cast<uint32_t *>(result) + 1, least);
     }
+}
+
+// A warp takes a column.
+template <class T>
+__global__ void column_exponent_kernel(Operands<T> p)
+{
+    if (const int64_t j = block_index() * (THREADS / WARP) + warp_index(); j < p.a.cols)
+        note_line_exponents(
+            warp_max(line_exponent(lane_index(), p.a.rows, WARP, [&](int64_t i) { return p.a(i, j); })),
+            p.other.data);
+}
+
+// A lane takes a row, and the warps share the columns. The barrier publishes their findings.
+template <class T>
+__global__ void row_exponent_kernel(Operands<T> p)
+{
+    uint32_t *const found = reinterpret_cast<uint32_t *>(shared_memory());
+    const int64_t i = int64_t(block_index()) * WARP + lane_index();
+
+    found[thread_index()] = line_exponent(warp_index(), i < p.a.rows ? p.a.cols : 0, THREADS / WARP,
+                                          [&](int64_t j) { return p.a(i, j); });
+    sync_block();
+    if (warp_index() == 0)
+        note_line_exponents(fold<THREADS / WARP>(found + lane_index(), WARP, Larger{}), p.other.data);
 }
 
 template <class T>
@@ -249,8 +276,9 @@ void raise_to_exponent(Call *call, Matrix a, Matrix result)
 void raise_to_line_exponents(Call *call, Matrix a, bool of_rows, Matrix result)
 {
     with_scalar(a.type, [&]<class T>(T) {
-        launch(call, of_rows ? line_exponent_kernel<T, true> : line_exponent_kernel<T, false>,
-               independent_blocks(divide_up(of_rows ? a.rows : a.cols, THREADS / WARP), THREADS),
+        launch(call, of_rows ? row_exponent_kernel<T> : column_exponent_kernel<T>,
+               independent_blocks(of_rows ? divide_up(a.rows, WARP) : divide_up(a.cols, THREADS / WARP),
+                                  THREADS, THREADS * sizeof(uint32_t)),
                {view<T>(a), view<T>(result), 0});
     });
 }
