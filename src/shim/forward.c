@@ -84,8 +84,8 @@ static Next bind_caller(Symbol *symbol, const void *return_address)
         next = under_another_spelling(objects, symbol->name);
         provider.reach = SAME_SITE_FOR_NOW;
     }
-    next.is_assumed = next.width == LP64 && provider.reach != EVERY_CALL &&
-                      has_lost_its_lapack(return_address, symbol->name);
+    next.is_assumed = next.width == LP64 && (!provider.address || wants_system_lapack()) &&
+                      provider.reach != EVERY_CALL && has_lost_its_lapack(return_address, symbol->name);
     if (next.function && objects.count > 0)
         remember(symbol, (Binding){NULL, provider.reach, return_address, object_at(return_address),
                                    object_at(as_address(next.function)),

@@ -1,6 +1,7 @@
 #include "system_lapack.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -8,8 +9,16 @@
 #include "objects.h"
 #include "prototypes.h"
 
+static atomic_bool is_wanted;
+
+bool wants_system_lapack(void)
+{
+    return is_wanted;
+}
+
 bool load_system_lapack(void)
 {
+    is_wanted = true;
     if (dlopen(SYSTEM_LAPACK, RTLD_LAZY | RTLD_LOCAL))
         return true;
     dlerror(); /* the program's next dlerror() must not see our failure */
@@ -21,7 +30,15 @@ bool has_lost_its_lapack(const void *object, const char *symbol)
     return is_linked_to_shim(object) && !find_in_scope(object, symbol);
 }
 
-static bool needs_system_lapack(const void *object)
+static bool is_defined(ObjectList objects, const char *symbol)
+{
+    for (size_t i = 0; i < objects.count; i++)
+        if (find_in_object(objects.at[i], symbol))
+            return true;
+    return false;
+}
+
+static bool needs_system_lapack(ObjectList objects, const void *object)
 {
     static const char *const symbols[] = {
 #define PRECISION(name, ...) #name "_",
@@ -30,7 +47,7 @@ static bool needs_system_lapack(const void *object)
     };
 
     for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++)
-        if (has_lost_its_lapack(object, symbols[i]) && refers_to(object, symbols[i]))
+        if (is_linked_to_shim(object) && !is_defined(objects, symbols[i]) && refers_to(object, symbols[i]))
             return true;
     return false;
 }
@@ -42,7 +59,7 @@ __attribute__((constructor)) static void load_for_plugin(void)
     const ObjectList objects = environ ? list_objects() : (ObjectList){0};
 
     for (size_t i = objects.initial; i < objects.count; i++)
-        if (needs_system_lapack(objects.at[i]))
+        if (needs_system_lapack(objects, objects.at[i]))
             load_system_lapack();
     free((void *)objects.at);
 }

@@ -9,6 +9,9 @@
 /* False if there is none. */
 bool load_system_lapack(void);
 
+/* Whether that has been called, because the program had not loaded a LAPACK itself. */
+bool wants_system_lapack(void);
+
 /* Whether the object is linked to hoist, and to no LAPACK that has the symbol. */
 bool has_lost_its_lapack(const void *object, const char *symbol);
 

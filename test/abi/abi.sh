@@ -91,6 +91,8 @@ test_probes() {
             'hoist: d* may have been called with integers of 32 or of 64 bits, *; link with *hoist)' "${system[@]}" \
             LD_PRELOAD= ./linked-hoist-alone64 open= "$step"
     done
+    prints a_plugin_whose_lapack_is_dropped_takes_the_one_that_is_loaded forwarded:1 "${system[@]}" LD_PRELOAD= \
+        timeout 20 ./loader open=./liblp64.so open=./constructing-alone.so
     prints a_constructor_may_wait_for_a_call_whose_lapack_is_dropped forwarded:25 "${system[@]}" LD_PRELOAD= \
         timeout 20 ./loader open=./constructing-alone.so
     prints a_missing_lapack_is_named 'hoist: dgeqrf_ was called, but no LAPACK*; link with *' \
