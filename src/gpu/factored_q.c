@@ -2,6 +2,7 @@
 
 #include "arena.h"
 #include "kernels/kernels.h"
+#include "normalize.h"
 
 FactoredQ carve_factored_q_as(Call *call, Matrix v, Matrix tau, int64_t width, int64_t run)
 {
@@ -10,6 +11,7 @@ FactoredQ carve_factored_q_as(Call *call, Matrix v, Matrix tau, int64_t width, i
                        .gram = scratch(call, v.type, width, v.cols),
                        .t = scratch(call, v.type, width, v.cols),
                        .merging = scratch(call, v.type, width, v.cols),
+                       .exponents = scratch(call, INT32, 2, 1),
                        .work = carve_reflector_work(call, v.type, width, v.rows, max(run, width)),
                        .run = run};
 }
@@ -26,6 +28,24 @@ FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n)
     const int64_t run = max(tuning(call)->multiply_columns, round_up(divide_up(n, MOST_RUNS), width));
 
     return carve_factored_q_as(call, v, tau, width, min(run, n));
+}
+
+/* The error grows with a panel's width and with the grading. LAPACK takes blocks as wide as our leaves, and
+ * goes one by one if there is only one such block. */
+void narrow_for_grading(Call *call, FactoredQ *q, int64_t k)
+{
+    enum { MOST_FOR_WIDE_PANELS = 6 };
+    const Tuning *sizes = tuning(call);
+    const int64_t sample = min(min(GRADING_SAMPLE, q->v.cols), q->v.rows / 2);
+
+    if (sample == 0)
+        return;
+    const int grading = grading_of(call, corner(columns(q->v, 0, sample), sample, 0), true, q->exponents);
+    const int64_t width = grading <= MOST_FOR_WIDE_PANELS ? q->t.rows
+                          : grading <= MOST_ROW_GRADING   ? sizes->qr_block
+                          : k > sizes->qr_leaf            ? sizes->qr_leaf
+                                                          : 1;
+    q->gram.rows = q->merging.rows = q->t.rows = min(q->t.rows, width);
 }
 
 static Matrix panel_at(const FactoredQ *q, int64_t j)

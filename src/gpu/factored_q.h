@@ -10,6 +10,7 @@ enum { MOST_RUNS = 32 };
 typedef struct {
     Matrix v, tau;           /* v is padded */
     Matrix gram, t, merging; /* a block for each panel */
+    Matrix exponents;
     ReflectorWork work;
     int64_t run;     /* the most columns in one product */
     int64_t earlier; /* the reflectors before these, if they are part of a larger Q */
@@ -21,6 +22,10 @@ FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n);
 
 /* With panels of a given width, and up to run columns in a product. */
 FactoredQ carve_factored_q_as(Call *call, Matrix v, Matrix tau, int64_t width, int64_t run);
+
+/* For a C whose small rows must keep their digits. v has the first of k reflectors, which show whether the
+ * rows are graded. It comes before form_factors. */
+void narrow_for_grading(Call *call, FactoredQ *q, int64_t k);
 
 /* It comes before any product, and overwrites v from its diagonal up. */
 void form_factors(Call *call, const FactoredQ *q);

@@ -49,7 +49,7 @@ static HostMatrix host_run_at(const Workspace *w, HostMatrix c, int64_t j)
 /* c := Q c or Q^H c */
 static int64_t multiply(Call *call, HostMatrix v, HostMatrix tau, bool adjoint, HostMatrix c)
 {
-    const Workspace w = prepare(call, v, tau, c.cols);
+    Workspace w = prepare(call, v, tau, c.cols);
     const Ticket reflectors = last_transfer(call);
     Ticket arrivals[MOST_RUNS] = {0};
 
@@ -58,6 +58,7 @@ static int64_t multiply(Call *call, HostMatrix v, HostMatrix tau, bool adjoint, 
     for (int64_t j = 0; j < c.cols; j += w.q.run)
         arrivals[j / w.q.run] = upload(call, host_run_at(&w, c, j), run_at(&w, j), WHOLE);
     await(call, reflectors);
+    narrow_for_grading(call, &w.q, v.cols);
     form_factors(call, &w.q);
 
     for (int64_t j = 0; j < c.cols; j += w.q.run) {
@@ -154,13 +155,16 @@ Driver drive_ormlq __attribute__((alias("drive_ormqr")));
 int64_t stream_ormqr(Call *call, const Problem *p)
 {
     const HostMatrix c = operand(p);
-    const StreamedQr s = start_streaming(call, p, reflectors(p), false, c.cols);
+    StreamedQr s = start_streaming(call, p, reflectors(p), false, c.cols);
+    FactoredQ *const q = &s.windows.on->q;
 
     if (failed(call))
         return 0;
     upload(call, taus(p), s.factors.tau, WHOLE);
     scan(call, s.factors.host, STRICTLY_LOWER, false);
     scan(call, c, WHOLE, false);
+    await(call, reload(call, host_block(s.factors.host, 0, 0, c.rows, q->v.cols), q->v, STRICTLY_LOWER));
+    narrow_for_grading(call, q, p->k);
     for (int64_t j = 0; j < c.cols && !failed(call); j += s.slab) {
         const Windows w = with_columns(&s.windows, j, min(s.slab, c.cols - j));
 

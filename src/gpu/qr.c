@@ -44,8 +44,7 @@ Qr carve_qr_in(Call *call, Matrix a, QrShape s)
 
 bool has_graded_rows(Call *call, Matrix a, Matrix work)
 {
-    enum { MOST_GRADING = 10 };
-    return grading_of(call, a, true, work) > MOST_GRADING;
+    return grading_of(call, a, true, work) > MOST_ROW_GRADING;
 }
 
 void narrow_panels(const Call *call, Qr *qr)

@@ -27,8 +27,7 @@ Qr carve_qr(Call *call, QrShape shape);
 /* Around a padded matrix that has its memory already. */
 Qr carve_qr_in(Call *call, Matrix a, QrShape shape);
 
-/* A panel leaves errors of the size of the largest row that it eliminates in the smallest. So if the rows
- * differ much in size, panels as narrow as LAPACK's keep more digits. work is two INT32s. */
+/* Whether they exceed MOST_ROW_GRADING. work is two INT32s. */
 bool has_graded_rows(Call *call, Matrix a, Matrix work);
 void narrow_panels(const Call *call, Qr *qr);
 

@@ -43,6 +43,23 @@ typedef struct {
     int bandwidth; /* of a Hermitian matrix; for another, whether its rows are scaled and not its columns */
 } Input;
 
+/* Any other Q would mix the large rows of C into the small ones, and leave no digits to lose. */
+static void take_uneven_reflectors(Call *call, Input input, uint64_t seed)
+{
+    const Dense v = view(call, A);
+    Call source = new_call(sized(plain_shape(GEQRF, v.precision), v.m, v.n), TIGHT, seed);
+
+    make_uneven(view(&source, A), whole(v.m, v.n), input.kind, input.bandwidth);
+    use_optimal_work(&source);
+    run_reference(&source);
+    for (int j = 0; j < v.n; j++) {
+        set(view(call, TAU), j, 0, get(view(&source, TAU), j, 0));
+        for (int i = j + 1; i < v.m; i++)
+            set(v, i, j, get(view(&source, A), i, j));
+    }
+    release_call(&source);
+}
+
 static Call uneven_case(Shape s, Input input, uint64_t seed)
 {
     Call call = start_case(s, seed);
@@ -51,6 +68,8 @@ static Call uneven_case(Shape s, Input input, uint64_t seed)
         make_hermitian_uneven(&call, input.kind, input.bandwidth);
         return call;
     }
+    if (s.routine == ORMQR)
+        take_uneven_reflectors(&call, input, seed + SEEDS);
     for (Slot slot = s.routine == ORMQR ? B : A; slot <= B; slot++)
         if (slot == A || s.routine != GELS || input.bandwidth)
             make_uneven(view(&call, slot), call.arrays[slot].read, input.kind, input.bandwidth);
@@ -461,6 +480,20 @@ TEST(ormqr_keeps_the_references_digits)
 {
     EACH_VARIANT(s, ORMQR, ORMQR)
         compare_on_general_input(s, &(Family){multiply_by_q, judge_b});
+}
+
+/* With multiply_wide_from=1, so few columns meet the panels of a large product. */
+TEST(products_keep_their_digits_beyond_the_widest_panel)
+{
+    const int k = sizes()->qr_wide_block + 2 * sizes()->qr_leaf;
+
+    EACH_VARIANT(s, ORMQR, ORMQR)
+        if (s.side == 'L') {
+            Shape shape = sized(s, k, k);
+            shape.n = 8;
+            compare(shape, (Input){SCATTERED, true}, &(Family){multiply_by_q, judge_b});
+            compare(shape, (Input){RISING, true}, &(Family){multiply_by_q, judge_b});
+        }
 }
 
 TEST(tpmqrt_keeps_the_references_digits)

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The numeric tests, under each tuning that changes which kernels run.
-: "${tree:?}" "${scratch:?}" "${on_emulator:?}" # from test/run
+: "${tree:?}" "${scratch:?}" "${on_emulator:?}" "${full?}" # from test/run
 
 # each_kernel NAME [SETTING=VALUE]...: batches under each pin, also with the hard cases of single calls.
 each_kernel() {
@@ -23,6 +23,7 @@ suite_numeric() {
     # QR with the widths that a real card has.
     local wide=HOIST_TEST_TUNING=qr_block=256,qr_wide_from=12000,qr_inner_block=128,qr_leaf=32,qr_leading=8
     wide+=,qr_register_rows=9999,qr_split_rows=128,qr_update_depth=2048
+    local widest=qr_wide_block=512,multiply_wide_from=1
     # sytrd through two stages, and with the band that a real card has.
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)
     local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through)
@@ -44,6 +45,9 @@ suite_numeric() {
         run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
         run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
         TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel
+        TEST_PRECISIONS=${TEST_PRECISIONS:-s} run_tests 'emulator, widest panels' "${on_emulator[@]}" "$wide,$widest" "$program" widest_panel
+        [[ ! $full ]] || run_tests 'emulator, wide panels, every input' "${on_emulator[@]}" "$wide" TEST_EVERY_INPUT=1 \
+            TEST_PRECISIONS=dc "$program" {qr,gels}_keeps
         run_tests 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
         # The devices suite has the rest. These are here for the builds with sanitizers.
         TEST_WAY=devices=3 run_tests 'emulator, three devices' "${on_emulator[@]}" HOIST_DEVICES=0,0,0 "$program" devices_take
@@ -58,6 +62,7 @@ suite_numeric() {
         run_tests 'gpu, little memory' "${tight[@]}"
         run_tests 'gpu, small blocks, two stages' "${staged[@]}"
         run_tests 'gpu, two stages' "$early" "$program" sytrd_ eigensolvers
+        run_tests 'gpu, widest panels' HOIST_TEST_TUNING=$widest "$program" widest_panel
         each_kernel gpu
         run_tests gpu "$program"
     fi

@@ -182,6 +182,62 @@ __global__ void __launch_bounds__(Panel::THREADS, Panel::blocks_with(FACTOR_REGI
         store_info(p, block_index(), info);
 }
 
+// Zero rows do not count. The barriers publish the warps' findings, and free shared memory again.
+template <class T>
+DEVICE bool has_graded_rows(const Strided<T> &v)
+{
+    Pair<uint32_t> *const found = reinterpret_cast<Pair<uint32_t> *>(shared_memory());
+    uint32_t most = 0, least_inverted = 0;
+
+#pragma unroll 2
+    for (int i = GRADING_SAMPLE + thread_index(); i < v.rows; i += thread_count()) {
+        T row[GRADING_SAMPLE] = {};
+        uint32_t exponent = 0;
+
+        v.load({i, 0, 0, 1, v.cols}, row);
+#pragma unroll
+        for (const T element : row)
+            exponent = larger(exponent, biased_exponent(element));
+        most = larger(most, exponent);
+        least_inverted = larger(least_inverted, exponent ? ~exponent : 0);
+    }
+    const Pair<uint32_t> of_warp = {warp_max(most), warp_max(least_inverted)};
+    if (lane_index() == 0)
+        found[warp_index()] = of_warp;
+    sync_block();
+    for (int w = 0; w < warp_count(); w++) {
+        most = larger(most, found[w].first);
+        least_inverted = larger(least_inverted, found[w].second);
+    }
+    sync_block();
+    return most > 0 && most - ~least_inverted > MOST_ROW_GRADING;
+}
+
+// LAPACK's ormqr applies so many reflectors one by one, which keeps more digits of graded rows.
+constexpr int FEW_REFLECTORS = 32;
+
+template <class T>
+__global__ void __launch_bounds__(block_size(128), 4)
+    multiply_by_few_kernel(const __grid_constant__ BatchArguments p)
+{
+    const auto operand = [&](BatchSlot slot) { return item_of<T>(p, slot, block_index()); };
+    const bool is_graded = has_graded_rows(operand(BATCH_A)), adjoint = p.problem.adjoint != p.problem.right;
+    const Strided<T> v = operand(BATCH_A), tau = operand(BATCH_TAU), c = operand(BATCH_B);
+
+    if (is_graded) {
+        for (int column = warp_index(); column < c.cols; column += warp_count())
+            for (int step = 0; step < tau.rows; step++) {
+                const int j = adjoint ? step : tau.rows - 1 - step;
+                warp_reflect(v.column(j), j, mirrored(tau.get(j), adjoint), c.column(column));
+            }
+    } else {
+        auto shared = carve_shared<Shared<T, MULTIPLY_TILES<T>>>(p.panel_rows, p.panel_width, 0);
+        multiply_by_q(shared.reflector, p.panel_width, v, tau, adjoint, c, all_columns);
+    }
+    if (thread_index() == 0)
+        store_info(p, block_index(), 0);
+}
+
 // orgqr puts columns of the identity in the place of each panel's reflectors, and at first also after them.
 template <class T>
 __global__ void __launch_bounds__(block_size(128), 4)
@@ -246,11 +302,14 @@ template <class T>
 bool plan_multiply(const Call *call, Plan &plan)
 {
     BatchArguments &p = plan.p;
-    const int columns = p.operands[p.problem.operation == OPERATION_orgqr ? BATCH_A : BATCH_B].cols;
+    const bool generates = p.problem.operation == OPERATION_orgqr;
+    const int columns = p.operands[generates ? BATCH_A : BATCH_B].cols, k = p.operands[BATCH_TAU].rows;
+    const auto kernel =
+        !generates && k > 1 && k <= FEW_REFLECTORS ? multiply_by_few_kernel<T> : multiply_kernel<T>;
 
     p.panel_rows = p.operands[BATCH_A].rows;
     const int64_t threads = WARP * larger(divide_up(columns, 16), divide_up(p.panel_rows, 64));
-    return use_if_it_fits<T, MULTIPLY_TILES<T>>(call, plan, multiply_kernel<T>,
+    return use_if_it_fits<T, MULTIPLY_TILES<T>>(call, plan, kernel,
                                                 int(smaller<int64_t>(threads, block_size(128))), 0);
 }
 

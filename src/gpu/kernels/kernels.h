@@ -66,6 +66,11 @@ void sum_parts(Call *call, Matrix parts, Matrix sum);
 /* product := t^H (the sum of the parts), for upper triangular t of an order up to QR_LEAF_COLUMNS. */
 void sum_parts_and_multiply(Call *call, Matrix parts, Matrix t, Matrix product);
 
+/* A block of reflectors leaves errors of the size of the largest row that it eliminates in the smallest. So
+ * if the rows differ by more powers of two than this, blocks as narrow as LAPACK's keep more digits. So many
+ * reflectors are a sample that shows it. */
+enum { MOST_ROW_GRADING = 10, GRADING_SAMPLE = 8 };
+
 /* merge_factors.cu */
 
 /* Each of these matrices is a row of square blocks, as high as they are wide, of which the last may be cut
