@@ -66,12 +66,9 @@ void form_factors(Call *call, const FactoredQ *q)
 
 static void apply_panel(Call *call, const FactoredQ *q, Op op, int64_t j, Matrix c)
 {
-    const Matrix v = panel_at(q, j), t = block(q->t, 0, j, v.cols, v.cols);
-
-    if (op == ADJOINT && q->earlier + j == 0)
-        apply_first_reflectors(call, v, t, c, &q->work);
-    else
-        apply_reflectors(call, op, v, t, corner(c, j, 0), &q->work);
+    const Matrix v = panel_at(q, j);
+    apply_part_of_q(call, op, q->earlier + j, v, block(q->t, 0, j, v.cols, v.cols), corner(c, j, 0),
+                    &q->work);
 }
 
 void multiply_by_q(Call *call, const FactoredQ *q, Op op, Matrix c)

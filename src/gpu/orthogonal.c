@@ -163,7 +163,8 @@ int64_t stream_ormqr(Call *call, const Problem *p)
     upload(call, taus(p), s.factors.tau, WHOLE);
     scan(call, s.factors.host, STRICTLY_LOWER, false);
     scan(call, c, WHOLE, false);
-    await(call, reload(call, host_block(s.factors.host, 0, 0, c.rows, q->v.cols), q->v, STRICTLY_LOWER));
+    const Matrix sample = columns(q->v, 0, min(GRADING_SAMPLE, q->v.cols));
+    await(call, reload(call, host_block(s.factors.host, 0, 0, c.rows, sample.cols), sample, STRICTLY_LOWER));
     narrow_for_grading(call, q, p->k);
     for (int64_t j = 0; j < c.cols && !failed(call); j += s.slab) {
         const Windows w = with_columns(&s.windows, j, min(s.slab, c.cols - j));

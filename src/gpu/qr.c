@@ -127,7 +127,7 @@ static void absorb(Call *call, const Qr *qr, Span span, Span part)
 
     /* LAPACK applies so few reflectors one by one. More it takes in blocks like our leaves. */
     if (part.first == 0 && qr->tau.rows <= tuning(call)->qr_inner_block) {
-        apply_first_reflectors(call, v, square(qr->t, part), c, &qr->foreground);
+        apply_part_of_q(call, ADJOINT, 0, v, square(qr->t, part), c, &qr->foreground);
         return;
     }
     const Matrix weights = reflector_weights(call, ADJOINT, v, square(qr->t, part), c, &qr->foreground);
@@ -170,13 +170,9 @@ void qr_factor_columns(Call *call, const Qr *qr, int64_t j)
 static void update(Call *call, const Qr *qr, Span panel, int64_t first, int64_t end,
                    const ReflectorWork *work)
 {
-    const Matrix v = vectors(qr, panel), t = square(qr->t, panel),
-                 c = block(qr->a, panel.first, first, v.rows, end - first);
-
-    if (panel.first == 0)
-        apply_first_reflectors(call, v, t, c, work);
-    else
-        apply_reflectors(call, ADJOINT, v, t, c, work);
+    const Matrix v = vectors(qr, panel);
+    apply_part_of_q(call, ADJOINT, panel.first, v, square(qr->t, panel),
+                    block(qr->a, panel.first, first, v.rows, end - first), work);
 }
 
 void qr_factor_panel(Call *call, const Qr *qr, Matrix a, Matrix tau)

@@ -96,11 +96,12 @@ void apply_reflectors(Call *call, Op op, Matrix v, Matrix t, Matrix c, const Ref
         gemm(call, PLAIN, PLAIN, -1, v, reflector_weights(call, op, v, t, c, work), 1, c);
 }
 
-void apply_first_reflectors(Call *call, Matrix v, Matrix t, Matrix c, const ReflectorWork *work)
+void apply_part_of_q(Call *call, Op op, int64_t earlier, Matrix v, Matrix t, Matrix c,
+                     const ReflectorWork *work)
 {
-    const int64_t k = min(tuning(call)->qr_leading, v.cols);
+    const int64_t k = op == ADJOINT && earlier == 0 ? min(tuning(call)->qr_leading, v.cols) : v.cols;
 
-    apply_reflectors(call, ADJOINT, columns(v, 0, k), block(t, 0, 0, k, k), c, work);
+    apply_reflectors(call, op, columns(v, 0, k), block(t, 0, 0, k, k), c, work);
     if (k < v.cols)
-        apply_reflectors(call, ADJOINT, corner(v, k, k), corner(t, k, k), corner(c, k, 0), work);
+        apply_reflectors(call, op, corner(v, k, k), corner(t, k, k), corner(c, k, 0), work);
 }

@@ -29,10 +29,10 @@ Matrix reflector_weights(Call *call, Op op, Matrix v, Matrix t, Matrix c, const 
 /* C := op(H) C */
 void apply_reflectors(Call *call, Op op, Matrix v, Matrix t, Matrix c, const ReflectorWork *work);
 
-/* C := H^H C, for the first panel of a factorization. All the products of a block round at the size that C
- * had before it. A mean, or another dominant part of the data, is gone after a few reflectors, so those go
- * ahead.
- */
-void apply_first_reflectors(Call *call, Matrix v, Matrix t, Matrix c, const ReflectorWork *work);
+/* The same for a block that has so many of Q's reflectors before it. All the products of a block round at the
+ * size that C had before it. A mean, or another dominant part of the data, is gone after the first few
+ * reflectors of Q^H, so those go ahead. */
+void apply_part_of_q(Call *call, Op op, int64_t earlier, Matrix v, Matrix t, Matrix c,
+                     const ReflectorWork *work);
 
 #endif

@@ -78,11 +78,7 @@ static PanelCopy copy_panel(Call *call, const SpreadQr *s, int device, int64_t j
 static void update(Call *call, const SpreadQr *s, PanelCopy panel, Range range, const ReflectorWork *work)
 {
     const Matrix c = corner(own_columns(&s->a, panel.device, range.first, range.end), panel.j, 0);
-
-    if (panel.j == 0)
-        apply_first_reflectors(call, panel.v, panel.t, c, work);
-    else
-        apply_reflectors(call, ADJOINT, panel.v, panel.t, c, work);
+    apply_part_of_q(call, ADJOINT, panel.j, panel.v, panel.t, c, work);
 }
 
 /* Columns that have just arrived catch up with the panels before j. */

@@ -52,11 +52,8 @@ static void take_uneven_reflectors(Call *call, Input input, uint64_t seed)
     make_uneven(view(&source, A), whole(v.m, v.n), input.kind, input.bandwidth);
     use_optimal_work(&source);
     run_reference(&source);
-    for (int j = 0; j < v.n; j++) {
-        set(view(call, TAU), j, 0, get(view(&source, TAU), j, 0));
-        for (int i = j + 1; i < v.m; i++)
-            set(v, i, j, get(view(&source, A), i, j));
-    }
+    take_input(call, A, &source, A);
+    take_input(call, TAU, &source, TAU);
     release_call(&source);
 }
 

@@ -114,6 +114,9 @@ typedef enum { GUARDED, TIGHT } Storage;
 /* On random input, with the least LWORK. */
 Call new_call(Shape shape, Storage storage, uint64_t seed);
 
+/* What the call reads in one of its arrays := the same part of another call's array */
+void take_input(Call *call, Slot slot, const Call *producer, Slot from);
+
 Dense view(const Call *call, Slot slot);
 
 /* Those that a finished call has found, as they are stored. */

@@ -233,7 +233,7 @@ static void make_unitary(Dense z)
     free(v);
 }
 
-static void take_input(Call *call, Slot slot, const Call *producer, Slot from)
+void take_input(Call *call, Slot slot, const Call *producer, Slot from)
 {
     const Region region = call->arrays[slot].read;
     Number *x = allocate((size_t)region.m, sizeof *x);

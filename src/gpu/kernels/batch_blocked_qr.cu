@@ -226,10 +226,7 @@ __global__ void __launch_bounds__(block_size(128), 4)
 
     if (is_graded) {
         for (int column = warp_index(); column < c.cols; column += warp_count())
-            for (int step = 0; step < tau.rows; step++) {
-                const int j = adjoint ? step : tau.rows - 1 - step;
-                warp_reflect(v.column(j), j, mirrored(tau.get(j), adjoint), c.column(column));
-            }
+            warp_apply_q(v, tau.data, tau.rows, adjoint, c.column(column));
     } else {
         auto shared = carve_shared<Shared<T, MULTIPLY_TILES<T>>>(p.panel_rows, p.panel_width, 0);
         multiply_by_q(shared.reflector, p.panel_width, v, tau, adjoint, c, all_columns);
