@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backend.h"
 #include "call_sites.h"
 #include "objects.h"
 #include "prototypes.h"
@@ -52,14 +53,24 @@ static bool needs_system_lapack(ObjectList objects, const void *object)
     return false;
 }
 
-/* A plugin that brings hoist may have a constructor that waits for other threads' calls, and those could not
- * load anything. At the program's start they can, and libc has not even set environ. */
-__attribute__((constructor)) static void load_for_plugin(void)
+static void load_for_plugins(void)
 {
-    const ObjectList objects = environ ? list_objects() : (ObjectList){0};
+    const ObjectList objects = list_objects();
 
     for (size_t i = objects.initial; i < objects.count; i++)
         if (needs_system_lapack(objects, objects.at[i]))
             load_system_lapack();
     free((void *)objects.at);
+}
+
+/* A plugin's constructor may wait for other threads' calls, and those could not load anything. So LAPACK is
+ * loaded before it runs: the start files make every object call this hook first, if anything defines it. The
+ * shim's own call comes before libc has set environ, and before a sanitizer has started. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the start files' name
+EXPORT __attribute__((no_sanitize("address", "thread"))) void __gmon_start__(void);
+
+void __gmon_start__(void)
+{
+    if (environ && is_linked_to_shim(__builtin_return_address(0)))
+        load_for_plugins();
 }

@@ -95,6 +95,8 @@ test_probes() {
         timeout 20 ./loader open=./liblp64.so open=./constructing-alone.so
     prints a_constructor_may_wait_for_a_call_whose_lapack_is_dropped forwarded:25 "${system[@]}" LD_PRELOAD= \
         timeout 20 ./loader open=./constructing-alone.so
+    prints a_constructor_may_wait_for_a_call_whose_lapack_is_dropped_under_a_preload forwarded:25 "${system[@]}" \
+        timeout 20 ./loader open=./constructing-alone.so
     prints a_missing_lapack_is_named 'hoist: dgeqrf_ was called, but no LAPACK*; link with *' \
         "${system[@]/=/=empty-}" ./loader open=./underlinked.so call
 }
@@ -168,7 +170,7 @@ test_batches() {
 test_exports() {
     local routine expected
     mapfile -t expected < <(grep -o '\bhoist_[a-z_]*(' "$tree/hoist.h" | tr -d '(')
-    expected+=({s,d,c,z}gels_batch_strided{,_} scipy_{d,z}copy_64_ hoist_wrap_lapack)
+    expected+=({s,d,c,z}gels_batch_strided{,_} scipy_{d,z}copy_64_ hoist_wrap_lapack __gmon_start__)
     while read -r routine; do
         expected+=({,scipy_}"$routine"{_,_64_})
     done < <(grep '^|' "$tree/routines.md" | grep -o '`[a-z][a-z0-9]*' | tr -d '`')
