@@ -32,20 +32,23 @@ FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n)
 
 /* The error grows with a panel's width and with the grading. LAPACK takes blocks as wide as our leaves, and
  * goes one by one if there is only one such block. */
-void narrow_for_grading(Call *call, FactoredQ *q, int64_t k)
+static int64_t safe_width(Call *call, const FactoredQ *q, int64_t k)
 {
     enum { MOST_FOR_WIDE_PANELS = 6 };
     const Tuning *sizes = tuning(call);
     const int64_t sample = min(min(GRADING_SAMPLE, q->v.cols), q->v.rows / 2);
 
-    if (sample == 0)
-        return;
+    if (k <= sizes->qr_leaf)
+        return 1;
     const int grading = grading_of(call, corner(columns(q->v, 0, sample), sample, 0), true, q->exponents);
-    const int64_t width = grading <= MOST_FOR_WIDE_PANELS ? q->t.rows
-                          : grading <= MOST_ROW_GRADING   ? sizes->qr_block
-                          : k > sizes->qr_leaf            ? sizes->qr_leaf
-                                                          : 1;
-    q->gram.rows = q->merging.rows = q->t.rows = min(q->t.rows, width);
+    if (grading <= MOST_FOR_WIDE_PANELS)
+        return q->t.rows;
+    return grading <= MOST_ROW_GRADING ? sizes->qr_block : sizes->qr_leaf;
+}
+
+void narrow_for_accuracy(Call *call, FactoredQ *q, int64_t k)
+{
+    q->gram.rows = q->merging.rows = q->t.rows = min(q->t.rows, safe_width(call, q, k));
 }
 
 static Matrix panel_at(const FactoredQ *q, int64_t j)

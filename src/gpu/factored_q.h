@@ -23,9 +23,9 @@ FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n);
 /* With panels of a given width, and up to run columns in a product. */
 FactoredQ carve_factored_q_as(Call *call, Matrix v, Matrix tau, int64_t width, int64_t run);
 
-/* For a C whose small rows must keep their digits. v needs only the first GRADING_SAMPLE of k reflectors,
- * which show whether the rows are graded. It comes before form_factors. */
-void narrow_for_grading(Call *call, FactoredQ *q, int64_t k);
+/* For a C that must keep the digits that it keeps in LAPACK. v needs only the first GRADING_SAMPLE of k
+ * reflectors, which show whether the rows are graded. It comes before form_factors. */
+void narrow_for_accuracy(Call *call, FactoredQ *q, int64_t k);
 
 /* It comes before any product, and overwrites v from its diagonal up. */
 void form_factors(Call *call, const FactoredQ *q);

@@ -58,7 +58,7 @@ static int64_t multiply(Call *call, HostMatrix v, HostMatrix tau, bool adjoint, 
     for (int64_t j = 0; j < c.cols; j += w.q.run)
         arrivals[j / w.q.run] = upload(call, host_run_at(&w, c, j), run_at(&w, j), WHOLE);
     await(call, reflectors);
-    narrow_for_grading(call, &w.q, v.cols);
+    narrow_for_accuracy(call, &w.q, v.cols);
     form_factors(call, &w.q);
 
     for (int64_t j = 0; j < c.cols; j += w.q.run) {
@@ -165,7 +165,7 @@ int64_t stream_ormqr(Call *call, const Problem *p)
     scan(call, c, WHOLE, false);
     const Matrix sample = columns(q->v, 0, min(GRADING_SAMPLE, q->v.cols));
     await(call, reload(call, host_block(s.factors.host, 0, 0, c.rows, sample.cols), sample, STRICTLY_LOWER));
-    narrow_for_grading(call, q, p->k);
+    narrow_for_accuracy(call, q, p->k);
     for (int64_t j = 0; j < c.cols && !failed(call); j += s.slab) {
         const Windows w = with_columns(&s.windows, j, min(s.slab, c.cols - j));
 

@@ -426,30 +426,31 @@ static Call case_with_a_mean(Shape s, uint64_t seed)
     return call;
 }
 
-static long double squared_error(const Call *call, Solution exact)
-{
-    long double sum = 0;
+typedef struct {
+    long double own, references;
+} SquaredErrors;
 
-    for (int j = 0; j < call->shape.nrhs; j++)
-        for (int i = 0; i < call->shape.n; i++)
-            sum += powl(cabsl(get(view(call, B), i, j) - *at(exact.numbers, i, j)), 2);
-    return sum;
+/* Of the first rows of B. It releases the trial. */
+static void add_errors(SquaredErrors *sums, Trial trial, int rows)
+{
+    for (int j = 0; j < trial.exact.numbers.n; j++)
+        for (int i = 0; i < rows; i++) {
+            const Wide exact = *at(trial.exact.numbers, i, j);
+            sums->own += powl(cabsl(get(view(&trial.own, B), i, j) - exact), 2);
+            sums->references += powl(cabsl(get(view(&trial.reference, B), i, j) - exact), 2);
+        }
+    release_trial(&trial);
 }
 
 static void compare_with_a_mean(Shape s, int m, int n, double times_worse)
 {
     Shape shape = sized(s, m, n);
-    long double own = 0, references = 0;
+    SquaredErrors sums = {0};
 
     shape.nrhs = 8;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        Trial trial = run_trial(case_with_a_mean(shape, seed), solve_gels);
-
-        own += squared_error(&trial.own, trial.exact);
-        references += squared_error(&trial.reference, trial.exact);
-        release_trial(&trial);
-    }
-    EXPECT_AT_MOST((double)sqrtl(own), times_worse * (double)sqrtl(references));
+    for (uint64_t seed = 1; seed <= SEEDS; seed++)
+        add_errors(&sums, run_trial(case_with_a_mean(shape, seed), solve_gels), n);
+    EXPECT_AT_MOST((double)sqrtl(sums.own / sums.references), times_worse);
 }
 
 /* The reference applies these reflectors one by one, which no block quite equals until its long sums cost
@@ -477,6 +478,20 @@ TEST(ormqr_keeps_the_references_digits)
 {
     EACH_VARIANT(s, ORMQR, ORMQR)
         compare_on_general_input(s, &(Family){multiply_by_q, judge_b});
+}
+
+/* The reference applies them one by one. As a block they have up to half as much error again. */
+TEST(few_reflectors_are_applied_as_accurately_as_by_the_reference)
+{
+    const int k = sizes()->qr_leaf;
+
+    EACH_VARIANT(s, ORMQR, ORMLQ) {
+        SquaredErrors sums = {0};
+
+        for (uint64_t seed = 1; seed <= 30; seed++)
+            add_errors(&sums, run_trial(start_case(sized(s, k, k), seed), multiply_by_q), k);
+        EXPECT_AT_MOST((double)sqrtl(sums.own / sums.references), 1.15);
+    }
 }
 
 /* With multiply_wide_from=1, so few columns meet the panels of a large product. */

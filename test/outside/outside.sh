@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # NumPy's and SciPy's own tests of linalg, with every call offloaded. None may fail that passes without hoist.
-: "${tree:?}" "${hoist:?}" "${scratch:?}" "${on_emulator:?}" "${full?}" # from test/run
+: "${hoist:?}" "${scratch:?}" "${on_emulator:?}" "${full?}" # from test/run
 
 # failures PYTHON MODULES [SETTING=VALUE]...: their names, sorted. A run that does not come to its end counts as one.
 failures() {
@@ -13,16 +13,11 @@ failures() {
 
 # their_tests NAME PYTHON MODULES [SETTING=VALUE]...
 their_tests() {
-    local log=$scratch/log summary name new=
+    local log=$scratch/log summary new=
     rm -f "$log"
     failures "$2" "$3" LD_PRELOAD="$hoist" HOIST_MODE=gpu HOIST_LOG="$log" "${@:4}" >"$scratch/with"
     summary="$(tail -n 1 "$scratch/output"), $(grep -c route=gpu "$log") calls offloaded"
-    if [[ -s $scratch/with ]]; then
-        # The manual lists those that depend on one LAPACK's rounding or signs.
-        for name in $(failures "$2" "$3" | comm -23 "$scratch/with" -); do
-            grep -q -F "\`$name\`" "$tree/testing.md" || new+=$name$'\n'
-        done
-    fi
+    [[ ! -s $scratch/with ]] || new=$(failures "$2" "$3" | comm -23 "$scratch/with" -)
     new+=$(grep route=cpu "$log" | grep -m 3 -v -E 'reason=(query|invalid|empty|not-finite|forked)')
     [[ -z $new ]] && grep -q route=gpu "$log"
     verdict "$1: $3 in $2 ($summary)" $? "$new"
