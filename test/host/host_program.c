@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -63,16 +64,29 @@ static _Thread_local bool is_jumper;
 
 static void jump(int signal)
 {
+    static const char astray[] = "the alarm went to another thread\n";
+
     if (!is_jumper)
-        _exit(EXIT_FAILURE);
+        _exit(write(STDERR_FILENO, astray, sizeof astray - 1) < 0 ? 2 : EXIT_FAILURE);
     siglongjmp(back, signal);
 }
 
-static void *stand_by(void *unused)
+static void *stand_by(void *started)
 {
+    sem_post(started);
     for (;;)
         pause();
-    return unused;
+    return NULL;
+}
+
+/* A thread that is still starting takes any signal that is pending for the process. */
+static bool start_standing_by(void)
+{
+    static sem_t started;
+    pthread_t thread;
+
+    return sem_init(&started, 0, 0) == 0 && pthread_create(&thread, NULL, stand_by, &started) == 0 &&
+           sem_wait(&started) == 0;
 }
 
 static bool is_left_alone(void)
@@ -94,7 +108,7 @@ static bool time_out(void)
     void *result = NULL;
 
     is_jumper = true;
-    is_right = solve() && pthread_create(&other, NULL, stand_by, NULL) == 0;
+    is_right = solve() && start_standing_by();
     signal(SIGALRM, jump);
     for (limit = 1000; limit < 200000 && is_right; limit *= 2) {
         if (!sigsetjmp(back, true))
