@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -40,9 +41,10 @@ static bool has_text(Image file, const char *text)
     return memmem(file.bytes, file.size, text, strlen(text)) != NULL;
 }
 
+/* The shim also defines a hook that every program imports, whose name starts with an underscore. */
 static bool is_intercepted(const char *name, Shim shim)
 {
-    return name[0] && name[strlen(name) - 1] == '_' &&
+    return isalpha((unsigned char)name[0]) && name[strlen(name) - 1] == '_' &&
            object_at(dlsym(shim.handle, name)).start == object_at(dlsym(shim.handle, "hoist_version")).start;
 }
 

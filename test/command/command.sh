@@ -74,6 +74,7 @@ test_doctor() {
         "${doctor[@]}" ./linked-telling
     ! env "${doctor[@]}" "$tree/mocks/linked-telling" | grep 'constructor has run'
     verdict doctor_only_reads_a_programs_libraries $?
+    gives doctor_knows_a_program_without_lapack 1 '*it is not linked to a LAPACK*' "${doctor[@]}" printenv
     gives doctor_cannot_see_into_a_script 1 '*may load or start one later*no card*' "${doctor[@]}" "$tree/water"
     install -m 4755 "$tree/bin/demo" "$copy"
     gives doctor_knows_a_setuid_program 1 '*CPU: it is setuid*' "${doctor[@]}" "$copy"
