@@ -1,6 +1,5 @@
 #include "program.h"
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -44,7 +43,7 @@ static bool has_text(Image file, const char *text)
 /* The shim also defines a hook that every program imports, whose name starts with an underscore. */
 static bool is_intercepted(const char *name, Shim shim)
 {
-    return isalpha((unsigned char)name[0]) && name[strlen(name) - 1] == '_' &&
+    return name[0] && name[0] != '_' && name[strlen(name) - 1] == '_' &&
            object_at(dlsym(shim.handle, name)).start == object_at(dlsym(shim.handle, "hoist_version")).start;
 }
 
