@@ -217,6 +217,7 @@ KERNELS = \
 	src/gpu/kernels/sytrf_panel.cu \
 	src/gpu/kernels/sytrf_place.cu \
 	src/gpu/kernels/sytrs_steps.cu \
+	src/gpu/kernels/thin_products.cu \
 	src/gpu/kernels/unpivoted_leaf.cu
 KERNEL_HEADERS_LIST = \
 	src/gpu/kernels/band.cuh \

@@ -49,6 +49,17 @@ int64_t columns_of(Matrix a, Op op)
     return op == PLAIN ? a.cols : a.rows;
 }
 
+// As on the card, each real product of a complex one is rounded into the sum by itself.
+template <class T>
+void accumulate(T &sum, T a, T b)
+{
+    if constexpr (std::is_floating_point_v<T>)
+        sum += a * b;
+    else
+        sum = {sum.real() + a.real() * b.real() - a.imag() * b.imag(),
+               sum.imag() + a.real() * b.imag() + a.imag() * b.real()};
+}
+
 template <class T>
 void multiply(const Product &p, Matrix a, Matrix b, Matrix c)
 {
@@ -57,7 +68,7 @@ void multiply(const Product &p, Matrix a, Matrix b, Matrix c)
         for (int64_t i = 0; i < c.rows; i++) {
             T sum = 0, &result = stored<T>(c, i, j);
             for (int64_t k = 0; k < columns_of(a, p.op_a); k++)
-                sum += element<T>(a, p.op_a, i, k) * element<T>(b, p.op_b, k, j);
+                accumulate(sum, element<T>(a, p.op_a, i, k), element<T>(b, p.op_b, k, j));
             result = Real(p.alpha) * sum + (p.beta == 0 ? T(0) : Real(p.beta) * result);
         }
 }
@@ -80,7 +91,7 @@ void apply_triangle(const TriangularProduct &p, int64_t line)
         const int64_t i = upper == p.inverse ? n - 1 - step : step;
         T sum = 0;
         for (int64_t k = upper ? i + 1 : 0; k < (upper ? n : i); k++)
-            sum += a(i, k) * x(k);
+            accumulate(sum, a(i, k), x(k));
         x(i) = p.inverse ? (x(i) - sum) / a(i, i) : x(i) * a(i, i) + sum;
     }
 }

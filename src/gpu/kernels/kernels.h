@@ -66,6 +66,14 @@ void sum_parts(Call *call, Matrix parts, Matrix sum);
 /* product := t^H (the sum of the parts), for upper triangular t of an order up to QR_LEAF_COLUMNS. */
 void sum_parts_and_multiply(Call *call, Matrix parts, Matrix t, Matrix product);
 
+/* thin_products.cu */
+
+enum { THIN_COLUMNS = 8 };
+
+/* Each of the parts := V^H C over height rows, or over those that are left. V has up to THIN_COLUMNS, and
+ * neither is empty. */
+void thin_products(Call *call, Matrix v, Matrix c, int64_t height, Matrix parts);
+
 /* A block of reflectors leaves errors of the size of the largest row that it eliminates in the smallest. So
  * if the rows differ by more powers of two than this, blocks as narrow as LAPACK's keep more digits. So many
  * reflectors are a sample that shows it. */
