@@ -114,13 +114,14 @@ static int64_t factor(Call *call, const Problem *p, bool lq)
         return 0;
 
     const Matrix v = below_spare_rows(shape, w.qr.a);
+    const Ticket pentagon = upload(call, b, v, part_of(shape));
     upload(call, a, w.a, UPPER);
-    upload(call, b, v, part_of(shape));
     clear_padding(call, w.qr.a);
     clear(call, w.t);
-    await_transfers(call);
 
+    await(call, pentagon);
     shape.width = safe_width(call, p, shape, v, w.exponents);
+    await_transfers(call);
     factor_panels(call, shape, &w, a);
     download(call, v, b, part_of(shape));
     form_gram(call, shape, v, w.gram, &w.gram_work);
@@ -190,8 +191,8 @@ static int64_t multiply(Call *call, const Problem *p, bool lq)
 
     upload(call, host_matrix(p->type, p->t, p->nb, p->k), w.given, upper_blocks(p->nb));
     const Ticket reflectors = upload(call, v, below_spare_rows(shape, w.v), part_of(shape));
+    const Ticket lower_rows = upload(call, b, below_spare_rows(shape, w.b), WHOLE);
     upload(call, a, w.a, WHOLE);
-    upload(call, b, below_spare_rows(shape, w.b), WHOLE);
     clear(call, rows(w.v, 0, shape.spare));
     clear_padding(call, w.v);
     clear_padding(call, w.b);
@@ -201,8 +202,10 @@ static int64_t multiply(Call *call, const Problem *p, bool lq)
         form_gram(call, shape, below_spare_rows(shape, w.v), w.gram, &w.work);
         merge_factors(call, w.given, w.gram, w.t, w.merging);
     }
-    await_transfers(call);
+    await(call, lower_rows);
     shape.width = safe_width(call, p, shape, below_spare_rows(shape, w.b), w.exponents);
+    await_transfers(call);
+
     const int64_t panels = divide_up(p->k, shape.width);
     for (int64_t i = 0; i < panels; i++) {
         const int64_t j = (adjoint ? i : panels - 1 - i) * shape.width, count = width_at(shape, j);

@@ -99,11 +99,11 @@ static void release_trial(Trial *trial)
 }
 
 /* The errors are geometric means, so they count the digits that are lost. */
-static void compare(Shape s, Input input, const Family *family)
+static void compare_within(double times_worse, uint64_t seeds, Shape s, Input input, const Family *family)
 {
     Errors own = {.least = {epsilon(s.precision), sqrt(s.n) * epsilon(s.precision)}}, references = own;
 
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    for (uint64_t seed = 1; seed <= seeds; seed++) {
         Trial trial = run_trial(uneven_case(s, input, seed), family->solve);
 
         family->judge(&trial.own, trial.exact, &own);
@@ -117,9 +117,14 @@ static void compare(Shape s, Input input, const Family *family)
             describe("%s itype=%d jobz=%c uplo=%c trans=%c m=%d n=%d, %s (%d), seeds 1 to %d, quarter %d of "
                      "the %s",
                      name_of(s).text, s.itype, s.jobz, s.uplo, s.trans, s.m, s.n, unevenness_name(input.kind),
-                     input.bandwidth, SEEDS, q, which == NUMBERS ? "numbers" : "vectors");
-            EXPECT_AT_MOST(error, TIMES_WORSE * reference);
+                     input.bandwidth, (int)seeds, q, which == NUMBERS ? "numbers" : "vectors");
+            EXPECT_AT_MOST(error, times_worse * reference);
         }
+}
+
+static void compare(Shape s, Input input, const Family *family)
+{
+    compare_within(TIMES_WORSE, SEEDS, s, input, family);
 }
 
 /* Eigenproblems */
@@ -266,6 +271,18 @@ TEST(sytrd_keeps_the_references_digits)
 {
     EACH_VARIANT(s, SYTRD, SYTRD)
         compare_on_hermitian_input(s, &(Family){solve_eigenproblem, judge_reduction});
+}
+
+/* At this order neither side delays its updates. The least asymmetry would cost a digit or more. */
+TEST(a_graded_matrix_stays_exactly_hermitian)
+{
+    if (sizes()->small && !getenv("TEST_AS_BATCH")) {
+        skip("small blocks delay the updates");
+        return;
+    }
+    EACH_VARIANT(s, SYTRD, SYTRD)
+        compare_within(3, 12, sized(s, 0, 32), (Input){SCATTERED, 3},
+                       &(Family){solve_eigenproblem, judge_reduction});
 }
 
 TEST(sygst_keeps_the_references_digits)

@@ -6,7 +6,7 @@
 each_kernel() {
     local kernel tuning
     local hard_cases=(any_scale dependent_columns as_it_is reflectors_that gels_is_stable gels_on_a_zero gels_reports
-        {qr,gels,ormqr,sytrd}_keeps q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
+        {qr,gels,ormqr,sytrd}_keeps exactly_hermitian q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
 
     for kernel in registers blocked shared global; do
         tuning=small
@@ -40,6 +40,7 @@ suite_numeric() {
     if has_emulator numeric; then
         run_tests emulator "${on_emulator[@]}" "$program" >"$scratch/beside" &
         run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every sytrd_keeps
+        run_tests 'emulator, all on chip' "${on_emulator[@]}" HOIST_TEST_TUNING=multiprocessors=4,sytrd_tail=150 "$program" exactly_hermitian
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"

@@ -122,13 +122,15 @@ private:
         x[I] = tile.row(I) >= k ? x[I] : 0;
         const Real<T> shift = -real(tau * tile.template product<I>(x, v));
         if (MAY_BE_GRADED && is_graded()) {
-            tile.template add_multiple<I>(x, v, T(shift / 2));
+#pragma unroll
+            for (int i = I; i < S::ROWS; i++)
+                x[i] = fused_sum(x[i], shift / 2, v[i]);
             each_trailing_column<J>(k, [&](int j, T v_j, bool trails) {
                 const Pair<T> at_column = {conjugate(v_j),
-                                           trails ? conjugate(along[j] + v_j * (shift / 2)) : 0};
+                                           trails ? conjugate(fused_sum(along[j], shift / 2, v_j)) : 0};
 #pragma unroll
                 for (int i = I; i < S::ROWS; i++)
-                    subtract_pair(tile.a[j][i], is_below_diagonal(i, j), {v[i], x[i]}, at_column);
+                    subtract_pair(tile.a[j][i], below_diagonal(i, j), {v[i], x[i]}, at_column);
             });
             return;
         }
@@ -149,11 +151,12 @@ private:
         }
     }
 
-    // Known to the compiler, except in the registers that the diagonal crosses.
-    DEVICE bool is_below_diagonal(int i, int j) const
+    // Only its sign is right, which the compiler knows except in the registers that the diagonal crosses.
+    DEVICE int below_diagonal(int i, int j) const
     {
-        return i * S::DOWN + 2 >= (j + 1) * S::ACROSS ||
-               ((i + 1) * S::DOWN >= j * S::ACROSS && tile.row(i) + 1 >= tile.column(j));
+        if (i * S::DOWN + 1 >= (j + 1) * S::ACROSS)
+            return 1;
+        return (i + 1) * S::DOWN < j * S::ACROSS ? -1 : tile.row(i) + 1 - tile.column(j);
     }
 };
 

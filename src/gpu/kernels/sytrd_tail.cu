@@ -222,10 +222,10 @@ private:
         return exponent;
     }
 
-    // Known to the compiler for all but two columns of each row.
-    DEVICE bool is_below_diagonal(int c, int k) const
+    // Only its sign is right, which the compiler knows for all but two columns of each row.
+    DEVICE int below_diagonal(int c, int k) const
     {
-        return c / 2 == k ? first_row <= column(c % 2) : c / 2 > k;
+        return c / 2 == k ? column(c % 2) - first_row : c / 2 - k;
     }
 
     // A warp sums the products of a group of columns at once.
@@ -241,7 +241,7 @@ private:
 #pragma unroll
             for (int k = 0; k < LIVE; k++) {
                 T value = element(c, k);
-                subtract_pair(value, !IN_ORDER || is_below_diagonal(c, k), {v[k], w[k]}, at_column);
+                subtract_pair(value, IN_ORDER ? below_diagonal(c, k) : 1, {v[k], w[k]}, at_column);
                 element(c, k) = value;
                 add_product(sums[c - FIRST], conjugate(value), x[k]);
                 if (k == LIVE - 1 && has_next_row)
