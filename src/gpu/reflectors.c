@@ -55,16 +55,16 @@ static Matrix project(Call *call, Matrix v, Matrix c, Matrix sum, const Reflecto
     const Tuning *sizes = tuning(call);
     const int64_t tiles = divide_up(v.cols, TILE) * divide_up(c.cols, TILE);
     const int64_t wanted = min(work->tiles / tiles, v.rows / sizes->qr_split_rows);
-    const bool is_thin = v.cols <= min(sizes->qr_thin, THIN_COLUMNS) && !is_empty(v);
 
     if (wanted > 1) {
         const int64_t height = round_up(divide_up(v.rows, wanted), PART_ALIGNMENT);
         const Matrix parts = reshaped(work->parts, v.cols, divide_up(v.rows, height) * c.cols);
-        (is_thin ? thin_products : gemm_in_parts)(call, v, c, height, parts);
+        gemm_in_parts(call, v, c, height, parts);
         return parts;
     }
-    if (is_thin) {
-        thin_products(call, v, c, v.rows, sum);
+    /* In one part, gemm's complex sums would round more than LAPACK's. */
+    if (v.cols <= min(sizes->qr_thin, THIN_COLUMNS) && !is_empty(v)) {
+        thin_products(call, v, c, sum);
         return sum;
     }
 

@@ -32,8 +32,10 @@ public:
         for (int j = 0; j < S::COLUMNS; j++)
             a.load(S::DOWN, tile.down + 1, tile.column(j), tile.a[j]);
         find_grading(a.lower.rows);
-        Tile<T, S>::template each_step<false>(int(p.problem.n) - 1,
-                                              [&]<int I, int J>(int k) { reduce<I, J>(k); });
+        if (graded_lanes)
+            reduce_all<true>();
+        else
+            reduce_all<false>();
 #pragma unroll
         for (int j = 0; j < S::COLUMNS; j++) {
             Run run = a.lower.every(S::DOWN, tile.down + 1, tile.column(j));
@@ -54,7 +56,8 @@ private:
     Tile<T, S> tile;
     uint32_t graded_lanes = 0; // of this warp
 
-    // Compares the columns of the matrix that the first step updates. Each warp of an item finds the same.
+    // Compares the columns of the matrix that the first step updates. Each warp of an item finds the same, so
+    // all reach the same barriers.
     DEVICE void find_grading(int n)
     {
         constexpr int LANES = smaller(S::SIZE, WARP), MOST_GRADING = 2;
@@ -83,7 +86,15 @@ private:
         return S::ITEMS == 1 || (graded_lanes >> (lane_index() - S::member())) % (1U << S::SIZE % WARP) != 0;
     }
 
-    template <int I, int J>
+    // A branch in each step would cost more than a second copy of them all.
+    template <bool MAY_BE_GRADED>
+    DEVICE void reduce_all()
+    {
+        Tile<T, S>::template each_step<false>(int(p.problem.n) - 1,
+                                              [&]<int I, int J>(int k) { reduce<I, J, MAY_BE_GRADED>(k); });
+    }
+
+    template <int I, int J, bool MAY_BE_GRADED>
     DEVICE void reduce(int k)
     {
         T *const shared_v = shared.v[k % 2];
@@ -105,10 +116,7 @@ private:
                 shared.x[tile.column(j)] = along[j];
         sync_block();
 
-        if (graded_lanes)
-            update<I, J, true>(k, tau, v, along);
-        else
-            update<I, J, false>(k, tau, v, along);
+        update<I, J, MAY_BE_GRADED>(k, tau, v, along);
     }
 
     // A := A - x v^H - v (x + shift v)^H. Without a branch after the sum for shift, the first term hides its

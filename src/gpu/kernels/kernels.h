@@ -70,9 +70,8 @@ void sum_parts_and_multiply(Call *call, Matrix parts, Matrix t, Matrix product);
 
 enum { THIN_COLUMNS = 8 };
 
-/* Each of the parts := V^H C over height rows, or over those that are left. V has up to THIN_COLUMNS, and
- * neither is empty. */
-void thin_products(Call *call, Matrix v, Matrix c, int64_t height, Matrix parts);
+/* products := V^H C. V has up to THIN_COLUMNS, and neither is empty. */
+void thin_products(Call *call, Matrix v, Matrix c, Matrix products);
 
 /* A block of reflectors leaves errors of the size of the largest row that it eliminates in the smallest. So
  * if the rows differ by more powers of two than this, blocks as narrow as LAPACK's keep more digits. So many

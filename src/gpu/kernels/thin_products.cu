@@ -1,6 +1,6 @@
-// V^H C for a V of a few columns, split along the rows into parts.
+// V^H C for a V of a few columns.
 //
-// A warp takes one part of a few columns of C, and its lanes take the rows in turn. Each lane has a sum for
+// A warp takes a few columns of C, and its lanes take the rows in turn. Each lane has a sum for
 // every pair of columns in its registers, and the lanes' sums are added as a tree. So a sum rounds far less
 // than gemm's, which adds its terms one after another, and twice as many of them if they are complex.
 #include "common.cuh"
@@ -16,8 +16,7 @@ constexpr int GROUP = sizeof(T) > 8 ? 2 : 4;
 
 template <class T>
 struct Arguments {
-    View<T> v, c, parts;
-    int64_t height, groups;
+    View<T> v, c, products;
 };
 
 // Beyond the matrix, its last column stands in.
@@ -32,14 +31,12 @@ DEVICE void load_row(const View<T> &a, int64_t i, int64_t first, T (&row)[N])
 template <class T>
 __global__ void __launch_bounds__(THREADS, 2) thin_products_kernel(Arguments<T> p)
 {
-    const int64_t warp = int64_t(block_index()) * WARPS + warp_index();
-    const int64_t part = warp / p.groups, first = warp % p.groups * GROUP<T>;
-    const int64_t top = part * p.height, end = smaller(top + p.height, p.v.rows);
+    const int64_t first = (int64_t(block_index()) * WARPS + warp_index()) * GROUP<T>;
     T sums[GROUP<T>][THIN_COLUMNS] = {};
 
-    if (top >= end)
+    if (first >= p.c.cols)
         return;
-    for (int64_t i = top + lane_index(); i < end; i += WARP) {
+    for (int64_t i = lane_index(); i < p.v.rows; i += WARP) {
         T v[THIN_COLUMNS], c[GROUP<T>];
         load_row(p.v, i, 0, v);
         load_row(p.c, i, first, c);
@@ -54,17 +51,17 @@ __global__ void __launch_bounds__(THREADS, 2) thin_products_kernel(Arguments<T> 
         if (first + j < p.c.cols) {
             const T sum = transposed_sum<WARP>(sums[j]);
             if (lane_index() < p.v.cols)
-                p.parts(lane_index(), part * p.c.cols + first + j) = sum;
+                p.products(lane_index(), first + j) = sum;
         }
 }
 
 } // namespace
 
-void thin_products(Call *call, Matrix v, Matrix c, int64_t height, Matrix parts)
+void thin_products(Call *call, Matrix v, Matrix c, Matrix products)
 {
     with_scalar(v.type, [&]<class T>(T) {
-        const int64_t groups = divide_up(c.cols, GROUP<T>), warps = groups * divide_up(v.rows, height);
-        launch(call, thin_products_kernel<T>, independent_blocks(divide_up(warps, WARPS), THREADS),
-               {view<T>(v), view<T>(c), view<T>(parts), height, groups});
+        launch(call, thin_products_kernel<T>,
+               independent_blocks(divide_up(c.cols, WARPS * GROUP<T>), THREADS),
+               {view<T>(v), view<T>(c), view<T>(products)});
     });
 }
