@@ -1,8 +1,8 @@
 // V^H C for a V of a few columns.
 //
-// A warp takes a few columns of C, and its lanes take the rows in turn. Each lane has a sum for
-// every pair of columns in its registers, and the lanes' sums are added as a tree. So a sum rounds far less
-// than gemm's, which adds its terms one after another, and twice as many of them if they are complex.
+// A warp takes a few columns of C, and its lanes take the rows in turn. Each lane has a sum for every pair
+// of columns in its registers, and the lanes' sums are added as a tree. So a sum rounds far less than gemm's,
+// which adds its terms one after another, and twice as many of them if they are complex.
 #include "common.cuh"
 
 namespace
