@@ -31,13 +31,13 @@ detail_HEADERS = \
 noinst_LTLIBRARIES = libroutes.la
 libroutes_la_SOURCES = \
 	src/backend.h \
+	src/clock.h \
 	src/own_threads.h \
 	src/quiet_write.h \
 	src/routines.def \
 	src/signs.h \
 	src/shim/calibration.c src/shim/calibration.h \
 	src/shim/cards.c src/shim/cards.h \
-	src/shim/clock.h \
 	src/shim/config.c src/shim/config.h \
 	src/shim/cost.h \
 	src/shim/deputies.c src/shim/deputies.h \

@@ -34,4 +34,15 @@ static inline bool start_thread(const char *name, void *(*run)(void *), void *ar
     return create_thread(&thread, name, run, argument) && pthread_detach(thread) == 0;
 }
 
+/* In a loop that polls, it leaves the core to its other hardware thread for some hundred nanoseconds. */
+static inline void relax(void)
+{
+    for (int i = 0; i < 10; i++)
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#else
+        __asm__ volatile("yield");
+#endif
+}
+
 #endif

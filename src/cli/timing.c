@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "shim/clock.h"
+#include "clock.h"
 #include "shim/objects.h"
 
 enum { MOST_RUNS = 9, ENOUGH_MICROSECONDS = 30000, BLOCK = 64, PLACES = 16 };

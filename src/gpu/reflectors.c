@@ -63,7 +63,7 @@ static Matrix project(Call *call, Matrix v, Matrix c, Matrix sum, const Reflecto
         return parts;
     }
     /* In one part, gemm's complex sums would round more than LAPACK's. */
-    if (v.cols <= min(sizes->qr_thin, THIN_COLUMNS) && !is_empty(v)) {
+    if (v.cols <= min(sizes->qr_leading, THIN_COLUMNS) && !is_empty(v)) {
         thin_products(call, v, c, sum);
         return sum;
     }

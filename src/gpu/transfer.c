@@ -1,9 +1,11 @@
 /* Transfers wait in a ring and are served in order. Each is cut into pieces, and each piece is moved by one
  * thread through its own pinned buffer and stream. The calling thread copies too while it waits. */
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "blas.h"
 #include "bulk_copy.h"
+#include "clock.h"
 #include "context.h"
 #include "own_threads.h"
 #include "pack.h"
@@ -44,6 +46,8 @@ typedef struct {
 struct Copiers {
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    atomic_uint changes; /* for those that poll */
+    int64_t poll_nanoseconds;
     Transfer ring[RING];
     Event *events[RING];
     Ticket complete, cut, queued; /* the transfers before these are so */
@@ -159,6 +163,26 @@ static void move_piece(const Transfer *t, const Copier *copier, const Piece *pie
     }
 }
 
+static void announce_change(Copiers *pool)
+{
+    pool->changes++;
+    pthread_cond_broadcast(&pool->changed);
+}
+
+/* The lock is held before and after. */
+static void await_change(Copiers *pool)
+{
+    const unsigned seen = pool->changes;
+
+    pthread_mutex_unlock(&pool->lock);
+    for (const int64_t end = now() + pool->poll_nanoseconds; now() < end; relax())
+        if (pool->changes != seen && pthread_mutex_trylock(&pool->lock) == 0)
+            return;
+    pthread_mutex_lock(&pool->lock);
+    if (pool->changes == seen)
+        pthread_cond_wait(&pool->changed, &pool->lock);
+}
+
 static void watch(Copiers *pool, Transfer *t, Event *event)
 {
     Visit visit;
@@ -170,7 +194,7 @@ static void watch(Copiers *pool, Transfer *t, Event *event)
     platform_leave(&visit);
     pthread_mutex_lock(&pool->lock);
     t->state = READY;
-    pthread_cond_broadcast(&pool->changed);
+    announce_change(pool);
 }
 
 static void serve(Copiers *pool, const Copier *copier, Transfer *t)
@@ -179,7 +203,7 @@ static void serve(Copiers *pool, const Copier *copier, Transfer *t)
     double largest = 0;
 
     if (t->col == t->device.cols && ++pool->cut < pool->queued)
-        pthread_cond_broadcast(&pool->changed);
+        announce_change(pool);
     t->moving++;
     pthread_mutex_unlock(&pool->lock);
     if (!t->stays)
@@ -193,17 +217,17 @@ static void serve(Copiers *pool, const Copier *copier, Transfer *t)
 
     while (pool->complete < pool->cut && pool->ring[pool->complete % RING].moving == 0) {
         pool->complete++;
-        pthread_cond_broadcast(&pool->changed);
+        announce_change(pool);
     }
 }
 
-/* Does one thing for the transfers before end, or sleeps until something changes. The lock is held. */
+/* Does one thing for the transfers before end, or waits until something changes. The lock is held. */
 static void work(Copiers *pool, const Copier *copier, Ticket end)
 {
     Transfer *t = &pool->ring[pool->cut % RING];
 
     if (pool->cut >= end || t->state == WATCHED || pool->complete < t->after)
-        pthread_cond_wait(&pool->changed, &pool->lock);
+        await_change(pool);
     else if (t->state == QUEUED)
         watch(pool, t, event_for(t->call, pool->cut));
     else
@@ -262,7 +286,9 @@ static Ticket enqueue(Transfer t)
     pool->queued++;
     if (t.scanned)
         pool->after_uploads = pool->queued;
-    pthread_cond_signal(&pool->changed);
+    /* A download waits for the card, for which one thread is enough. */
+    pool->changes++;
+    (t.up ? pthread_cond_broadcast : pthread_cond_signal)(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
     return ticket;
 }
@@ -343,6 +369,7 @@ Copiers *start_copiers(const Tuning *tuning, int64_t threads)
     if (!pool)
         return NULL;
     *pool = (Copiers){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                      .poll_nanoseconds = 1000 * tuning->copy_poll_microseconds,
                       .buffer_bytes = tuning->piece_bytes, .count = 1};
     for (; pool->count < wanted; pool->count++) {
         pool->copiers[pool->count].pool = pool;

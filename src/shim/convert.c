@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "message.h"
+#include "system_lapack.h"
 
 /* Only the complex routines have RWORK and LRWORK. The eigensolvers' M is FOUND here. */
 static const char *const argument_names[] = {
@@ -161,9 +162,11 @@ void call_converted(const Routine *routine, Function function, Arguments given)
     }
 }
 
-/* An integer of 64 bits is aligned, and as a size has nothing in its upper half. A small number reads the
- * same in either width, and so does a result whose upper half is zero already. Arrays do not. */
-void confirm_narrow_integers(const Routine *routine, void *const *arguments)
+/* An integer of 64 bits is aligned, and as a size has nothing in its upper half. As a length, it is -1 in
+ * both halves or not negative. A small number reads the same in either width, and so does a result whose
+ * upper half is zero already. Arrays do not. */
+void confirm_narrow_integers(const Routine *routine, void *const *arguments, const void *caller,
+                             Function stand_in)
 {
     static atomic_bool is_proven;
     const Arguments wide = {arguments, ILP64}, narrow = {arguments, LP64};
@@ -177,18 +180,24 @@ void confirm_narrow_integers(const Routine *routine, void *const *arguments)
 
         if (!is_size && !is_length && !is_result && !is_array)
             continue;
-        if ((uintptr_t)arguments[i] % sizeof(int64_t) != 0 ||
-            (is_size && integer(wide, i) != integer(narrow, i)))
+        const bool is_aligned = (uintptr_t)arguments[i] % sizeof(int64_t) == 0;
+        const bool differs = is_aligned && (is_size || is_length) && integer(wide, i) != integer(narrow, i);
+
+        if (!is_aligned || (differs && (is_size || integer(wide, i) < 0 || integer(narrow, i) == -1)))
             is_proven = true;
-        else if (is_length)
-            widths_differ |= integer(wide, i) != integer(narrow, i);
         else
-            widths_differ |= is_array || (is_result && integer_at(narrow, i, 1) != 0);
+            widths_differ |= differs || is_array || (is_result && integer_at(narrow, i, 1) != 0);
     }
-    if (widths_differ && !is_proven) {
-        say("%s may have been called with integers of 32 or of 64 bits, because the linker has dropped the "
-            "caller's LAPACK; link with $(pkg-config --libs hoist)",
-            routine->name);
+    if (!widths_differ || is_proven)
+        return;
+
+    char rival[PATH_MAX];
+    const char *const path = object_at(as_address(stand_in)).name;
+    if (find_wide_lapack(caller, path, rival)) {
+        say("%s may have been called with integers of 32 or of 64 bits, for %.150s or %.150s, because the "
+            "linker has dropped the caller's LAPACK; link with $(pkg-config --libs hoist)",
+            routine->name, path, rival);
         abort();
     }
+    is_proven = true;
 }

@@ -8,7 +8,8 @@
 void call_converted(const Routine *routine, Function function, Arguments given);
 
 /* For a caller that is taken to have 32 bits. It aborts with a message if the arguments allow 64 as well,
- * and such a caller would get a wrong answer. */
-void confirm_narrow_integers(const Routine *routine, void *const *arguments);
+ * such a caller would get a wrong answer, and there is a LAPACK that it may have been linked with. */
+void confirm_narrow_integers(const Routine *routine, void *const *arguments, const void *caller,
+                             Function stand_in);
 
 #endif

@@ -16,9 +16,9 @@
 #include "machine.h"
 #include "own_threads.h"
 
-/* Times are in nanoseconds. Waking a thread costs a small call several percent, so both sides poll for a
- * while. */
-enum { DEPUTIES = 8 * MOST_DEVICES, CALLER_POLLS = 10000000, DEPUTY_POLLS = 1000000, SECOND = 1000000000 };
+/* Times are in nanoseconds. Waking a thread takes 0.2 ms in a virtual machine, so each side polls until that
+ * is a hundredth of its wait. */
+enum { DEPUTIES = 8 * MOST_DEVICES, POLLING = 20000000, SECOND = 1000000000 };
 
 /* A task is one of the first two, or an errand's address, to which TAKEN is added once the work has begun. */
 enum { FREE = 0, WITHDRAWN = 2, TAKEN = 1 };
@@ -44,6 +44,7 @@ static void poll_once(int64_t start)
 {
     enum { LONG_YIELD = 100000, PAUSE = 50000000 };
 
+    relax();
     sched_yield();
     if (now() - start > LONG_YIELD)
         polls_from = now() + PAUSE;
@@ -79,7 +80,7 @@ static void serve(void *argument)
     if (process_cpus() > 1)
         polls_from = 0;
     for (;;) {
-        for (const int64_t polls_until = now() + DEPUTY_POLLS; deputy->task == FREE;)
+        for (const int64_t polls_until = now() + POLLING; deputy->task == FREE;)
             await_change(deputy, FREE, polls_until, NULL);
         dlsym(RTLD_DEFAULT, "malloc"); // NOLINT(bugprone-unused-return-value): it is for the lock
 
@@ -134,10 +135,10 @@ static bool await_errand(Deputy *deputy, uintptr_t offer)
     while (deputy->task == offer) {
         if (now() - start > patience() && replace_task(deputy, offer, WITHDRAWN))
             return false;
-        await_change(deputy, offer, start + CALLER_POLLS, &(struct timespec){.tv_nsec = SECOND / 4});
+        await_change(deputy, offer, start + POLLING, &(struct timespec){.tv_nsec = SECOND / 4});
     }
     while (deputy->task == offer + TAKEN)
-        await_change(deputy, offer + TAKEN, start + CALLER_POLLS, NULL);
+        await_change(deputy, offer + TAKEN, start + POLLING, NULL);
     return true;
 }
 

@@ -186,7 +186,7 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
                        .signature = &unknown};
 
     if (next.is_assumed)
-        confirm_narrow_integers(routine, arguments);
+        confirm_narrow_integers(routine, arguments, caller, next.function);
     const Reason reason =
         next.width == WIDTH_UNKNOWN ? REASON_UNKNOWN_WIDTH : routine->describe(given, &request);
     Route route = {.reason = reason == REASON_NONE ? REASON_SMALL : reason};

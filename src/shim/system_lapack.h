@@ -2,6 +2,7 @@
 #ifndef HOIST_SYSTEM_LAPACK_H
 #define HOIST_SYSTEM_LAPACK_H
 
+#include <limits.h>
 #include <stdbool.h>
 
 #define SYSTEM_LAPACK "liblapack.so.3"
@@ -14,5 +15,9 @@ bool wants_system_lapack(void);
 
 /* Whether the object is linked to hoist, and to no LAPACK that has the symbol. */
 bool has_lost_its_lapack(const void *object, const char *symbol);
+
+/* Whether the object's search path has a LAPACK besides the stand-in, which may have 64-bit integers and be
+ * the one that was dropped. */
+bool find_wide_lapack(const void *object, const char *stand_in, char rival[PATH_MAX]);
 
 #endif

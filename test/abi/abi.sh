@@ -80,6 +80,7 @@ test_tail_calls() {
 
 test_probes() {
     local system=(LD_LIBRARY_PATH="system${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}") step
+    local plain=(LD_PRELOAD= LD_LIBRARY_PATH=system:../lib "$(machine 1 0)")
 
     reaches a_probe_for_64_bits_reaches_an_lp64_lapack '#1' ./loader open=./liblp64.so open=./probing64.so call
     reaches a_probe_for_32_bits_reaches_an_ilp64_lapack '#6' ./loader open=./libscipy64.so open=./underlinked.so call
@@ -91,6 +92,11 @@ test_probes() {
             'hoist: d* may have been called with integers of 32 or of 64 bits, *; link with *hoist)' "${system[@]}" \
             LD_PRELOAD= ./linked-hoist-alone64 open= "$step"
     done
+    prints a_program_that_only_looks_like_64_bits_gets_its_answer info=25,-77 "${plain[@]}" apart/lookalike
+    mkdir -p "$scratch/own" && : >"$scratch/own/liblapack.so"
+    prints a_users_own_lapack_may_have_64_bits '* 64 bits, for *liblapack.so.3 or */own/liblapack.so, *' \
+        "${plain[@]/../$scratch/own:..}" apart/lookalike
+    prints a_query_shows_the_width info=25,-77 "${plain[@]/../$scratch/own:..}" apart/lookalike query
     prints a_plugin_whose_lapack_is_dropped_takes_the_one_that_is_loaded forwarded:1 "${system[@]}" LD_PRELOAD= \
         timeout 20 ./loader open=./liblp64.so open=./constructing-alone.so
     prints a_constructor_may_wait_for_a_call_whose_lapack_is_dropped forwarded:25 "${system[@]}" LD_PRELOAD= \

@@ -21,7 +21,7 @@ suite_numeric() {
     # Leaves in registers, and a tail through all its phases.
     local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
     # QR with the widths that a real card has.
-    local wide=HOIST_TEST_TUNING=qr_block=256,qr_wide_from=12000,qr_inner_block=128,qr_leaf=32,qr_leading=8,qr_thin=8
+    local wide=HOIST_TEST_TUNING=qr_block=256,qr_wide_from=12000,qr_inner_block=128,qr_leaf=32,qr_leading=8
     wide+=,qr_register_rows=9999,qr_split_rows=128,qr_update_depth=2048
     local widest=qr_wide_block=512,multiply_wide_from=1
     # sytrd through two stages, and with the band that a real card has.
