@@ -41,6 +41,7 @@ struct Context {
     /* Of the call in progress. */
     Team team;
     int multiprocessors; /* reserved */
+    bool has_company;    /* other calls were running when it began */
 
     /* The same, but only in its first context. */
     const Problem *problem;

@@ -109,6 +109,7 @@ Context *take_context(Need need)
         const int number = __builtin_ctz(~device->busy);
         context = &device->contexts[number];
         device->busy |= 1U << number;
+        context->has_company = calls > 0;
         calls++;
         one_is_alone = need == ALONE;
         has_shared = has_shared || number > 0;

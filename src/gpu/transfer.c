@@ -173,9 +173,10 @@ static void announce_change(Copiers *pool)
 static void await_change(Copiers *pool)
 {
     const unsigned seen = pool->changes;
+    const int64_t end = now() + pool->poll_nanoseconds;
 
     pthread_mutex_unlock(&pool->lock);
-    for (const int64_t end = now() + pool->poll_nanoseconds; now() < end; relax())
+    for (; now() < end; relax())
         if (pool->changes != seen && pthread_mutex_trylock(&pool->lock) == 0)
             return;
     pthread_mutex_lock(&pool->lock);
@@ -286,9 +287,11 @@ static Ticket enqueue(Transfer t)
     pool->queued++;
     if (t.scanned)
         pool->after_uploads = pool->queued;
-    /* A download waits for the card, for which one thread is enough. */
+    /* Beside other calls, no CPU is spare. A download waits for the card, for which one thread is enough. */
+    pool->poll_nanoseconds =
+        first_context(call)->has_company ? 0 : 1000 * tuning(call)->copy_poll_microseconds;
     pool->changes++;
-    (t.up ? pthread_cond_broadcast : pthread_cond_signal)(&pool->changed);
+    (t.up && pool->poll_nanoseconds ? pthread_cond_broadcast : pthread_cond_signal)(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
     return ticket;
 }
@@ -369,7 +372,6 @@ Copiers *start_copiers(const Tuning *tuning, int64_t threads)
     if (!pool)
         return NULL;
     *pool = (Copiers){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                      .poll_nanoseconds = 1000 * tuning->copy_poll_microseconds,
                       .buffer_bytes = tuning->piece_bytes, .count = 1};
     for (; pool->count < wanted; pool->count++) {
         pool->copiers[pool->count].pool = pool;
