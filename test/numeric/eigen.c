@@ -134,6 +134,23 @@ TEST(eigensolvers_converge_on_low_rank_clustered_and_graded_spectra)
         }
 }
 
+static double two_values(int i, int n)
+{
+    return floor(2.0 * i / n) - 1;
+}
+
+/* In about one of a hundred, a secular equation is zero at a very light pole even without that pole's term.
+ */
+TEST(eigensolvers_are_right_on_many_projectors)
+{
+    EACH_VARIANT(s, SYEVD, SYEVD)
+        for (int seed = 0; seed < 300 && s.precision == DOUBLE && wants_vectors(s) && s.uplo == 'L'; seed++) {
+            Call call = start_case(sized(s, 0, 20 + seed % 13), (uint64_t)seed);
+            give_spectrum(&call, two_values);
+            check_call(call);
+        }
+}
+
 TEST(eigensolvers_cut_an_index_range_through_repeated_eigenvalues)
 {
     EACH_VARIANT(s, SYEVR, SYEVX) {

@@ -237,9 +237,13 @@ public:
                 side * (x.offset + correction(f, -x.offset, x.below(neighbour), own_slope, is_last));
             const bool is_inside = next > near && next < far;
 
+            // No evaluation checks the last step, so it must be short enough for f to be linear. Where f is
+            // only rounding error, the model's root may be anywhere.
             if (std::fabs(f.value) <= 8 * ROUNDOFF<double> * f.size ||
-                far - near <= 8 * ROUNDOFF<double> * far)
-                return {x.origin, is_inside ? side * next : x.offset};
+                far - near <= 8 * ROUNDOFF<double> * far) {
+                const bool is_short = std::fabs(next - side * x.offset) <= 0x1p-26 * next;
+                return {x.origin, is_inside && is_short ? side * next : x.offset};
+            }
             x.offset = side * (is_inside && (step < MODEL_STEPS || step % 2) ? next : std::sqrt(near * far));
 
             // The model's other form gives the origin all poles on its side, which suits a light one beside
