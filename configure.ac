@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([hoist], [0.1.0])
-AC_CONFIG_SRCDIR([src/backend.h])
+AC_CONFIG_SRCDIR([include/hoist.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-extra-portability])

@@ -36,7 +36,7 @@ libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
 CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
 
 .cu.emulated.cpp:
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "gpu/kernels/$(<F)"' > $@
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "$*.cu"' | sed 's|src/||' > $@
 
 check_LIBRARIES = libtests.a
 libtests_a_SOURCES = $(SUPPORT) \
@@ -99,7 +99,7 @@ cuda_client_SOURCES = test/hostile/cuda_client.c
 cuda_client_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
 cuda_client_LDADD = $(TEST_LIBS) -L$(CUDA_LIBDIR) -lcudart_static
 
-card_facts_SOURCES = test/host/card_facts.c src/gpu/cuda.c
+card_facts_SOURCES = test/host/card_facts.c src/gpu/platform/cuda.c
 card_facts_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
 card_facts_LDFLAGS = -Wl,--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2
 card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static

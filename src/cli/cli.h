@@ -2,7 +2,7 @@
 #ifndef HOIST_CLI_H
 #define HOIST_CLI_H
 
-#include "shim/profile.h"
+#include "shim/route/profile.h"
 
 enum { USAGE_ERROR = 2 };
 

@@ -7,13 +7,13 @@
 
 #include "cli.h"
 #include "program.h"
-#include "prototypes.h"
-#include "shim/calibration.h"
-#include "shim/cards.h"
-#include "shim/model.h"
-#include "shim/policy.h"
-#include "shim/spreading.h"
-#include "shim/wrapped.h"
+#include "routines/prototypes.h"
+#include "shim/link/cards.h"
+#include "shim/loader/wrapped.h"
+#include "shim/route/calibration.h"
+#include "shim/route/model.h"
+#include "shim/route/multi_gpu.h"
+#include "shim/route/policy.h"
 
 #define UNKNOWN_KIND "of an unknown kind, and taken to be as fast as OpenBLAS"
 
@@ -125,7 +125,7 @@ static void show_crossovers(Library library, const CardFacts *card)
     }
 }
 
-static void show_spreads(Library library, const ChosenCards *cards)
+static void show_scaling(Library library, const ChosenCards *cards)
 {
     static const struct {
         const char *name;
@@ -143,7 +143,7 @@ static void show_spreads(Library library, const ChosenCards *cards)
                                      .vectors = routines[i].family == FAMILY_SYEVD};
             const Cost cost = family_cost(routines[i].family, REAL64, n);
             const Forecast f = forecast(cost, library, &cards->facts);
-            const Spread best = best_spread(&problem, cost, f, cards);
+            const Scaling best = best_scaling(&problem, cost, f, cards);
             printf("  %" PRId64 ": %d, %.1fx", n, best.devices, (double)best.on_one / (double)best.time);
         }
         putchar('\n');
@@ -189,7 +189,7 @@ static void test_self(Shim shim)
     static const WrappedSymbol no_lapack[] = {
 #define PRECISION(name, ...) {#name "_", stand_in},
 #define ROUTINE EACH_PRECISION
-#include "routines.def"
+#include "routines/routines.def"
         {"ilaver_", (Function)stand_in_version}, {0}};
     int count = 0;
 
@@ -230,7 +230,7 @@ int doctor(int argc, char **argv)
     const Library library = program.path ? show_programs_lapack(&program) : show_system_lapack();
     show_crossovers(library, card.usable ? &card.facts : NULL);
     if (card.apart > 1)
-        show_spreads(library, &card);
+        show_scaling(library, &card);
     if (card.usable)
         test_self(shim);
     else

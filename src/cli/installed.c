@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "shim/config.h"
-#include "shim/objects.h"
+#include "shim/loader/objects.h"
+#include "shim/process/config.h"
 
 static int log_file = -1;
 

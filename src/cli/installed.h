@@ -2,7 +2,7 @@
 #ifndef HOIST_INSTALLED_H
 #define HOIST_INSTALLED_H
 
-#include "backend.h"
+#include "contract/backend.h"
 
 typedef struct {
     void *handle;

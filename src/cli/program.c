@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "shim/objects.h"
+#include "shim/loader/objects.h"
 
 /* What one file holds. */
 typedef struct {

@@ -3,7 +3,7 @@
 #define HOIST_PROGRAM_H
 
 #include "installed.h"
-#include "shim/library.h"
+#include "shim/loader/library.h"
 
 typedef struct {
     char *path;

@@ -6,7 +6,7 @@
 
 #include "cli.h"
 #include "installed.h"
-#include "shim/objects.h"
+#include "shim/loader/objects.h"
 
 enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
 

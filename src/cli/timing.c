@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "cli.h"
-#include "clock.h"
-#include "shim/objects.h"
+#include "shim/loader/objects.h"
 
 enum { MOST_RUNS = 9, ENOUGH_MICROSECONDS = 30000, BLOCK = 64, PLACES = 16 };
 

@@ -10,9 +10,9 @@
 
 #include "cli.h"
 #include "installed.h"
-#include "shim/cards.h"
-#include "shim/config.h"
-#include "shim/library.h"
+#include "shim/link/cards.h"
+#include "shim/loader/library.h"
+#include "shim/process/config.h"
 
 enum {
     SMALLEST = 16,

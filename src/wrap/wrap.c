@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <stdio.h>
 
-#include "prototypes.h"
-#include "quiet_write.h"
-#include "shim/wrapped.h"
+#include "base/quiet_write.h"
+#include "routines/prototypes.h"
+#include "shim/loader/wrapped.h"
 
 /* Without a shim, and in constructors that run earlier than ours, calls go straight to LAPACK. The compiler
  * must not make this a tail call, because the shim goes by its caller. */
@@ -20,7 +20,7 @@
         ((Prototype_##name *)next_##name)(EACH_##count(NAME) LENGTHS_##strings);                             \
     }
 #define ROUTINE EACH_PRECISION
-#include "routines.def" // NOLINT(bugprone-reserved-identifier): the linker's names
+#include "routines/routines.def" // NOLINT(bugprone-reserved-identifier): the linker's names
 #undef PRECISION
 
 void ilaver_(void);
@@ -28,7 +28,7 @@ __attribute__((weak)) void openblas_get_num_threads(void), MKL_Get_Max_Threads(v
 
 static const WrappedSymbol symbols[] = {
 #define PRECISION(name, ...) {#name "_", (Function)__real_##name##_},
-#include "routines.def"
+#include "routines/routines.def"
 #undef PRECISION
     {"ilaver_", ilaver_},
     {"openblas_get_num_threads", openblas_get_num_threads},
@@ -39,7 +39,7 @@ __attribute__((constructor)) static void open_shim(void)
 {
     static Function *const nexts[] = {
 #define PRECISION(name, ...) &next_##name,
-#include "routines.def"
+#include "routines/routines.def"
     };
     void *const shim = dlopen(SHIM_FILE, RTLD_NOW | RTLD_LOCAL);
     void *const wrap_lapack = shim ? dlsym(shim, "hoist_wrap_lapack") : NULL;

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "backend.h"
+#include "contract/backend.h"
 #include "device_memory.h"
 
 namespace

@@ -2,7 +2,7 @@
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 
-#include "gpu/platform.h"
+#include "gpu/platform/platform.h"
 
 enum { ON_PCIE, GRACE_HOPPER, PCIE_5_RATE = 64 };
 

@@ -53,13 +53,13 @@ const Sizes *sizes(void)
     static const Sizes production = {
         false,
 #define TUNABLE(name, value, small) value,
-#include "gpu/tuning.def"
+#include "gpu/module/tunables.def"
 #undef TUNABLE
     };
     static const Sizes smallest = {
         true,
 #define TUNABLE(name, value, small) small,
-#include "gpu/tuning.def"
+#include "gpu/module/tunables.def"
 #undef TUNABLE
     };
     const char *setting = getenv("HOIST_TEST_TUNING");

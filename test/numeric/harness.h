@@ -38,7 +38,7 @@ void skip(const char *reason);
 typedef struct {
     bool small;
 #define TUNABLE(name, value, small) int name;
-#include "gpu/tuning.def"
+#include "gpu/module/tunables.def"
 #undef TUNABLE
 } Sizes;
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/normalize.h"
-#include "gpu/pivots.h"
+#include "gpu/kernels/normalize.h"
+#include "gpu/ldl/pivots.h"
 
 Outcome run_probe(Probe *probe, const Problem *given, const Problem *solved, int64_t info)
 {

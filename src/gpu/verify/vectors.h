@@ -6,7 +6,7 @@
 #include <complex.h>
 #include <math.h>
 
-#include "gpu/host_matrix.h"
+#include "gpu/runtime/host_matrix.h"
 
 typedef long double Real;
 typedef long double complex Number;

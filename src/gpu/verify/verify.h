@@ -3,7 +3,7 @@
 #ifndef HOIST_VERIFY_H
 #define HOIST_VERIFY_H
 
-#include "backend.h"
+#include "contract/backend.h"
 
 /* A problem that has no probe is solved in place. */
 Result solve_and_verify(const Problem *problem, Result (*solve)(const Problem *));

@@ -1,0 +1,90 @@
+// Chooses the kernel for a batch: the first that holds its items, in the order of BatchKernel.
+#include "batch.cuh"
+#include "kernels.h"
+
+namespace
+{
+
+Operand seen(const BatchArray &array, bool adjoint, bool reversed)
+{
+    const bool is_present = array.data && array.rows > 0 && array.cols > 0;
+    const int64_t sign = reversed ? -1 : 1, near = is_present ? 1 : 0, far = near * array.ld;
+    const int64_t down = array.row_major ? far : near, right = array.row_major ? near : far;
+
+    return {.data = is_present ? array.data : nullptr,
+            .stride = near * array.stride,
+            .offset = reversed ? (array.rows - 1) * down + (array.cols - 1) * right : 0,
+            .row_step = sign * (adjoint ? right : down),
+            .col_step = sign * (adjoint ? down : right),
+            .rows = int(adjoint ? array.cols : array.rows),
+            .cols = int(adjoint ? array.rows : array.cols),
+            .pointers = array.pointers,
+            .conjugated = adjoint,
+            .read = array.read,
+            .written = array.written,
+            .triangle = array.triangle};
+}
+
+BatchArguments describe(const Batch *batch)
+{
+    const Problem &problem = batch->problem;
+    const bool is_wide = problem.operation == OPERATION_gels && problem.m < problem.n;
+    BatchArguments p = {problem, batch->count, {}, 0, nullptr, 0, 0};
+
+    for (int slot = 0; slot < BATCH_ARRAYS; slot++)
+        p.operands[slot] =
+            seen(batch->arrays[slot], (slot == BATCH_A && is_wide) || (slot == BATCH_B && problem.right),
+                 problem.upper && slot != BATCH_IPIV);
+    return p;
+}
+
+bool plan_registers(Plan &plan)
+{
+    switch (plan.p.problem.operation) {
+    case OPERATION_geqrf:
+    case OPERATION_gels:
+        return plan_register_qr(plan);
+    case OPERATION_sytrd:
+        return plan_register_sytrd(plan);
+    case OPERATION_sytrf:
+        return plan_register_sytrf(plan);
+    case OPERATION_sytrs:
+        return plan_register_sytrs(plan);
+    default:
+        return plan_register_q(plan);
+    }
+}
+
+// A pinned kernel passes those before it by, and the tuning's limit on itself.
+BatchKernel choose(const Call *call, BatchKernel pinned, Plan &plan)
+{
+    const Operand &a = plan.p.operands[BATCH_A];
+    const bool is_plain = a.rows > 0 && a.cols > 0 && plan.p.count <= INT32_MAX;
+    const bool wants_registers =
+        pinned == KERNEL_REGISTERS || (pinned == KERNEL_AUTO && a.rows <= TUNED(batch_register_rows));
+    const int64_t shared_bytes = pinned == KERNEL_SHARED ? INT64_MAX : TUNED(batch_shared_bytes);
+
+    if (is_plain && wants_registers && plan_registers(plan))
+        return KERNEL_REGISTERS;
+    if (is_plain && pinned <= KERNEL_BLOCKED && !a.triangle && plan_blocked_qr(call, plan))
+        return KERNEL_BLOCKED;
+    return plan_unblocked(
+        pinned == KERNEL_GLOBAL ? 0 : smaller<int64_t>(shared_bytes, card(call)->shared_bytes), plan);
+}
+
+} // namespace
+
+int64_t batch_workspace(const Call *call, const Batch *batch)
+{
+    Plan plan = {describe(batch), nullptr, {}};
+    return choose(call, batch->pinned, plan) == KERNEL_GLOBAL ? plan.p.vector_elements : 0;
+}
+
+void batch_kernels(Call *call, const Batch *batch, void *workspace)
+{
+    Plan plan = {describe(batch), nullptr, {}};
+
+    *batch->chosen = choose(call, batch->pinned, plan);
+    plan.p.workspace = *batch->chosen == KERNEL_GLOBAL ? workspace : nullptr;
+    launch(call, plan.kernel, plan.grid, plan.p);
+}

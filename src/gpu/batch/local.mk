@@ -1,0 +1,21 @@
+# The kernels for batches, which are a module of their own.
+# May include: contract gpu/kernels gpu/platform
+
+libdrivers_la_SOURCES += \
+	%D%/batch.cuh \
+	%D%/block_reflector.cuh \
+	%D%/block_symmetric.cuh \
+	%D%/kernels.h \
+	%D%/symmetric.cuh \
+	%D%/tile.cuh \
+	%D%/tuning.def
+
+KERNELS += \
+	%D%/batch.cu \
+	%D%/blocked_qr.cu \
+	%D%/register_q.cu \
+	%D%/register_qr.cu \
+	%D%/register_sytrd.cu \
+	%D%/register_sytrf.cu \
+	%D%/register_sytrs.cu \
+	%D%/unblocked.cu

@@ -1,0 +1,82 @@
+#include "blas.h"
+
+#include "tuning.def"
+
+static void multiply(Call *call, const Product *product)
+{
+    if (!failed(call) && !is_empty(product->c))
+        check(call, stream_gemm(stream_of(call), blas_of(call), product));
+}
+
+void gemm(Call *call, Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double beta, Matrix c)
+{
+    multiply(call, &(Product){op_a, op_b, alpha, beta, a, b, c, .count = 1});
+}
+
+void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts)
+{
+    multiply(call, &(Product){ADJOINT, PLAIN, 1, 0, rows(a, 0, height), rows(b, 0, height),
+                              columns(parts, 0, b.cols), .count = parts.cols / b.cols, .step_a = height,
+                              .step_b = height, .step_c = parts.ld * b.cols});
+}
+
+/* On several streams, the next strip's blocks fill the multiprocessors that a strip's last wave leaves idle.
+ */
+void update_lower_runs(Call *call, Matrix x, Op op, Matrix y, Matrix c, int64_t width, int every)
+{
+    const int64_t most = TUNED(update_strip), strips = divide_up(c.cols, most);
+    const int streams = (int)min(strips, STREAMS);
+
+    for (int i = FIRST_BACKGROUND; i < streams; i++)
+        follow(on_stream(call, i), call);
+    for (int64_t strip = 0; strip < strips; strip++) {
+        const int64_t j = strip * most, b = min(most, c.cols - j), top = j / width * width * every;
+        gemm(on_stream(call, (int)(strip % STREAMS)), PLAIN, op, -1, corner(x, top, 0), rows(y, j, b), 1,
+             block(c, top, j, c.rows - top, b));
+    }
+    for (int i = FIRST_BACKGROUND; i < streams; i++)
+        follow(call, on_stream(call, i));
+}
+
+void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c)
+{
+    update_lower_runs(call, x, op, y, c, 1, 1);
+}
+
+static void triangular(Call *call, const TriangularProduct *product)
+{
+    if (!failed(call) && !is_empty(product->b))
+        check(call, stream_triangular(stream_of(call), blas_of(call), product));
+}
+
+void solve_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b)
+{
+    triangular(call, &(TriangularProduct){side, triangle, op, true, a, b});
+}
+
+void multiply_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b)
+{
+    triangular(call, &(TriangularProduct){side, triangle, op, false, a, b});
+}
+
+void copy(Call *call, Matrix from, Matrix to)
+{
+    if (!failed(call) && !is_empty(from))
+        check(call, stream_copy(stream_of(call), from, to));
+}
+
+static void fill(Call *call, Matrix a, unsigned char byte)
+{
+    if (!failed(call) && !is_empty(a))
+        check(call, stream_fill(stream_of(call), a, byte));
+}
+
+void clear(Call *call, Matrix a)
+{
+    fill(call, a, 0);
+}
+
+void mark_unwritten(Call *call, Matrix a)
+{
+    fill(call, a, 0xff);
+}

@@ -1,0 +1,29 @@
+/* Level-3 operations and fills, queued on a call's stream. */
+#ifndef HOIST_BLAS_H
+#define HOIST_BLAS_H
+
+#include "gpu/runtime/call.h"
+
+/* c := alpha op(a) op(b) + beta c */
+void gemm(Call *call, Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double beta, Matrix c);
+
+/* Cuts a and b into runs of height rows, and sets the i-th block of b.cols columns of parts to a_i^H b_i. */
+void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts);
+
+/* c := c - x op(y) in the lower triangle. What is above the diagonal may change too. Uses all the streams. */
+void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c);
+
+/* The same where c has only every so many runs of width columns, and y only their rows. */
+void update_lower_runs(Call *call, Matrix x, Op op, Matrix y, Matrix c, int64_t width, int every);
+
+/* b is multiplied from one side by op(a)^-1, or by op(a). */
+void solve_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
+void multiply_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
+
+void copy(Call *call, Matrix from, Matrix to);
+void clear(Call *call, Matrix a);
+
+/* Sets every bit. Kernels that poll a value take this NaN to mean that it has not been written yet. */
+void mark_unwritten(Call *call, Matrix a);
+
+#endif

@@ -1,0 +1,10 @@
+# The Cholesky factorization and its solves.
+# May include: gpu/blas gpu/kernels gpu/runtime gpu/verify
+
+libdrivers_la_SOURCES += \
+	%D%/cholesky.c %D%/cholesky.h \
+	%D%/kernels.h \
+	%D%/tuning.def
+
+KERNELS += \
+	%D%/cholesky_leaf.cu

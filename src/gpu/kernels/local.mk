@@ -1,0 +1,14 @@
+# The kernels and primitives that families share.
+# May include: gpu/runtime
+
+libdrivers_la_SOURCES += \
+	%D%/common.cuh \
+	%D%/kernels.h \
+	%D%/normalize.c %D%/normalize.h \
+	%D%/pivots.cuh \
+	%D%/primitives.cuh \
+	%D%/rank_two.cuh \
+	%D%/waiting.cuh
+
+KERNELS += \
+	%D%/matrix_ops.cu

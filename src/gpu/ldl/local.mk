@@ -1,0 +1,17 @@
+# The Bunch-Kaufman factorization and its solves.
+# May include: gpu/blas gpu/kernels gpu/runtime gpu/verify
+
+libdrivers_la_SOURCES += \
+	%D%/candidates.cuh \
+	%D%/kernels.h \
+	%D%/pivots.h \
+	%D%/strips.cuh \
+	%D%/sytrf.c %D%/sytrf.h \
+	%D%/sytrf_step.cuh \
+	%D%/sytrs.c \
+	%D%/tuning.def
+
+KERNELS += \
+	%D%/sytrf_panel.cu \
+	%D%/sytrf_place.cu \
+	%D%/sytrs_steps.cu

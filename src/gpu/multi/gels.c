@@ -1,0 +1,104 @@
+/* gels on several devices, or with A in host memory. A is factored first, and B then goes through the
+ * windows. */
+#include "gpu/qr/gels.h"
+#include "gpu/kernels/normalize.h"
+#include "gpu/runtime/arena.h"
+#include "gpu/runtime/drivers.h"
+#include "multi_gpu_qr.h"
+#include "out_of_core_qr.h"
+
+typedef struct {
+    bool a_is_zero;
+    double a, b;
+} Scales;
+
+static Scales scan_system(Call *call, const System *s)
+{
+    const double a = scan(call, s->a, WHOLE, true), b = scan(call, s->given, WHOLE, true);
+    return (Scales){a == 0, factor_into_range(s->a.type, a), factor_into_range(s->a.type, b)};
+}
+
+/* Its number from 1 on, or 0. R's diagonal is real, and in the caller's array by now. */
+static int64_t first_zero_on_diagonal(Call *call, HostMatrix r)
+{
+    await_transfers(call);
+    for (int64_t i = 0; i < r.cols && !failed(call); i++)
+        if (real_at(real_type(r.type), host_block(r, i, i, 1, 1).data) == 0)
+            return i + 1;
+    return 0;
+}
+
+/* Of the first rows. */
+static void rescale_columns(const Windows *w, int64_t count, double factor)
+{
+    for (const Window *own = w->on; own < w->on + w->count; own++)
+        rescale(own->call, rows(own->c, 0, count), factor);
+}
+
+static void solve_columns(const Windows *w, const StoredFactors *factors, const System *s, Scales scales,
+                          int64_t info)
+{
+    const int64_t unknowns = s->least_squares ? s->a.cols : s->a.rows;
+
+    load_columns(w, host_block(s->given, 0, 0, scales.a_is_zero ? 0 : s->given.rows, s->given.cols));
+    if (!scales.a_is_zero) {
+        rescale_columns(w, s->given.rows, scales.b);
+        if (s->least_squares)
+            multiply_by_stored_q(w, factors, ADJOINT);
+    }
+    if (!scales.a_is_zero && info == 0) {
+        solve_with_stored_r(w, factors, s->least_squares ? PLAIN : ADJOINT);
+        if (!s->least_squares)
+            multiply_by_stored_q(w, factors, PLAIN);
+        rescale_columns(w, unknowns, scales.a);
+        rescale_columns(w, unknowns, 1 / scales.b);
+    }
+    store_columns(w, info > 0 ? s->given : s->b);
+}
+
+/* The windows take up to most columns together. */
+static int64_t solve(const Windows *windows, int64_t most, const StoredFactors *factors, const System *s,
+                     Scales scales)
+{
+    Call *call = windows->on->call;
+    const int64_t info = scales.a_is_zero ? 0 : first_zero_on_diagonal(call, s->a);
+
+    for (int64_t j = 0; j < s->b.cols && !failed(call); j += most) {
+        const Windows w = with_columns(windows, j, min(most, s->b.cols - j));
+        solve_columns(&w, factors, s, scales, info);
+    }
+    return info;
+}
+
+int64_t spread_gels(Call *call, const Problem *p)
+{
+    const System s = system_of(p);
+    MultiGpuQr qr;
+    Windows windows;
+
+    do {
+        qr = carve_multi_gpu_qr(call, p->type, s.a.rows, s.a.cols);
+        windows = carve_windows(call, p->type, s.a.rows, p->nrhs, s.a.cols);
+    } while (arena_grew(call));
+    if (failed(call))
+        return 0;
+
+    prepare_windows(&windows);
+    const Scales scales = scan_system(call, &s);
+    if (!scales.a_is_zero)
+        factor_on_all_devices(call, &qr, s.a, scales.a);
+    return solve(&windows, p->nrhs, &(StoredFactors){.block_cyclic = &qr.a, .tau = qr.tau}, &s, scales);
+}
+
+int64_t stream_gels(Call *call, const Problem *p)
+{
+    const System s = system_of(p);
+    const OutOfCoreQr qr = start_streaming(call, p, s.a, true, p->nrhs);
+
+    if (failed(call))
+        return 0;
+    const Scales scales = scan_system(call, &s);
+    if (!scales.a_is_zero)
+        factor_in_slabs(call, &qr, scales.a);
+    return solve(&qr.windows, qr.slab, &qr.factors, &s, scales);
+}

@@ -1,0 +1,22 @@
+/* QR factors that stay in host memory, while slabs of whole columns pass through the device. */
+#ifndef HOIST_OUT_OF_CORE_QR_H
+#define HOIST_OUT_OF_CORE_QR_H
+
+#include "gpu/qr/qr.h"
+#include "windows.h"
+
+typedef struct {
+    StoredFactors factors;
+    Windows windows; /* its columns are the slab */
+    int64_t slab;
+    Qr qr; /* of one slab */
+} OutOfCoreQr;
+
+/* Takes the memory for the widest slabs that fit, of a if it is to be factored and of n columns of C. The
+ * call fails if none do, or if they are too narrow to pay. It reads nothing. */
+OutOfCoreQr start_streaming(Call *call, const Problem *p, HostMatrix a, bool will_factor, int64_t n);
+
+/* Factors a multiple of the matrix, which has been scanned. Its downloads may still be on their way. */
+void factor_in_slabs(Call *call, const OutOfCoreQr *s, double factor);
+
+#endif

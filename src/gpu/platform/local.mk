@@ -1,0 +1,9 @@
+# CUDA and cuBLAS, behind the interface that the emulator has too.
+# May include: contract
+
+libhoist_gpu_la_SOURCES += \
+	%D%/cublas.c \
+	%D%/cuda.c \
+	%D%/cuda_stream.h \
+	%D%/matrix.h \
+	%D%/platform.h

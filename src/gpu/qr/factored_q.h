@@ -1,0 +1,39 @@
+/* A Q that is given by its reflectors on the device, as a QR factorization leaves them. */
+#ifndef HOIST_FACTORED_Q_H
+#define HOIST_FACTORED_Q_H
+
+#include "reflectors.h"
+
+/* The columns of C are independent, so they go in runs: one is multiplied while others are on their way. */
+enum { MOST_RUNS = 32 };
+
+typedef struct {
+    Matrix v, tau;           /* v is padded */
+    Matrix gram, t, merging; /* a block for each panel */
+    Matrix exponents;
+    ReflectorWork work;
+    int64_t run;     /* the most columns in one product */
+    int64_t earlier; /* the reflectors before these, if they are part of a larger Q */
+} FactoredQ;
+
+/* For k reflectors, and n columns of C in all. */
+int64_t product_panel_width(int64_t k, int64_t n);
+FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n);
+
+/* With panels of a given width, and up to run columns in a product. */
+FactoredQ carve_factored_q_as(Call *call, Matrix v, Matrix tau, int64_t width, int64_t run);
+
+/* For a C that must keep the digits that it keeps in LAPACK. v needs only the first GRADING_SAMPLE of k
+ * reflectors, which show whether the rows are graded. It comes before form_factors. */
+void narrow_for_accuracy(Call *call, FactoredQ *q, int64_t k);
+
+/* It comes before any product, and overwrites v from its diagonal up. */
+void form_factors(Call *call, const FactoredQ *q);
+
+/* c := op(Q) c, for a padded c. */
+void multiply_by_q(Call *call, const FactoredQ *q, Op op, Matrix c);
+
+/* The same for a c that holds the columns of the identity from first on. */
+void generate_q(Call *call, const FactoredQ *q, int64_t first, Matrix c);
+
+#endif

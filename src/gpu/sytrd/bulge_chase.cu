@@ -1,0 +1,402 @@
+// From a Hermitian band to a real tridiagonal matrix, by bulge chasing in a systolic array.
+//
+// Step k of every sweep works on window k: the diagonal block D of its reflector's rows, and the block B to
+// the left of it. The window stays in one block's registers, and slides down the diagonal by one row in each
+// sweep. A step gets the last reflector from window k - 1, and its new last row from window k + 1, whose
+// first row that was. If there are more windows than blocks, a block parks all its windows but one, in shared
+// memory as far as they fit.
+//
+// The threads form a square, and hold both blocks cyclically. The row that leaves makes room for the one that
+// comes, so nothing moves but that the registers turn round each time the head has passed all threads.
+//
+// A step's four barriers publish what it received, the column to clear, the threads' parts of v^H B and v^H
+// D, and the sums of those. The elements must be far from overflow.
+#include "band.cuh"
+#include "gpu/kernels/waiting.cuh"
+#include "kernels.h"
+
+namespace
+{
+
+template <class T>
+struct Arguments {
+    View<T> a, r;
+    Real<T> *d, *e;
+    Message<T> *messages;
+    T *parked;
+    int in_shared; // windows
+    int *expired;
+};
+
+ANYWHERE int window_count(int64_t n, int64_t band)
+{
+    return int((n - 1 + band - 1) / band);
+}
+
+// A window's mailbox has a reflector, a row of B and an element of D.
+ANYWHERE constexpr int mailbox_size(int band)
+{
+    return 2 * band + 2;
+}
+
+template <class T, int BAND>
+class Chaser
+{
+public:
+    static constexpr int SIDE = BAND == WIDE_BAND ? 16 : 8, THREADS = SIDE * SIDE, WINDOW = 2 * BAND * BAND;
+
+    // The first two are in the order of the matrix, and the others in that of the registers.
+    struct Shared {
+        T *received, *column, *parts, *sums, *parked;
+
+        ANYWHERE Shared(Layout &layout, int in_shared)
+            : received(layout.take<T>(mailbox_size(BAND))), column(layout.take<T>(BAND)),
+              parts(layout.take<T>(SIDE * PART)), sums(layout.take<T>(2 * BAND)),
+              parked(layout.take<T>(in_shared * WINDOW))
+        {
+        }
+    };
+
+    DEVICE explicit Chaser(const Arguments<T> &arguments)
+        : p(arguments), n(int(p.a.rows)), shared(carve_shared<Shared>(p.in_shared)), waiter(p.expired)
+    {
+    }
+
+    // A step happens at the time 2 head + k, which is just after the two that it waits for.
+    DEVICE void run()
+    {
+        const int first = block_index(), end = 2 * (n - BAND * first) + first;
+
+        if (first == 0 && thread_index() == 0)
+            p.d[0] = real(p.a(0, 0));
+        for (int time = 2 + first; time < end; time++)
+            for (int window = first; window <= time - 2; window += block_count()) {
+                head = (time - window) / 2;
+                if (head + BAND * window >= n)
+                    break;
+                if ((time - window) % 2 == 0)
+                    step(window);
+            }
+    }
+
+private:
+    using R = Real<T>;
+    using Vector = T[BAND / SIDE];
+    static constexpr int OWN = BAND / SIDE, PART = 2 * BAND + SIDE;
+
+    const Arguments<T> &p;
+    const int n;
+    const Shared shared;
+    Waiter waiter;
+    const int down = thread_index() / SIDE, across = thread_index() % SIDE;
+    int head = 0, k = -1;
+    Vector b[OWN], d[OWN];
+
+    // Of a thread's row or column in the window, at a given head.
+    DEVICE static int offset(int thread, int i, int at)
+    {
+        return (thread + SIDE * i - (at & (SIDE - 1))) & (BAND - 1);
+    }
+
+    DEVICE Message<T> *mailbox(int window) const
+    {
+        return p.messages + window * mailbox_size(BAND);
+    }
+
+    template <class Visit>
+    DEVICE static void each_element(Visit visit)
+    {
+#pragma unroll
+        for (int i = 0; i < OWN * OWN; i++)
+            visit(i / OWN, i % OWN);
+    }
+
+    DEVICE void load()
+    {
+        each_element([&](int i, int j) {
+            const int top = 1 + BAND * k, row = top + offset(down, i, 1), column = top + offset(across, j, 1);
+            b[i][j] = band_element(row, column - BAND);
+            d[i][j] = mirrored(band_element(larger(row, column), smaller(row, column)), row < column);
+        });
+    }
+
+    DEVICE T band_element(int i, int j) const
+    {
+        if (j < 0 || i >= n || i - j > BAND)
+            return 0;
+        return i / BAND > j / BAND ? p.r(i % BAND, j) : i == j ? real(p.a(i, i)) : p.a(i, j);
+    }
+
+    template <bool OUT>
+    DEVICE void move_window()
+    {
+        const int slot = k / block_count();
+        const auto move = [&](T *place) {
+            each_element([&](int i, int j) {
+                T &one = place[2 * (OWN * i + j) * THREADS], &other = (&one)[THREADS];
+                (OUT ? one : b[i][j]) = OUT ? b[i][j] : one;
+                (OUT ? other : d[i][j]) = OUT ? d[i][j] : other;
+            });
+        };
+
+        if (slot < p.in_shared)
+            move(shared.parked + slot * WINDOW + thread_index());
+        else
+            move(p.parked + int64_t(k) * WINDOW + thread_index());
+    }
+
+    DEVICE void take_up(int window)
+    {
+        if (k >= 0)
+            move_window<true>();
+        k = window;
+        if (head == 1)
+            load();
+        else
+            move_window<false>();
+    }
+
+    // The first window has no reflector to apply. It is given the last unit vector, which picks the column to
+    // clear.
+    DEVICE void receive()
+    {
+        const int i = thread_index(), sent_at = i < BAND ? head : head - 1;
+        const bool is_sent = i < BAND ? k > 0 : sent_at > 0 && sent_at + BAND * (k + 1) < n;
+        Message<T> message(R(i == BAND - 1), 0);
+
+        if (i <= 2 * BAND) {
+            if (is_sent)
+                waiter.until(
+                    [&] { return (message = Message<T>::peek(mailbox(k) + i)).tag() == uint64_t(sent_at); });
+            shared.received[i] = message.value();
+        }
+        sync_block();
+    }
+
+    // The first column of D becomes the last of B.
+    DEVICE void slide()
+    {
+        const T *const row = shared.received + BAND;
+        const int old = head - 1;
+        const bool has_row = down == old % SIDE, has_column = across == old % SIDE;
+
+#pragma unroll
+        for (int i = 0; i < OWN && has_column; i++) {
+            b[i][0] = d[i][0];
+            d[i][0] = conjugate(row[offset(down, i, old)]);
+        }
+#pragma unroll
+        for (int j = 0; j < OWN && has_row; j++) {
+            b[0][j] = j == 0 && has_column ? row[0] : 0;
+            d[0][j] = row[j == 0 && has_column ? BAND : offset(across, j, old)];
+        }
+        if (head % SIDE == 0) {
+            turn(b);
+            turn(d);
+        }
+    }
+
+    DEVICE static void turn(Vector (&x)[OWN])
+    {
+        Vector old[OWN];
+        each_element([&](int i, int j) { old[i][j] = x[i][j]; });
+        each_element([&](int i, int j) { x[i][j] = old[(i + 1) % OWN][(j + 1) % OWN]; });
+    }
+
+    // B := B H, with the reflector that was received.
+    DEVICE void reflect_from_the_right()
+    {
+        const T tau = k > 0 ? shared.received[0] : 1;
+        Vector u, y = {};
+
+#pragma unroll
+        for (int j = 0; j < OWN; j++)
+            u[j] = j == 0 && across == head % SIDE && k > 0 ? 1 : shared.received[offset(across, j, head)];
+        each_element([&](int i, int j) { add_product(y[i], b[i][j], u[j]); });
+#pragma unroll
+        for (int i = 0; i < OWN; i++)
+            y[i] = tau * lanes_sum<SIDE>(y[i]);
+#pragma unroll
+        for (int i = 0; i < OWN && across == head % SIDE; i++)
+            shared.column[offset(down, i, head)] = k > 0 ? b[i][0] - y[i] : y[i];
+        sync_block();
+        each_element([&](int i, int j) { add_product(b[i][j], -y[i], conjugate(u[j])); });
+    }
+
+    DEVICE static R squared_norm(const Vector &x, R factor)
+    {
+        R sum = 0;
+#pragma unroll
+        for (int j = 0; j < OWN; j++)
+            sum += real_dot(x[j] * factor, x[j] * factor);
+        return lanes_sum<SIDE>(sum);
+    }
+
+    // Each row of threads has the whole tail, and works the reflector out for itself. A tiny column is first
+    // multiplied by boost, after which no square of it underflows.
+    DEVICE Reflector<T> make_reflector(R &boost) const
+    {
+        const T alpha = shared.column[0];
+        Vector tail;
+        bool has_tail = false;
+
+#pragma unroll
+        for (int j = 0; j < OWN; j++) {
+            tail[j] = j == 0 && across == head % SIDE ? 0 : shared.column[offset(across, j, head)];
+            has_tail |= !(tail[j] == T(0));
+        }
+        const R squares = squared_norm(tail, 1), total = squares + real_dot(alpha, alpha);
+        if (squares >= Format<R>::SAFE_LEAST)
+            return quick_reflector(alpha, total);
+        if (!warp_vote(has_tail) && imaginary(alpha) == 0)
+            return {real(alpha), 0, 0};
+
+        const int exponent = total >= Format<R>::SAFE_LEAST ? 0 : sizeof(R) == 4 ? 100 : 600;
+        boost = power_of_two<T>(exponent);
+        Reflector<T> h = quick_reflector(alpha * boost,
+                                         squared_norm(tail, boost) + real_dot(alpha * boost, alpha * boost));
+        h.beta *= power_of_two<T>(-exponent);
+        return h;
+    }
+
+    // sums := v^H B and v^H D
+    DEVICE void project(const Vector &v)
+    {
+        Vector of_b = {}, of_d = {};
+
+        each_element([&](int i, int j) {
+            add_product(of_b[j], conjugate(v[i]), b[i][j]);
+            add_product(of_d[j], conjugate(v[i]), d[i][j]);
+        });
+#pragma unroll
+        for (int j = 0; j < OWN; j++) {
+            shared.parts[down * PART + across + SIDE * j] = of_b[j];
+            shared.parts[down * PART + across + SIDE * j + BAND] = of_d[j];
+        }
+        sync_block();
+        if (thread_index() < 2 * BAND)
+            shared.sums[thread_index()] = fold<SIDE>(shared.parts + thread_index(), PART);
+        sync_block();
+    }
+
+    // B := H^H B and D := H^H D H = D - v w^H - w v^H. The first row goes first, as a neighbour is waiting
+    // for it.
+    DEVICE void reflect(const Reflector<T> &h, const Vector &v_down, const Vector &v_across)
+    {
+        const bool has_row = down == head % SIDE, has_column = across == head % SIDE;
+        Vector z, w;
+        R form = 0;
+
+#pragma unroll
+        for (int j = 0; j < OWN; j++) {
+            z[j] = conjugate(h.tau) * shared.sums[across + SIDE * j];
+            w[j] = conjugate(shared.sums[BAND + across + SIDE * j]);
+            form += real_dot(v_across[j], w[j]);
+            if (has_row && k > 0)
+                Message<T>(j == 0 && has_column ? h.beta : b[0][j] - z[j], uint64_t(head))
+                    .send(mailbox(k - 1) + BAND + offset(across, j, head));
+        }
+        const R shift = real_dot(h.tau, h.tau) * lanes_sum<SIDE>(form) / 2;
+#pragma unroll
+        for (int j = 0; j < OWN; j++)
+            w[j] = h.tau * w[j] - v_across[j] * shift;
+
+        const R corner = real(d[0][0]) - 2 * real(w[0]);
+        if (has_row && has_column && k > 0)
+            Message<T>(corner, uint64_t(head)).send(mailbox(k - 1) + 2 * BAND);
+        if (has_row && has_column && k == 0) {
+            p.d[head] = corner;
+            p.e[head - 1] = h.beta;
+        }
+#pragma unroll
+        for (int i = 0; i < OWN; i++) {
+            const T w_down = h.tau * conjugate(shared.sums[BAND + down + SIDE * i]) - v_down[i] * shift;
+#pragma unroll
+            for (int j = 0; j < OWN; j++) {
+                add_product(b[i][j], -v_down[i], z[j]);
+                add_product(d[i][j], -v_down[i], conjugate(w[j]));
+                add_product(d[i][j], -w_down, conjugate(v_across[j]));
+            }
+        }
+    }
+
+    DEVICE void step(int window)
+    {
+        if (window != k)
+            take_up(window);
+        receive();
+        if (head > 1)
+            slide();
+        reflect_from_the_right();
+
+        R boost = 1;
+        const Reflector<T> h = make_reflector(boost);
+        const auto v = [&](int i, T first) { return i == 0 ? first : shared.column[i] * boost * h.scale; };
+        const int top = head + BAND * k;
+        Vector v_down, v_across;
+
+        if (const int i = thread_index(); i < BAND) {
+            if (top + BAND < n)
+                Message<T>(v(i, h.tau), uint64_t(head)).send(mailbox(k + 1) + i);
+            if (top + i < n)
+                reflector_element(p.a, head, top + i) = v(i, h.tau);
+        }
+#pragma unroll
+        for (int i = 0; i < OWN; i++) {
+            v_down[i] = v(offset(down, i, head), 1);
+            v_across[i] = v(offset(across, i, head), 1);
+        }
+        project(v_down);
+        reflect(h, v_down, v_across);
+    }
+};
+
+template <class T, int BAND>
+__global__ void __launch_bounds__(Chaser<T, BAND>::THREADS, 1)
+    chase_kernel(const __grid_constant__ Arguments<T> p)
+{
+    Chaser<T, BAND>(p).run();
+}
+
+// With an odd number of blocks, a block's windows are due in turn.
+int block_count_for(int windows)
+{
+    const int most = int(TUNED(multiprocessors));
+    return windows <= most ? windows : most - 1 + most % 2;
+}
+
+} // namespace
+
+int64_t band_width()
+{
+    return TUNED(band) < WIDE_BAND ? NARROW_BAND : WIDE_BAND;
+}
+
+int64_t chase_messages(int64_t n)
+{
+    return int64_t(window_count(n, band_width())) * mailbox_size(int(band_width()));
+}
+
+int64_t chase_work(int64_t n)
+{
+    const int64_t band = band_width();
+    const int windows = window_count(n, band);
+    return block_count_for(windows) < windows ? 2 * band * band * windows : 0;
+}
+
+void chase_bulges(Call *call, Band band, Matrix d, Matrix e, Matrix messages, Matrix work)
+{
+    const int windows = window_count(band.a.rows, band.r.rows), blocks = block_count_for(windows);
+
+    with_band(band.a.type, band.r.rows, [&]<class T, int BAND>() {
+        using C = Chaser<T, BAND>;
+        const size_t room = size_t(card(call)->shared_bytes) - bytes_for<typename C::Shared>(0);
+        const int64_t fit = smaller(int64_t(room / sizeof(T) / C::WINDOW), TUNED(chase_shared_windows));
+        const int in_shared = blocks < windows ? int(smaller(fit, divide_up(windows, blocks))) : 0;
+
+        launch(call, chase_kernel<T, BAND>,
+               cooperating_blocks(blocks, C::THREADS, bytes_for<typename C::Shared>(in_shared)),
+               {view<T>(band.a), view<T>(band.r), elements<Real<T>>(d), elements<Real<T>>(e),
+                elements<Message<T>>(messages), elements<T>(work), in_shared, expiry_flag(call)});
+    });
+}

@@ -1,0 +1,325 @@
+// Z := Q Z with the Q of bulge chasing, on the tensor cores, which compute in double precision for any scalar
+// type.
+//
+// The same step of 8 successive sweeps is a diamond, I + V F^T, with 8 columns and 8 rows more than the band.
+// A pass takes some groups of 8 sweeps, the last pass first. It applies their first step, the last group
+// first, then their second step, and so on. That order is Q's, but for reflectors that share no row.
+//
+// One kernel lays a pass's diamonds out as the tensor cores take them. In the other, a warp holds 16 real or
+// 8 complex columns of Z, transposed, in a window of registers that slides down them. A complex column counts
+// as two, its real and imaginary parts. The window's next rows arrive in each thread's own shared memory, and
+// the diamonds in a ring of chunks. The barrier before a chunk publishes it, and frees the one before it.
+#include "band.cuh"
+#include "kernels.h"
+
+namespace
+{
+
+constexpr int TILE = 8;
+
+template <class T, int BAND>
+struct Diamonds {
+    static constexpr int PARTS = IS_COMPLEX<T> ? 2 : 1;
+    static constexpr int STEP = BAND / TILE, TILES = STEP + 1; // in tiles of rows
+    static constexpr int GROUPS = 2 * STEP,
+                         SWEEPS = TILE * GROUPS; // of a pass: the window fills the registers
+    static constexpr int PAIRS = 2 * TILES * PARTS * WARP;
+
+    // The Pair that a lane takes from a tile of F or of V.
+    ANYWHERE static int place(bool of_v, int tile, int part, int lane)
+    {
+        return ((of_v * TILES + tile) * PARTS + part) * WARP + lane;
+    }
+};
+
+template <class T>
+struct Arguments {
+    View<T> a, z;
+    Pair<double> *diamonds;
+    int head, steps; // of the pass
+};
+
+template <class T>
+using Wide = std::conditional_t<IS_COMPLEX<T>, Complex<double>, double>;
+
+template <class T, int BAND>
+struct PackShared {
+    static constexpr int HEIGHT = BAND + TILE;
+    Wide<T> v[TILE][HEIGHT + 1], gram[TILE][TILE], tau[TILE];
+};
+
+// A warp for each diamond. Its barriers publish V and V^H V.
+template <class T, int BAND>
+__global__ void pack_kernel(Arguments<T> p)
+{
+    using D = Diamonds<T, BAND>;
+    using W = Wide<T>;
+    auto &shared = *reinterpret_cast<PackShared<T, BAND> *>(shared_memory());
+    const int head = p.head + TILE * (D::GROUPS - 1 - block_index() % D::GROUPS);
+    const int top = head + block_index() / D::GROUPS * BAND;
+    auto *const out = reinterpret_cast<double *>(p.diamonds + int64_t(block_index()) * D::PAIRS);
+
+    for (int i = lane_index(); i < shared.HEIGHT; i += WARP)
+#pragma unroll
+        for (int j = 0; j < TILE; j++) {
+            const bool exists = head + j > 0 && i >= j && i < j + BAND && top + i < p.a.rows;
+            const T stored = exists ? reflector_element(p.a, head + j, top + i) : 0;
+            const W element = from_parts<W>(real(stored), imaginary(stored));
+            shared.v[j][i] = i == j ? double(exists) : element;
+            if (i == j)
+                shared.tau[j] = element;
+        }
+    sync_block();
+
+    // The 28 pairs j < l, folded into 4 rows of 8.
+    const int x = lane_index() / TILE, y = lane_index() % TILE;
+    if (const int j = y > x ? x : TILE - 1 - x, l = y > x ? y : TILE - 1 - y; j < l) {
+        W sum = 0;
+#pragma unroll 8
+        for (int i = 0; i < BAND; i++)
+            add_product(sum, conjugate(shared.v[j][j + i]), shared.v[l][j + i]);
+        shared.gram[j][l] = sum;
+    }
+    sync_block();
+
+    // f_j = -tau_j (conj(v_j) + the sum of v_j^H v_l f_l over l > j)
+    for (int i = lane_index(); i < shared.HEIGHT; i += WARP) {
+        W f[TILE];
+#pragma unroll
+        for (int j = TILE - 1; j >= 0; j--) {
+            const W v = shared.v[j][i];
+            W sum = conjugate(v);
+#pragma unroll
+            for (int l = j + 1; l < TILE; l++)
+                add_product(sum, shared.gram[j][l], f[l]);
+            f[j] = -shared.tau[j] * sum;
+#pragma unroll
+            for (int part = 0; part < D::PARTS; part++) {
+                out[2 * D::place(false, i / TILE, part, 4 * j) + i % TILE] =
+                    part ? imaginary(f[j]) : real(f[j]);
+                out[2 * D::place(true, i / TILE, part, 4 * (i % TILE)) + j] = part ? imaginary(v) : real(v);
+            }
+        }
+    }
+}
+
+template <class T, int BAND>
+class Window
+{
+public:
+    using D = Diamonds<T, BAND>;
+    static constexpr int OWN_COLUMNS = 2 / D::PARTS, COLUMNS = TILE * OWN_COLUMNS;
+    static constexpr int CHUNK = 2 / D::PARTS, RING = 3;
+
+    struct Shared {
+        Pair<double> *ring;
+        Pair<T> *next_rows;
+
+        ANYWHERE Shared(Layout &layout, int threads)
+            : ring(layout.take<Pair<double>>(RING * CHUNK * D::PAIRS)),
+              next_rows(layout.take<Pair<T>>(D::STEP * OWN_COLUMNS * threads))
+        {
+        }
+    };
+
+    // A lane that has no column computes on whatever its shared memory holds, which no other lane sees.
+    DEVICE explicit Window(const Arguments<T> &arguments)
+        : p(arguments), shared(carve_shared<Shared>(thread_count()))
+    {
+        const int left =
+            (block_index() * thread_count() + thread_index()) / WARP * COLUMNS + lane_index() / 4;
+#pragma unroll
+        for (int c = 0; c < OWN_COLUMNS; c++) {
+            exists[c] = left + TILE * c < p.z.cols;
+            top[c] =
+                reinterpret_cast<Pair<T> *>(&p.z(p.head, exists[c] ? left + TILE * c : 0)) + lane_index() % 4;
+        }
+    }
+
+    DEVICE void run()
+    {
+        request_rows(D::GROUPS);
+        request_chunk(0);
+        request_chunk(1);
+#pragma unroll
+        for (int i = 0; i < D::GROUPS; i++)
+            load(x[i], [&](int c) { return exists[c] ? top[c][4 * i] : Pair<T>{}; });
+        for (int step = 0; step < p.steps; step++) {
+            apply_step(step);
+            slide();
+        }
+#pragma unroll
+        for (int i = 0; i < D::GROUPS; i++)
+            store(i);
+    }
+
+private:
+    using Tile = Pair<double>[2];
+
+    const Arguments<T> &p;
+    const Shared shared;
+    Pair<T> *top[OWN_COLUMNS];
+    bool exists[OWN_COLUMNS];
+    Tile x[D::GROUPS + D::STEP];
+
+    template <class Read>
+    DEVICE static void load(Tile &tile, Read read)
+    {
+#pragma unroll
+        for (int c = 0; c < OWN_COLUMNS; c++) {
+            const Pair<T> rows = read(c);
+            tile[c] = {real(rows.first), real(rows.second)};
+            if constexpr (IS_COMPLEX<T>)
+                tile[1] = {imaginary(rows.first), imaginary(rows.second)};
+        }
+    }
+
+    DEVICE void store(int i) const
+    {
+        using R = Real<T>;
+#pragma unroll
+        for (int c = 0; c < OWN_COLUMNS; c++)
+            if (exists[c])
+                top[c][4 * i] = {from_parts<T>(R(x[i][c].first), R(x[i][1].first)),
+                                 from_parts<T>(R(x[i][c].second), R(x[i][1].second))};
+    }
+
+    DEVICE Pair<T> &next_rows(int i, int c) const
+    {
+        return shared
+            .next_rows[(warp_index() * D::STEP * OWN_COLUMNS + i * OWN_COLUMNS + c) * WARP + lane_index()];
+    }
+
+    DEVICE void request_rows(int first_tile) const
+    {
+#pragma unroll
+        for (int i = 0; i < D::STEP * OWN_COLUMNS; i++)
+            if (exists[i % OWN_COLUMNS])
+                copy_later(&next_rows(i / OWN_COLUMNS, i % OWN_COLUMNS),
+                           top[i % OWN_COLUMNS] + 4 * (first_tile + i / OWN_COLUMNS));
+    }
+
+    DEVICE Pair<double> *in_ring(int chunk) const
+    {
+        return shared.ring + uint32_t(chunk) % RING * CHUNK * D::PAIRS;
+    }
+
+    DEVICE void request_chunk(int chunk) const
+    {
+        const Pair<double> *const from = p.diamonds + int64_t(chunk) * CHUNK * D::PAIRS;
+        Pair<double> *const to = in_ring(chunk);
+
+        if (chunk < p.steps * (D::GROUPS / CHUNK))
+#pragma unroll 1
+            for (int i = thread_index(); i < CHUNK * D::PAIRS; i += thread_count())
+                copy_later(to + i, from + i);
+        end_copy_group();
+    }
+
+    DEVICE static void multiply_by_i(Tile &product, const Tile &tile)
+    {
+        product[0] = {-tile[1].first, -tile[1].second};
+        product[1] = tile[0];
+    }
+
+    // X := X + (X F) V^T, from one of the window's tiles on.
+    DEVICE void apply_diamond(const Pair<double> *diamond, int first)
+    {
+        Tile w[D::PARTS] = {};
+
+#pragma unroll
+        for (int i = 0; i < D::TILES * D::PARTS; i++)
+            add_tile_product(w[i % D::PARTS], x[first + i / D::PARTS],
+                             diamond[D::place(false, i / D::PARTS, i % D::PARTS, 0)]);
+        if constexpr (IS_COMPLEX<T>) {
+            w[0][0] = {w[0][0].first - w[1][1].first, w[0][0].second - w[1][1].second};
+            w[0][1] = {w[0][1].first + w[1][0].first, w[0][1].second + w[1][0].second};
+            multiply_by_i(w[1], w[0]);
+        }
+#pragma unroll
+        for (int i = 0; i < D::TILES * D::PARTS; i++)
+            add_tile_product(x[first + i % D::TILES], w[i / D::TILES],
+                             diamond[D::place(true, i % D::TILES, i / D::TILES, 0)]);
+    }
+
+    DEVICE void apply_step(int step)
+    {
+#pragma unroll
+        for (int done = 0; done < D::GROUPS; done += CHUNK) {
+            const int chunk = step * (D::GROUPS / CHUNK) + done / CHUNK;
+
+            await_copy_groups<RING - 2>();
+#pragma unroll
+            for (int i = 0; i < D::STEP && done == 0; i++)
+                load(x[D::GROUPS + i], [&](int c) { return next_rows(i, c); });
+            sync_block();
+            if (done == CHUNK && step + 1 < p.steps)
+                request_rows(D::GROUPS + D::STEP);
+            request_chunk(chunk + RING - 1);
+#pragma unroll
+            for (int i = 0; i < CHUNK; i++)
+                apply_diamond(in_ring(chunk) + i * D::PAIRS + lane_index(), D::GROUPS - 1 - done - i);
+        }
+    }
+
+    DEVICE void slide()
+    {
+#pragma unroll
+        for (int i = 0; i < D::STEP; i++)
+            store(i);
+#pragma unroll
+        for (int i = 0; i < 2 * D::GROUPS; i++)
+            x[i / 2][i % 2] = x[i / 2 + D::STEP][i % 2];
+#pragma unroll
+        for (int c = 0; c < OWN_COLUMNS; c++)
+            top[c] += BAND / 2;
+    }
+};
+
+constexpr int MOST_THREADS = block_size(256);
+
+template <class T, int BAND>
+__global__ void __launch_bounds__(MOST_THREADS, 1) apply_kernel(const __grid_constant__ Arguments<T> p)
+{
+    Window<T, BAND>(p).run();
+}
+
+// A multiprocessor has four tensor cores and registers for eight warps. Eight in one block read the diamonds
+// once.
+template <class T, int BAND>
+Grid grid_for(const Call *call, int64_t columns)
+{
+    using Shared = Window<T, BAND>::Shared;
+    const int64_t warps = divide_up(columns, Window<T, BAND>::COLUMNS);
+    const bool rounds_are_even = divide_up(warps, int64_t(4) * card(call)->multiprocessors) % 2 == 0;
+    const bool fits = bytes_for<Shared>(MOST_THREADS) <= size_t(card(call)->shared_bytes);
+    const int threads = rounds_are_even && fits ? MOST_THREADS : block_size(128);
+
+    return independent_blocks(divide_up(warps, threads / WARP), threads, bytes_for<Shared>(threads));
+}
+
+} // namespace
+
+int64_t bulge_product_work(Type type, int64_t n)
+{
+    return with_band(type, band_width(), [&]<class T, int BAND>() {
+        return divide_up(n, BAND) * Diamonds<T, BAND>::GROUPS * Diamonds<T, BAND>::PAIRS * 2;
+    });
+}
+
+void multiply_by_bulge_reflectors(Call *call, Band band, Matrix z, bool is_identity, Matrix work)
+{
+    with_band(z.type, band.r.rows, [&]<class T, int BAND>() {
+        using D = Diamonds<T, BAND>;
+        static_assert(D::SWEEPS + BAND <= BULGE_PADDING);
+
+        for (int64_t head = (z.rows - 1) / D::SWEEPS * D::SWEEPS; head >= 0; head -= D::SWEEPS) {
+            const Arguments<T> p = {view<T>(band.a), view<T>(corner(z, 0, is_identity ? head : 0)),
+                                    elements<Pair<double>>(work), int(head),
+                                    int(divide_up(z.rows - head, BAND))};
+            launch(call, pack_kernel<T, BAND>,
+                   independent_blocks(p.steps * D::GROUPS, WARP, sizeof(PackShared<T, BAND>)), p);
+            launch(call, apply_kernel<T, BAND>, grid_for<T, BAND>(call, p.z.cols), p);
+        }
+    });
+}

@@ -1,0 +1,40 @@
+/* A = Q T Q^H on the device, in one stage or in two, with the products that Q is needed for. */
+#ifndef HOIST_REDUCTION_H
+#define HOIST_REDUCTION_H
+
+#include "gpu/qr/factored_q.h"
+#include "one_stage.h"
+#include "two_stages.h"
+
+typedef struct {
+    Matrix a, d, e;
+    Matrix z; /* has room for the columns that Q is to multiply */
+    bool in_two_stages;
+    OneStage one;
+    TwoStages two;
+    FactoredQ q; /* Q itself, or Q1 */
+    Matrix diamonds, exponents;
+} Reduction;
+
+typedef enum { FOR_VALUES, FOR_VECTORS, FOR_REFLECTORS } Purpose;
+
+bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpose);
+
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool in_two_stages);
+
+/* Sets up all but a and z. */
+void prepare_reduction(Call *call, const Reduction *r);
+
+/* Once a has its lower triangle. If two stages would lose digits that LAPACK keeps, it empties the arena and
+ * returns false, and the driver starts again with one. */
+bool accept_matrix(Call *call, const Reduction *r);
+
+/* From an accepted a, whose elements must be far from overflow. */
+void reduce(Call *call, const Reduction *r);
+
+/* Together these set z := Q z. The first takes all its columns, and the second up to q.run of them at a time.
+ */
+void begin_back_transformation(Call *call, const Reduction *r, Matrix z, bool is_identity);
+void finish_back_transformation(Call *call, const Reduction *r, Matrix z);
+
+#endif

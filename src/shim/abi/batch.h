@@ -1,0 +1,28 @@
+/* The life of a batch, once its arguments have been checked. */
+#ifndef HOIST_SHIM_BATCH_H
+#define HOIST_SHIM_BATCH_H
+
+#include <hoist.h>
+
+#include "shim/loader/forward.h"
+
+/* Sets the shapes and the uses of the arrays from the problem. */
+void lay_out_batch(Batch *batch);
+
+/* The elements from an item's first to just after its last. */
+int64_t item_span(const BatchArray *array);
+
+/* Another library's own way to run the whole batch on the CPU. */
+typedef struct {
+    void (*run)(const void *closure);
+    const void *closure;
+} Fallback;
+
+/* Chooses a route, takes it and logs it. caller is the program's return address, and fallback may be NULL. */
+hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback);
+
+/* One item after another, through the next LAPACK. */
+hoist_status loop_over_lapack(const Batch *batch, const void *caller);
+bool lapack_can_loop(const Batch *batch, const void *caller);
+
+#endif

@@ -1,0 +1,10 @@
+/* The signs of signs.h, for vectors that the next LAPACK has computed. */
+#ifndef HOIST_HOST_SIGNS_H
+#define HOIST_HOST_SIGNS_H
+
+#include "routines/request.h"
+
+/* After a valid call with vectors. */
+void choose_host_signs(const Request *request, Arguments arguments);
+
+#endif

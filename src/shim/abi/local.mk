@@ -1,0 +1,12 @@
+# The exported symbols, and the life of a call.
+# May include: base contract routines shim/link shim/loader shim/process shim/report shim/route
+
+libhoist_la_SOURCES += \
+	%D%/batch.c %D%/batch.h \
+	%D%/batch_api.c \
+	%D%/batch_loop.c \
+	%D%/batch_mkl.c \
+	%D%/convert.c %D%/convert.h \
+	%D%/host_signs.c %D%/host_signs.h \
+	%D%/intercept.c %D%/intercept.h \
+	%D%/symbols.c

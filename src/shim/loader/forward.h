@@ -1,0 +1,31 @@
+/* The next LAPACK: the one that this caller would have reached without hoist. */
+#ifndef HOIST_FORWARD_H
+#define HOIST_FORWARD_H
+
+#include "library.h"
+#include "routines/request.h"
+
+typedef struct {
+    Function function;
+    Width width;         /* of the caller */
+    Width library_width; /* differs only if the function has another spelling */
+    Library library;
+    bool is_assumed; /* the caller's width is, because the linker has dropped its LAPACK */
+} Next;
+
+/* One spelling of one routine. */
+typedef struct {
+    const char *name;
+    bool is_exact;   /* no other spelling can stand in for it */
+    bool is_neutral; /* any definition will do for any caller */
+    const struct Binding *_Atomic bindings;
+} Symbol;
+
+/* Takes no lock after the first call from a place. If no LAPACK that is loaded has the routine, it is the
+ * system's. Without that either, or if the caller's width cannot be known, it aborts with a message. */
+Next next_lapack(Symbol *symbol, const void *return_address);
+
+/* The same, but it loads nothing, and returns no function instead. */
+Next find_next_lapack(Symbol *symbol, const void *return_address);
+
+#endif

@@ -1,0 +1,25 @@
+/* HOIST_LOG: one line for each call. */
+#ifndef HOIST_LOG_H
+#define HOIST_LOG_H
+
+#include "base/clock.h"
+#include "shim/process/message.h"
+#include "shim/route/policy.h"
+
+/* A finished call. */
+typedef struct {
+    const char *routine;
+    const Field *fields; /* MOST_FIELDS of them; the unused ones have no name */
+    Arguments arguments;
+    Route route;
+    int64_t nanoseconds;
+} Record;
+
+void log_call(const Record *record);
+
+const char *reason_name(Reason reason);
+
+/* Milliseconds with three decimals, right-aligned, and with a point in every locale. */
+void append_milliseconds(Line *line, int width, int64_t nanoseconds);
+
+#endif

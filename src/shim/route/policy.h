@@ -1,0 +1,49 @@
+/* Which route a call takes. It depends on the arguments, the settings and the earlier calls, never on a
+ * clock. In a job of several ranks, it depends only on what they all have in common. */
+#ifndef HOIST_POLICY_H
+#define HOIST_POLICY_H
+
+#include "routines/request.h"
+#include "shim/loader/library.h"
+#include "shim/process/config.h"
+
+typedef struct {
+    bool gpu;
+    Reason reason;
+    BatchKernel kernel; /* of a batch on the GPU */
+    bool verified;
+    int64_t gpu_time;    /* as predicted, in nanoseconds; 0 for a forced route */
+    int devices;         /* that are asked for, and after an offload that were used */
+    int64_t spare_bytes; /* as in Problem */
+    bool streamed;
+    bool chooses_signs; /* of vectors from the CPU, because the same call may go to the GPU elsewhere */
+} Route;
+
+/* Beside such a call, even to count its cost would take a noticeable time. */
+static inline bool is_tiny(Mode mode, const Problem *p)
+{
+    return mode == MODE_AUTO && (p->m | p->n | p->k | p->nrhs) < 16;
+}
+
+/* A batch needs no problem and no library. */
+Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library);
+
+/* Whether a call waits for a full card, and never changes its algorithm for want of memory. */
+bool must_repeat(void);
+
+/* As if CUDA had started. card may be NULL. */
+bool is_faster_on_gpu(Cost cost, Library library, const CardFacts *card);
+
+/* After the card has failed a call, trying again may cost as much as a start, so it has to be earned again.
+ */
+void forget_savings(void);
+
+/* These enclose a forwarded call, so that those which LAPACK makes for it do not count their savings again.
+ */
+void enter_lapack(const Route *route);
+void leave_lapack(const Route *route);
+
+/* After leave_lapack: whether a running GPU would have taken the call, and none around it. */
+bool was_missed(Route route);
+
+#endif
