@@ -45,44 +45,6 @@ EXTRA_DIST += src/shim/route/default.profile
 default-profile.inc: src/shim/route/default.profile
 	$(AM_V_GEN)od -A n -v -t u1 $(srcdir)/src/shim/route/default.profile | sed 's/[0-9][0-9]*/&,/g' > $@
 
-# The command. It opens the shim from the installed tree, also after a move, or from the build directory.
-
-bin_PROGRAMS = hoist
-hoist_SOURCES = \
-	src/cli/cli.h \
-	src/cli/doctor.c \
-	src/cli/installed.c src/cli/installed.h \
-	src/cli/main.c \
-	src/cli/program.c src/cli/program.h \
-	src/cli/run.c \
-	src/cli/timing.c \
-	src/cli/tune.c
-hoist_LDADD = libroutes.la
-hoist_LDFLAGS = -Wl,-rpath,'$$ORIGIN/.libs:$$ORIGIN/'`realpath -ms --relative-to='$(bindir)' '$(libdir)'`':$$ORIGIN/../lib'
-dist_man_MANS = docs/hoist.1
-
-# For relinking. The pkg-config files find everything from their own place.
-
-ARFLAGS = cr
-lib_LIBRARIES = libhoist-wrap.a
-libhoist_wrap_a_SOURCES = src/wrap/wrap.c
-libhoist_wrap_a_CFLAGS = $(LIBRARY_CFLAGS) -fPIC -fno-optimize-sibling-calls
-
-flagsdir = $(libdir)
-flags_DATA = hoist-wrap.flags
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = hoist.pc hoist-static.pc
-EXTRA_DIST += src/wrap/hoist.pc.in src/wrap/hoist-static.pc.in
-CLEANFILES += $(flags_DATA) $(pkgconfig_DATA)
-
-# The last flag brings the wrapper in also where only LAPACK itself calls these routines.
-hoist-wrap.flags: libhoist-wrap.a
-	$(AM_V_GEN){ $(NM) libhoist-wrap.a | sed -n 's/.* T __wrap_/--wrap=/p' && echo --undefined=__wrap_dgeqrf_; } > $@
-
-$(pkgconfig_DATA): src/wrap/hoist.pc.in src/wrap/hoist-static.pc.in Makefile
-	$(AM_V_GEN)sed -e 's|@version[@]|$(VERSION)|' \
-		-e "s|@includedir[@]|`realpath -ms --relative-to='$(libdir)' '$(includedir)'`|" $(srcdir)/src/wrap/$@.in > $@
-
 # The drivers and the kernels, which the GPU module and the emulator share.
 
 noinst_LTLIBRARIES += libdrivers.la
@@ -92,13 +54,15 @@ libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
 libdrivers_la_LIBADD = -lm
 
 KERNELS =
+BATCH_KERNELS =
 
-# The GPU module. Its C++ support code and CUDA runtime are static and hidden, so it meets none of the program's.
+# The GPU module and the module for batches. Their C++ support code and CUDA runtime are static and hidden, so they meet
+# none of the program's.
 
 SUFFIXES = .cu .emulated.cpp
 
 if HAVE_CUDA
-lib_LTLIBRARIES += libhoist-gpu.la
+lib_LTLIBRARIES += libhoist-gpu.la libhoist-batch.la
 endif
 libhoist_gpu_la_SOURCES = $(KERNELS)
 libhoist_gpu_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
@@ -107,13 +71,20 @@ libhoist_gpu_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--exclude-libs,
 	-R $(CUDA_LIBDIR)
 libhoist_gpu_la_LIBADD = libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static -lsupc++
 
+libhoist_batch_la_SOURCES = $(BATCH_KERNELS)
+libhoist_batch_la_CPPFLAGS = $(libhoist_gpu_la_CPPFLAGS)
+libhoist_batch_la_CFLAGS = $(LIBRARY_CFLAGS)
+libhoist_batch_la_LDFLAGS = $(libhoist_gpu_la_LDFLAGS)
+libhoist_batch_la_LIBADD = -L$(CUDA_LIBDIR) -lcudart_static -lsupc++
+
 .cu.lo:
 	$(AM_V_GEN)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(NVCC) -forward-unknown-to-host-compiler \
 		-std=c++20 -O2 -fvisibility=hidden -fno-exceptions $(NVCC_WARNINGS) $(CUDA_ARCH_FLAGS) \
 		-I$(srcdir)/src -I$(srcdir)/include $(NVCCFLAGS) -MD -MP -MT $@ -MF $*.d -c -o $@ $<
 
--include $(KERNELS:.cu=.d)
-CLEANFILES += $(KERNELS:.cu=.d)
+ALL_KERNELS = $(KERNELS) $(BATCH_KERNELS)
+-include $(ALL_KERNELS:.cu=.d)
+CLEANFILES += $(ALL_KERNELS:.cu=.d)
 
 noinst_PROGRAMS =
 check_PROGRAMS =
@@ -122,6 +93,7 @@ check_LTLIBRARIES =
 # The head of each gives the folder's job, and the folders that it may include. .ci/layers holds it to that.
 include $(srcdir)/src/base/local.mk
 include $(srcdir)/src/contract/local.mk
+include $(srcdir)/src/description/local.mk
 include $(srcdir)/src/routines/local.mk
 include $(srcdir)/src/shim/process/local.mk
 include $(srcdir)/src/shim/loader/local.mk
@@ -138,11 +110,14 @@ include $(srcdir)/src/gpu/verify/local.mk
 include $(srcdir)/src/gpu/qr/local.mk
 include $(srcdir)/src/gpu/ldl/local.mk
 include $(srcdir)/src/gpu/cholesky/local.mk
+include $(srcdir)/src/gpu/lu/local.mk
 include $(srcdir)/src/gpu/sytrd/local.mk
 include $(srcdir)/src/gpu/syev/local.mk
 include $(srcdir)/src/gpu/multi/local.mk
 include $(srcdir)/src/gpu/batch/local.mk
 include $(srcdir)/src/gpu/module/local.mk
+include $(srcdir)/src/cli/local.mk
+include $(srcdir)/src/wrap/local.mk
 
 include $(srcdir)/examples/local.mk
 include $(srcdir)/test/local.mk

@@ -202,7 +202,7 @@ static bool print_rows(Routine routine, char letter, bool on_host)
         shape.k = rows[i].n;
         shape.nb = 0;
         shape.nrhs = 1;
-        if (!takes(shape, 'u') || rows[i].m <= LARGEST_SYMMETRIC)
+        if (!takes(shape, ARG_UPLO) || rows[i].m <= LARGEST_SYMMETRIC)
             passes &= print_row(shape, rows[i].count, on_host);
     }
     return passes;
@@ -217,7 +217,7 @@ static unsigned chosen_routines(char **names)
         Routine routine = 0;
         while (routine < ROUTINES && strcasecmp(*names, name_of(plain_shape(routine, DOUBLE)).text + 1) != 0)
             routine++;
-        if (!has_batch(routine))
+        if (!has(routine, BATCHED))
             return 0;
         chosen |= 1U << routine;
     }
@@ -242,7 +242,7 @@ int main(int argc, char **argv)
     puts("routine   count    m    n |    hoist residual |   cuBLAS speed-up");
     for (; *letters; letters++)
         for (Routine routine = 0; routine < ROUTINES; routine++)
-            if (has_batch(routine) && chosen >> routine & 1)
+            if (has(routine, BATCHED) && chosen >> routine & 1)
                 passes &= print_rows(routine, *letters, on_host);
     return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -95,7 +95,7 @@ static double transfer(const Device *on, bool up)
             CHECK(cudaMemcpy(up ? on->at[slot] : array->stored.data, up ? array->stored.data : on->at[slot],
                              stored_bytes(array), cudaMemcpyDefault));
     }
-    if (!up && takes(on->call->shape, 'P'))
+    if (!up && takes(on->call->shape, ARG_IPIV))
         CHECK(cudaMemcpy(on->call->ipiv, on->ipiv, pivot_bytes(on->call) - sizeof(int), cudaMemcpyDefault));
     CHECK(cudaDeviceSynchronize());
     return milliseconds();

@@ -65,7 +65,7 @@ static Times run_lapack(Call *call)
     run(call);
     const Times times = {.host = milliseconds() - start};
 
-    if (takes(call->shape, 'i') && call->info != 0) {
+    if (takes(call->shape, ARG_INFO) && call->info != 0) {
         fprintf(stderr, "hoist-bench: %s returned INFO = %d\n", name_of(call->shape).text, call->info);
         exit(EXIT_FAILURE);
     }

@@ -58,13 +58,13 @@ static void add_row(Options *options, Shape shape, int m, int n)
     shape = sized(shape, m, n);
     shape.nb = least(BLOCK, shape.k);
     shape.nrhs = chosen.nrhs;
-    if (chosen.upper && takes(shape, 'u'))
+    if (chosen.upper && takes(shape, ARG_UPLO))
         shape.uplo = 'U';
     if (chosen.values)
         shape.jobz = 'N';
-    if (chosen.right && takes(shape, 's'))
+    if (chosen.right && takes(shape, ARG_SIDE))
         shape.side = 'R';
-    if (chosen.adjoint && takes(shape, 't'))
+    if (chosen.adjoint && takes(shape, ARG_TRANS))
         shape.trans = is_complex(shape.precision) ? 'C' : 'T';
     options->rows[options->count++] = shape;
 }
@@ -91,7 +91,7 @@ static bool is_named(Shape shape, const char *text, size_t length)
     Shape real = shape;
     const char letter = PRECISION_LETTERS[shape.precision];
 
-    real.precision = has_complex_symmetric_form(shape.routine) ? shape.precision : DOUBLE;
+    real.precision = has(shape.routine, COMPLEX_SYMMETRIC) ? shape.precision : DOUBLE;
     if (is_word(text, length, name_of(shape).text))
         return true;
     return strcasestr(chosen.precisions, (char[]){letter, '\0'}) &&
@@ -122,11 +122,10 @@ static void parse_row(Options *options, const char *text)
     for (int i = 0; i < ROUTINES * PRECISIONS * 2; i++) {
         Shape shape = plain_shape((Routine)(i / 2 / PRECISIONS), (Precision)(i / 2 % PRECISIONS));
         shape.symmetric = i % 2;
-        if ((shape.symmetric &&
-             !(is_complex(shape.precision) && has_complex_symmetric_form(shape.routine))) ||
+        if ((shape.symmetric && !(is_complex(shape.precision) && has(shape.routine, COMPLEX_SYMMETRIC))) ||
             !is_named(shape, text, length))
             continue;
-        if (m != n && !takes(shape, 'm'))
+        if (m != n && !takes(shape, ARG_M))
             refuse("this routine's matrix is square", text);
         if (m > 0)
             add_row(options, shape, m, n);

@@ -2,12 +2,12 @@
 
 TEST_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/test
 TEST_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
-SUPPORT = \
+include $(srcdir)/test/routines/local.mk
+SUPPORT = $(RECORDS) \
 	test/support/batch_call.c test/support/batch_call.h \
 	test/support/call.c test/support/call.h \
 	test/support/dense.c test/support/dense.h \
-	test/support/eigen_residual.c \
-	test/support/input.c \
+	test/support/input.c test/support/input.h \
 	test/support/products.c test/support/products.h \
 	test/support/residual.c test/support/residual.h \
 	test/support/routes.c test/support/routes.h
@@ -28,7 +28,7 @@ libhoist_emulator_la_SOURCES = \
 	test/emulator/primitives.h \
 	test/emulator/sanitizers.h \
 	test/emulator/streams.cpp test/emulator/streams.h
-nodist_libhoist_emulator_la_SOURCES = $(KERNELS:.cu=.emulated.cpp)
+nodist_libhoist_emulator_la_SOURCES = $(ALL_KERNELS:.cu=.emulated.cpp)
 libhoist_emulator_la_CPPFLAGS = -I$(srcdir)/test/emulator $(TEST_CPPFLAGS)
 libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden $(WARNINGS) -Wno-unknown-pragmas
 libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir) -Wl,-rpath,'$$ORIGIN'
@@ -48,27 +48,21 @@ libtests_a_CFLAGS = $(TEST_CFLAGS)
 TEST_LIBS = libtests.a $(LAPACK_LIBS) -lm
 
 if HAVE_LAPACK
-check_PROGRAMS += numeric-tests host-program hostile-tests solving-client
+check_PROGRAMS += numeric-tests host-program hostile-tests solving-client netlib-paths
 endif
-numeric_tests_SOURCES = \
-	test/numeric/accuracy.c \
-	test/numeric/arguments.c \
+numeric_tests_SOURCES = $(FAMILY_TESTS) \
 	test/numeric/batch.c \
-	test/numeric/devices.c \
-	test/numeric/eigen.c \
-	test/numeric/gels.c \
-	test/numeric/geqrf.c \
-	test/numeric/graded.c \
-	test/numeric/orthogonal.c \
-	test/numeric/pentagonal.c \
-	test/numeric/precise.c test/numeric/precise.h \
-	test/numeric/process.c \
-	test/numeric/reflectors.c \
-	test/numeric/routines.c \
-	test/numeric/stedc.c \
-	test/numeric/sytrd.c \
-	test/numeric/sytrf.c \
-	test/numeric/uneven.c test/numeric/uneven.h
+	test/properties/accuracy.c \
+	test/properties/arguments.c \
+	test/properties/devices.c \
+	test/properties/precise.c \
+	test/properties/precise.h \
+	test/properties/process.c \
+	test/properties/random.c \
+	test/properties/reflectors.c \
+	test/properties/routines.c \
+	test/properties/uneven.c \
+	test/properties/uneven.h
 numeric_tests_CPPFLAGS = $(TEST_CPPFLAGS)
 numeric_tests_CFLAGS = $(TEST_CFLAGS)
 numeric_tests_LDADD = $(TEST_LIBS)
@@ -80,6 +74,10 @@ hostile_tests_SOURCES = \
 	test/hostile/memory.c
 hostile_tests_CPPFLAGS = $(TEST_CPPFLAGS)
 hostile_tests_LDADD = $(TEST_LIBS)
+
+netlib_paths_SOURCES = test/netlib/list_paths.c
+netlib_paths_CPPFLAGS = $(TEST_CPPFLAGS)
+netlib_paths_LDADD = $(TEST_LIBS)
 
 host_program_SOURCES = test/host/host_program.c
 host_program_CPPFLAGS = $(TEST_CPPFLAGS)
@@ -105,7 +103,7 @@ card_facts_LDFLAGS = -Wl,--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDevicePrope
 card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static
 
 EXTRA_DIST += test/abi test/clients test/command test/devices test/gather test/host/host.sh test/hostile/hostile.sh test/linking test/mpi/mpi.sh \
-	test/netlib test/numeric/numeric.sh test/outside test/programs test/routes test/run test/sanitizer \
+	test/netlib/netlib.sh test/numeric/numeric.sh test/outside test/programs test/routes test/run test/sanitizer \
 	test/support/helpers.sh
 
 .PHONY: test-tree check-full

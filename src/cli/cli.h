@@ -2,7 +2,9 @@
 #ifndef HOIST_CLI_H
 #define HOIST_CLI_H
 
-#include "shim/route/profile.h"
+#include <stdio.h>
+
+#include "contract/types.h"
 
 enum { USAGE_ERROR = 2 };
 
@@ -17,9 +19,5 @@ char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* A command gets the arguments from its own name on, and returns the exit status. */
 int run(int argc, char **argv), doctor(int argc, char **argv), tune(int argc, char **argv);
-
-/* The median time of a family's routine in a loaded library, in microseconds, on a random matrix of order n.
- */
-int64_t time_routine(void *library, Family family, Type type, int64_t n);
 
 #endif

@@ -6,14 +6,15 @@
 #include <stdlib.h>
 
 #include "cli.h"
+#include "description/prototypes.h"
 #include "program.h"
-#include "routines/prototypes.h"
 #include "shim/link/cards.h"
 #include "shim/loader/wrapped.h"
 #include "shim/route/calibration.h"
 #include "shim/route/model.h"
 #include "shim/route/multi_gpu.h"
 #include "shim/route/policy.h"
+#include "timing.h"
 
 #define UNKNOWN_KIND "of an unknown kind, and taken to be as fast as OpenBLAS"
 
@@ -97,12 +98,12 @@ static ChosenCards show_module(Shim shim)
 }
 
 /* The least order from which the GPU stays ahead, in steps of 6%, or 0. */
-static int64_t crossover(Family family, Type type, Library library, const CardFacts *card)
+static int64_t crossover(RoutineNumber routine, Type type, Library library, const CardFacts *card)
 {
     int64_t least = 0;
 
-    for (int64_t n = LARGEST_ORDER; n >= 16 && is_faster_on_gpu(family_cost(family, type, n), library, card);
-         n -= n / 16)
+    for (int64_t n = LARGEST_ORDER;
+         n >= 16 && is_faster_on_gpu(measured_cost(routine, type, n), library, card); n -= n / 16)
         least = n;
     return least;
 }
@@ -110,15 +111,17 @@ static int64_t crossover(Family family, Type type, Library library, const CardFa
 static void show_crossovers(Library library, const CardFacts *card)
 {
     show("profile", NULL, "%s",
-         calibration_for(card, library.vendor).is_own ? "this machine's, from hoist tune"
-                                                      : "the defaults; hoist tune measures this machine");
+         calibration_on(card, library.vendor).is_own ? "this machine's, from hoist tune"
+                                                     : "the defaults; hoist tune measures this machine");
     show("crossover", NULL, "the orders from which %s is used, once its start has paid off",
          card ? "the GPU" : "an H100");
     show("", NULL, "%-5s %6s %6s %6s %6s", "", "s", "d", "c", "z");
-    for (Family family = 0; family < FAMILIES; family++) {
-        printf("%-10s %-5s", "", family_name(family));
+    for (RoutineNumber routine = 0; routine < ROUTINES; routine++) {
+        if (!has_curve(routine))
+            continue;
+        printf("%-10s %-5s", "", variant_of(routine, REAL64).description->name);
         for (Type type = 0; type <= COMPLEX128; type++) {
-            const int64_t n = crossover(family, type, library, card);
+            const int64_t n = crossover(routine, type, library, card);
             n ? printf(" %6" PRId64, n) : printf(" %6s", "never");
         }
         putchar('\n');
@@ -127,23 +130,21 @@ static void show_crossovers(Library library, const CardFacts *card)
 
 static void show_scaling(Library library, const ChosenCards *cards)
 {
-    static const struct {
-        const char *name;
-        Operation operation;
-        Family family;
-    } routines[] = {{"dgeqrf", OPERATION_geqrf, FAMILY_GEQRF},
-                    {"dsytrd", OPERATION_sytrd, FAMILY_SYTRD},
-                    {"dsyevd", OPERATION_syevd, FAMILY_SYEVD}};
+    static const RoutineNumber shown[] = {ROUTINE_geqrf, ROUTINE_sytrd, ROUTINE_syevd};
 
     show("spreading", NULL, "by order, the cards that pay and the speed-up that the model expects of them");
-    for (size_t i = 0; i < sizeof routines / sizeof *routines; i++) {
-        printf("%-10s %s", "", routines[i].name);
+    for (size_t i = 0; i < sizeof shown / sizeof *shown; i++) {
+        const Variant routine = variant_of(shown[i], REAL64);
+
+        printf("%-10s d%s", "", routine.description->name);
         for (int64_t n = LARGEST_ORDER / 8; n <= LARGEST_ORDER; n *= 2) {
-            const Problem problem = {routines[i].operation, REAL64, .m = n, .n = n,
-                                     .vectors = routines[i].family == FAMILY_SYEVD};
-            const Cost cost = family_cost(routines[i].family, REAL64, n);
+            int64_t values[MOST_ARGUMENTS];
+            Request request;
+
+            sketch_measured_call(routine, n, &request, values);
+            const Cost cost = routine.description->cost(&request.problem);
             const Forecast f = forecast(cost, library, &cards->facts);
-            const Scaling best = best_scaling(&problem, cost, f, cards);
+            const Scaling best = best_scaling(&request.problem, cost, f, cards);
             printf("  %" PRId64 ": %d, %.1fx", n, best.devices, (double)best.on_one / (double)best.time);
         }
         putchar('\n');
@@ -187,7 +188,7 @@ static void stand_in_version(int64_t *major)
 static void test_self(Shim shim)
 {
     static const WrappedSymbol no_lapack[] = {
-#define PRECISION(name, ...) {#name "_", stand_in},
+#define PRECISION(interface, symbol, ...) IF_STATIC_##interface({#symbol "_", stand_in}, )
 #define ROUTINE EACH_PRECISION
 #include "routines/routines.def"
         {"ilaver_", (Function)stand_in_version}, {0}};
@@ -195,13 +196,17 @@ static void test_self(Shim shim)
 
     ((void (*)(const WrappedSymbol *))as_function(dlsym(shim.handle, "hoist_wrap_lapack")))(no_lapack);
     force_offloads(true);
-    for (Family family = 0; family < FAMILIES; family++)
-        for (Type type = 0; type <= COMPLEX128 && family != FAMILY_ORMQR; type++, count++) {
-            time_routine(shim.handle, family, type, TEST_ORDER);
+    /* ormqr has no probe. */
+    for (RoutineNumber number = 0; number < ROUTINES; number++)
+        for (Type type = 0; type <= COMPLEX128 && has_curve(number) && number != ROUTINE_ormqr;
+             type++, count++) {
+            const Variant routine = variant_of(number, type);
+
+            time_routine(shim.handle, routine, TEST_ORDER, 0);
             const char *const refusal = find_refusal();
             if (refusal) {
                 show("self-test", "the self-test has failed", "%c %s stayed on the CPU: %s", "sdcz"[type],
-                     family_name(family), refusal);
+                     routine.description->name, refusal);
                 return;
             }
         }

@@ -2,7 +2,7 @@
 #ifndef HOIST_INSTALLED_H
 #define HOIST_INSTALLED_H
 
-#include "contract/backend.h"
+#include "contract/module.h"
 
 typedef struct {
     void *handle;

@@ -1,4 +1,6 @@
-/* Timed calls of LAPACK. Integers are 64 bits wide, which on a little-endian machine serves either width. */
+/* Integers are 64 bits wide, which on a little-endian machine serves either width. */
+#include "timing.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,20 +9,7 @@
 #include "cli.h"
 #include "shim/loader/objects.h"
 
-enum { MOST_RUNS = 9, ENOUGH_MICROSECONDS = 30000, BLOCK = 64, PLACES = 16 };
-
-/* In a signature: n, (l) n / 2, (b)lock, (w)orkspace length, (i)nfo, the options (L)eft or lower, N and V,
- * the inputs A, B and (t)au, and the digits for arrays that are only written. */
-static const struct {
-    const char *complex_name, *signatures[2];
-} routines[FAMILIES] = {
-    [FAMILY_GEQRF] = {"geqrf", {"nnAn01wi", "nnAn01wi"}},
-    [FAMILY_ORMQR] = {"unmqr", {"LNnnnAntBn0wi", "LNnnnAntBn0wi"}},
-    [FAMILY_SYTRD] = {"hetrd", {"LnAn0123wi", "LnAn0123wi"}},
-    [FAMILY_SYTRF] = {"hetrf", {"LnAn01wi", "LnAn01wi"}},
-    [FAMILY_TPQRT] = {"tpqrt", {"nnlbAnBn0b1i", "nnlbAnBn0b1i"}},
-    [FAMILY_SYEVD] = {"heevd", {"VLnAn01w2wi", "VLnAn01w2w3wi"}},
-};
+enum { MOST_RUNS = 9, BLOCK = 64, PLACES = MOST_ARGUMENTS + MOST_OPTIONS };
 
 static void *allocate(int64_t bytes)
 {
@@ -31,10 +20,9 @@ static void *allocate(int64_t bytes)
 }
 
 /* Within 1 / sqrt(n) or so, which keeps a product of reflectors from overflowing. */
-static void fill(void *array, Type type, int64_t count, int64_t n)
+static void fill(void *array, Type type, int64_t count, int64_t n, uint64_t state)
 {
     const double unit = 0x1p-63 / (double)(INT64_C(1) << (64 - __builtin_clzll((uint64_t)n)) / 2);
-    uint64_t state = 1;
 
     for (int64_t i = 0; i < count * (is_complex(type) ? 2 : 1); i++) {
         state = state * UINT64_C(6364136223846793005) + 1;
@@ -45,16 +33,83 @@ static void fill(void *array, Type type, int64_t count, int64_t n)
     }
 }
 
-/* The arguments after the last one are the lengths of the options, and whatever follows those is not noticed.
- */
-static int64_t time_call(Function function, void *const *a)
+/* Beside fill's numbers, this diagonal dominates. */
+static void make_definite(char *array, Type type, int64_t n)
 {
-    typedef void *P;
-    typedef void Prototype(P, P, P, P, P, P, P, P, P, P, P, P, P, P, P, P);
-    const int64_t start = now();
+    for (int64_t i = 0; i < n; i++) {
+        void *const place = array + i * (n + 1) * element_size(type);
+        if (real_type(type) == REAL32)
+            *(float *)place = 4;
+        else
+            *(double *)place = 4;
+    }
+}
 
-    ((Prototype *)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
-                            a[13], a[14], a[15]);
+typedef struct {
+    int64_t values[MOST_ARGUMENTS], *info;
+    void *at[PLACES]; /* without gaps; then come the lengths of the options */
+    struct {
+        char *data, *input; /* the second only if it is read */
+        size_t bytes;
+    } arrays[MOST_ARGUMENTS];
+} TimedCall;
+
+/* A workspace has room for blocks beyond its least length. */
+static void prepare_array(TimedCall *call, int index, Type type, Extent extent, int64_t n)
+{
+    const bool is_work = !extent.intent;
+    const int64_t count = max(extent.rows, 1) * max(extent.cols, 1) + (is_work ? 2 * BLOCK * (n + BLOCK) : 0);
+
+    call->arrays[index].bytes = (size_t)(count * element_size(type));
+    call->arrays[index].data = allocate(count * element_size(type));
+    if (is_work)
+        call->values[index + 1] = count;
+    if (extent.intent & READ) {
+        call->arrays[index].input = allocate(count * element_size(type));
+        fill(call->arrays[index].input, type, count, n, (uint64_t)index);
+    }
+    if (extent.intent & DEFINITE)
+        make_definite(call->arrays[index].input, type, n);
+}
+
+static void prepare(TimedCall *call, Variant routine, int64_t n)
+{
+    const Description *d = routine.description;
+    Request request;
+    int count = 0;
+
+    sketch_measured_call(routine, n, &request, call->values);
+    for (int i = 0; i < d->count; i++) {
+        const Parameter *parameter = &d->parameters[i];
+
+        if (!has_parameter(routine, i))
+            continue;
+        if (parameter->kind == KIND_OPERAND || parameter->kind == KIND_WORK)
+            prepare_array(call, i, element_type(parameter->elements, routine.type, ILP64), request.extents[i],
+                          n);
+        call->at[count++] = call->arrays[i].data ? (void *)call->arrays[i].data : &call->values[i];
+    }
+    call->info = &call->values[parameter_of_kind(d, KIND_INFO)];
+    while (count < PLACES)
+        call->at[count++] = (void *)1; // NOLINT(performance-no-int-to-ptr)
+}
+
+#define EIGHT(a, i)                                                                                          \
+    (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3], (a)[(i) + 4], (a)[(i) + 5], (a)[(i) + 6], (a)[(i) + 7]
+#define EIGHT_POINTERS void *, void *, void *, void *, void *, void *, void *, void *
+
+/* A function does not notice further arguments. */
+static int64_t time_call(Function function, const TimedCall *call)
+{
+    typedef void Prototype(EIGHT_POINTERS, EIGHT_POINTERS, EIGHT_POINTERS, EIGHT_POINTERS);
+
+    for (int i = 0; i < MOST_ARGUMENTS; i++)
+        if (call->arrays[i].input)
+            memcpy(call->arrays[i].data, call->arrays[i].input, call->arrays[i].bytes);
+    *call->info = 0;
+
+    const int64_t start = now();
+    ((Prototype *)function)(EIGHT(call->at, 0), EIGHT(call->at, 8), EIGHT(call->at, 16), EIGHT(call->at, 24));
     return max((now() - start) / 1000, 1);
 }
 
@@ -63,53 +118,29 @@ static int ascending(const void *a, const void *b)
     return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-int64_t time_routine(void *library, Family family, Type type, int64_t n)
+int64_t time_routine(void *library, Variant routine, int64_t n, int64_t enough)
 {
-    static const char letters[] = "nlbwiLNVABt0123";
-    const char *signature = routines[family].signatures[is_complex(type)];
-    int64_t half = n / 2, block = min(n, BLOCK), length = 2 * n * n + 2 * BLOCK * (n + BLOCK), info = 0;
-    const int64_t size = element_size(type), square = n * n * size, room = length * size;
-    char *const input = allocate(2 * square + n * size), *const arrays = allocate(2 * square + 4 * room),
-                *const work = arrays + 2 * square;
-    void *const places[] = {&n,
-                            &half,
-                            &block,
-                            &length,
-                            &info,
-                            "L",
-                            "N",
-                            "V",
-                            arrays,
-                            arrays + square,
-                            input + 2 * square,
-                            work,
-                            work + room,
-                            work + 2 * room,
-                            work + 3 * room};
-    void *arguments[PLACES];
-    int64_t times[MOST_RUNS], spent = 0;
+    TimedCall call = {0};
+    int64_t durations[MOST_RUNS], spent = 0;
     size_t runs = 0;
     char name[16];
 
-    snprintf(name, sizeof name, "%c%s_", "sdcz"[type],
-             is_complex(type) ? routines[family].complex_name : family_name(family));
+    spell_variant(routine, "_", name, sizeof name);
     const Function function = as_function(dlsym(library, name));
     if (!function)
         stop(EXIT_FAILURE, "the LAPACK has no %s", name);
-    for (size_t i = 0; i < PLACES; i++)
-        arguments[i] = i < strlen(signature) ? places[strchr(letters, signature[i]) - letters]
-                                             : (void *)1; // NOLINT(performance-no-int-to-ptr)
-    fill(input, type, 2 * n * n + n, n);
+    prepare(&call, routine, n);
 
     /* The first run pays for fresh memory and sleeping threads, and stands alone only if it is long. */
     do {
-        memcpy(arrays, input, (size_t)(2 * square));
-        spent += times[runs++] = time_call(function, arguments);
-        if ((int32_t)info != 0)
-            stop(EXIT_FAILURE, "%s returned INFO = %d", name, (int32_t)info);
-    } while (runs < MOST_RUNS && spent < (runs < 3 ? 5 : 1) * ENOUGH_MICROSECONDS);
-    free(input);
-    free(arrays);
-    qsort(times, runs, sizeof *times, ascending);
-    return times[(runs - 1) / 2];
+        spent += durations[runs++] = time_call(function, &call);
+        if ((int32_t)*call.info != 0)
+            stop(EXIT_FAILURE, "%s returned INFO = %d", name, (int32_t)*call.info);
+    } while (runs < MOST_RUNS && spent < (runs < 3 ? 5 : 1) * enough);
+    for (int i = 0; i < MOST_ARGUMENTS; i++) {
+        free(call.arrays[i].data);
+        free(call.arrays[i].input);
+    }
+    qsort(durations, runs, sizeof *durations, ascending);
+    return durations[(runs - 1) / 2];
 }

@@ -1,5 +1,5 @@
-/* hoist tune: times each family on the LAPACK itself and through the shim, and saves the profile. Both are
- * opened locally, so the LAPACK's calls to itself never reach hoist. */
+/* hoist tune: times each curve's routine on the LAPACK itself and through the shim, and saves the profile.
+ * Both are opened locally, so the LAPACK's calls to itself never reach hoist. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <getopt.h>
@@ -13,13 +13,19 @@
 #include "shim/link/cards.h"
 #include "shim/loader/library.h"
 #include "shim/process/config.h"
+#include "shim/route/profile.h"
+#include "timing.h"
 
 enum {
     SMALLEST = 16,
     LARGEST = 2048,
-    QUICK_MICROSECONDS =
-        10000, /* on one thread: the routes cross below this, so such orders are timed three times */
-    LONGEST_MICROSECONDS = 200000, /* after which a routine gets no larger order */
+    /* In microseconds. On one thread, the routes cross below the first, so such orders are timed three times.
+     */
+    QUICK = 10000,
+    /* The curves share these, so that more of them take no longer: the time on one thread after which they
+     * get no larger order, and that for which an order is repeated. */
+    ALL_LONGEST = 4800000,
+    ALL_ENOUGH = 720000,
 };
 
 static const char usage[] =
@@ -51,10 +57,15 @@ static void open_lapack(Tuner *t, const char *name)
     snprintf(t->profile.lapack, sizeof t->profile.lapack, "%s", library.vendor->name);
 }
 
-/* The shim's log shows whether the calls got there. */
-static int64_t time_on_gpu(const Tuner *t, Family family, Type type, int64_t n)
+static int64_t time_in_library(const Tuner *t, void *library, const Curve *curve, int64_t n)
 {
-    const int64_t time = time_routine(t->shim.handle, family, type, n);
+    return time_routine(library, variant_of(curve->routine, curve->type), n, ALL_ENOUGH / t->profile.count);
+}
+
+/* The shim's log shows whether the calls got there. */
+static int64_t time_on_gpu(const Tuner *t, const Curve *curve, int64_t n)
+{
+    const int64_t time = time_in_library(t, t->shim.handle, curve, n);
     const char *const refusal = find_refusal();
 
     if (refusal)
@@ -74,7 +85,7 @@ static void start_gpu(Tuner *t)
     }
     force_offloads(false);
     t->shim = open_shim();
-    time_on_gpu(t, FAMILY_GEQRF, REAL64, SMALLEST);
+    time_on_gpu(t, t->profile.curves, SMALLEST);
 
     const ChosenCards card = choose_cards(open_backend(t->shim, &path));
     memcpy(t->profile.card, card.facts.name, sizeof t->profile.card);
@@ -89,50 +100,45 @@ static int64_t next_order(int64_t n)
     return n + octave / (n >= 32 && n < 256 ? 4 : 2);
 }
 
-/* The GPU's calls follow each other, as a pause makes the next ones
- * slower. */
-static void measure_one_thread_and_gpu(Tuner *t, Family family, Type type)
+/* The GPU's calls follow each other, as a pause makes the next ones slower. */
+static void measure_one_thread_and_gpu(Tuner *t, Curve *curve)
 {
-    Curve *curve = &t->profile.curves[family][type];
+    const int64_t longest = ALL_LONGEST / t->profile.count;
     Sample *const s = curve->samples;
 
-    for (int64_t n = SMALLEST;
-         n <= t->largest && (n == SMALLEST || s[curve->count - 1].one_thread < LONGEST_MICROSECONDS);
+    for (int64_t n = SMALLEST; n <= t->largest && (n == SMALLEST || s[curve->count - 1].one_thread < longest);
          n = next_order(n)) {
-        const int64_t time = time_routine(t->lapack, family, type, n);
+        const int64_t time = time_in_library(t, t->lapack, curve, n);
         s[curve->count++] = (Sample){n, time, .all_threads = time};
     }
     for (int i = 0; i < curve->count; i++)
-        s[i].gpu = time_on_gpu(t, family, type, s[i].n);
+        s[i].gpu = time_on_gpu(t, curve, s[i].n);
 }
 
-static void measure_all_threads(Tuner *t, Family family, Type type)
+static void measure_all_threads(Tuner *t, Curve *curve)
 {
-    Curve *curve = &t->profile.curves[family][type];
-
     for (Sample *s = curve->samples; s < curve->samples + curve->count; s++)
-        s->all_threads = time_routine(t->lapack, family, type, s->n);
+        s->all_threads = time_in_library(t, t->lapack, curve, s->n);
 }
 
-static void measure_each(Tuner *t, int64_t threads, void (*measure)(Tuner *, Family, Type))
+static void measure_each(Tuner *t, int64_t threads, void (*measure)(Tuner *, Curve *))
 {
     if (t->set_threads)
         t->set_threads((int)threads);
     fprintf(stderr, "%s beside %s on %" PRId64 " of %" PRId64 " threads:\n", t->profile.card,
             t->profile.lapack, threads, t->profile.threads);
-    for (Family family = 0; family < FAMILIES; family++)
-        for (Type type = 0; type <= COMPLEX128; type++) {
-            const Curve *curve = &t->profile.curves[family][type];
+    for (int i = 0; i < t->profile.count; i++) {
+        Curve *curve = &t->profile.curves[i];
 
-            measure(t, family, type);
-            int first = curve->count;
-            while (first > 0 && curve->samples[first - 1].gpu < curve->samples[first - 1].all_threads)
-                first--;
-            fprintf(stderr, "[%2d/%d] %c %s: the GPU is %s n = %" PRId64 "\n",
-                    (int)family * PRECISIONS + (int)type + 1, FAMILIES * PRECISIONS, "sdcz"[type],
-                    family_name(family), first < curve->count ? "faster from" : "still slower at",
-                    curve->samples[min(first, curve->count - 1)].n);
-        }
+        measure(t, curve);
+        int first = curve->count;
+        while (first > 0 && curve->samples[first - 1].gpu < curve->samples[first - 1].all_threads)
+            first--;
+        fprintf(stderr, "[%2d/%d] %c %s: the GPU is %s n = %" PRId64 "\n", i + 1, t->profile.count,
+                "sdcz"[curve->type], variant_of(curve->routine, curve->type).description->name,
+                first < curve->count ? "faster from" : "still slower at",
+                curve->samples[min(first, curve->count - 1)].n);
+    }
 }
 
 typedef enum { ONE_THREAD, ALL_THREADS, GPU } Column;
@@ -150,25 +156,26 @@ static int64_t median_of(int64_t a, int64_t b, int64_t c)
 /* A short call's time drifts by tens of percent over seconds, so the quick orders get two more rounds. */
 static void repeat_quick_orders(Tuner *t, Column column)
 {
-    static int64_t second[FAMILIES * PRECISIONS][MOST_SAMPLES];
+    static const char *const names[] = {
+        [ONE_THREAD] = "one thread", [ALL_THREADS] = "all threads", [GPU] = "the GPU"};
+    static int64_t second[MOST_CURVES][MOST_SAMPLES];
 
-    fputs("Repeating the small orders.\n", stderr);
-    for (int i = 0; i < 2 * FAMILIES * PRECISIONS; i++) {
-        const int number = i % (FAMILIES * PRECISIONS);
-        const Family family = (Family)(number / PRECISIONS);
-        const Type type = (Type)(number % PRECISIONS);
-        Curve *curve = &t->profile.curves[family][type];
+    for (int round = 2; round <= 3; round++) {
+        fprintf(stderr, "The small orders on %s, round %d of 3.\n", names[column], round);
+        for (int i = 0; i < t->profile.count; i++) {
+            Curve *curve = &t->profile.curves[i];
 
-        for (int k = 0; k < curve->count && curve->samples[k].one_thread < QUICK_MICROSECONDS; k++) {
-            const int64_t n = curve->samples[k].n;
-            const int64_t time =
-                column == GPU ? time_on_gpu(t, family, type, n) : time_routine(t->lapack, family, type, n);
-            int64_t *kept = time_in(&curve->samples[k], column);
+            for (int k = 0; k < curve->count && curve->samples[k].one_thread < QUICK; k++) {
+                const int64_t n = curve->samples[k].n;
+                const int64_t time =
+                    column == GPU ? time_on_gpu(t, curve, n) : time_in_library(t, t->lapack, curve, n);
+                int64_t *kept = time_in(&curve->samples[k], column);
 
-            if (i == number)
-                second[number][k] = time;
-            else
-                *kept = median_of(*kept, second[number][k], time);
+                if (round == 2)
+                    second[i][k] = time;
+                else
+                    *kept = median_of(*kept, second[i][k], time);
+            }
         }
     }
 }
@@ -238,6 +245,9 @@ int tune(int argc, char **argv)
              "tune cannot time LAPACK with libhoist.so preloaded; run: env -u LD_PRELOAD hoist tune");
     if (!path)
         stop(EXIT_FAILURE, "neither XDG_DATA_HOME nor HOME is an absolute path, so a profile has no place");
+    for (RoutineNumber routine = 0; routine < ROUTINES; routine++)
+        for (Type type = 0; type <= COMPLEX128 && has_curve(routine); type++)
+            curve_in(&t.profile, routine, type);
     open_lapack(&t, lapack);
     start_gpu(&t);
     make_directories(path);

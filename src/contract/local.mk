@@ -2,5 +2,11 @@
 # May include: nothing
 
 libroutes_la_SOURCES += \
-	%D%/backend.h \
-	%D%/signs.h
+	%D%/batch.h \
+	%D%/cards.h \
+	%D%/module.h \
+	%D%/outcome.h \
+	%D%/part.h \
+	%D%/problem.h \
+	%D%/signs.h \
+	%D%/types.h

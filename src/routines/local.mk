@@ -1,14 +1,13 @@
 # One description for each routine, and its cost.
-# May include: contract
+# May include: contract description
 
 libroutes_la_SOURCES += \
-	%D%/cost.h \
-	%D%/eigen.c \
-	%D%/indefinite.c \
-	%D%/orthogonal.c \
-	%D%/pentagonal.c \
-	%D%/prototypes.h \
-	%D%/qr.c \
-	%D%/request.h \
+	%D%/catalogue.c %D%/catalogue.h \
+	%D%/eigen.c %D%/eigen.def \
+	%D%/indefinite.c %D%/indefinite.def \
+	%D%/numbers.h \
+	%D%/orthogonal.c %D%/orthogonal.def \
+	%D%/pentagonal.c %D%/pentagonal.def \
+	%D%/qr.c %D%/qr.def \
 	%D%/routines.def \
-	%D%/tridiagonal.c
+	%D%/tridiagonal.c %D%/tridiagonal.def

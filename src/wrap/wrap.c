@@ -5,20 +5,21 @@
 #include <stdio.h>
 
 #include "base/quiet_write.h"
-#include "routines/prototypes.h"
+#include "description/prototypes.h"
 #include "shim/loader/wrapped.h"
 
 /* Without a shim, and in constructors that run earlier than ours, calls go straight to LAPACK. The compiler
  * must not make this a tail call, because the shim goes by its caller. */
-#define PRECISION(name, type, hermitian, family, form, count, strings)                                       \
-    typedef void Prototype_##name(EACH_##count(PARAMETER) LENGTH_TYPES_##strings);                           \
-    Prototype_##name __real_##name##_;                                                                       \
-    void __wrap_##name##_(EACH_##count(PARAMETER));                                                          \
-    static Function next_##name = (Function)__real_##name##_;                                                \
-    void __wrap_##name##_(EACH_##count(PARAMETER))                                                           \
+#define WRAPPER(symbol, P, arguments)                                                                        \
+    void __real_##symbol##_(void), __wrap_##symbol##_(PARAMETERS(P, arguments));                             \
+    static Function next_##symbol = __real_##symbol##_;                                                      \
+    void __wrap_##symbol##_(PARAMETERS(P, arguments))                                                        \
     {                                                                                                        \
-        ((Prototype_##name *)next_##name)(EACH_##count(NAME) LENGTHS_##strings);                             \
+        void *const at[] = {ADDRESSES(P, arguments)};                                                        \
+        FORWARD(P, arguments, next_##symbol);                                                                \
     }
+#define PRECISION(interface, symbol, P, type, hermitian, name, arguments)                                    \
+    IF_STATIC_##interface(WRAPPER(symbol, P, arguments))
 #define ROUTINE EACH_PRECISION
 #include "routines/routines.def" // NOLINT(bugprone-reserved-identifier): the linker's names
 #undef PRECISION
@@ -27,7 +28,7 @@ void ilaver_(void);
 __attribute__((weak)) void openblas_get_num_threads(void), MKL_Get_Max_Threads(void);
 
 static const WrappedSymbol symbols[] = {
-#define PRECISION(name, ...) {#name "_", (Function)__real_##name##_},
+#define PRECISION(interface, symbol, ...) IF_STATIC_##interface({#symbol "_", __real_##symbol##_}, )
 #include "routines/routines.def"
 #undef PRECISION
     {"ilaver_", ilaver_},
@@ -38,7 +39,7 @@ static const WrappedSymbol symbols[] = {
 __attribute__((constructor)) static void open_shim(void)
 {
     static Function *const nexts[] = {
-#define PRECISION(name, ...) &next_##name,
+#define PRECISION(interface, symbol, ...) IF_STATIC_##interface(&next_##symbol, )
 #include "routines/routines.def"
     };
     void *const shim = dlopen(SHIM_FILE, RTLD_NOW | RTLD_LOCAL);

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "contract/backend.h"
+#include "contract/types.h"
 #include "device_memory.h"
 
 namespace

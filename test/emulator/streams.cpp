@@ -2,6 +2,8 @@
 // dependency sees stale data. It runs on the thread that waits, under one lock.
 #include "streams.h"
 
+#include "gpu/batch/launcher.h"
+
 #include <deque>
 #include <mutex>
 
@@ -104,6 +106,19 @@ Error stream_create(int device, Stream **created, StreamKind)
 Stream *stream_borrow(void *)
 {
     return borrowed;
+}
+
+Error stream_select(Stream *)
+{
+    return nullptr;
+}
+
+// The emulator has the kernels for batches in itself.
+extern "C" const BatchLauncher BATCH_LAUNCHER;
+
+const void *platform_batch_symbol(const char *)
+{
+    return &BATCH_LAUNCHER;
 }
 
 Error stream_wait(Stream *stream, Event *event)

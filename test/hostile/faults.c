@@ -123,12 +123,9 @@ TEST(a_failed_allocation_gives_no_wrong_result)
 
 static bool has_probe(Shape s)
 {
-    const bool has_all_values = !takes(s, 'y') && (!takes(s, 'x') || s.range == 'A');
+    const bool has_all_values = !takes(s, ARG_ITYPE) && (!takes(s, ARG_SELECTION) || s.range == 'A');
 
-    if (is_eigen(s.routine))
-        return s.routine != SYGST && (wants_vectors(s) || has_all_values);
-    return s.routine <= GELS || s.routine == SYTRD || s.routine == TPQRT || s.routine == TPLQT ||
-           (s.routine >= SYTRF && s.routine <= SYSV && s.routine != SYTRS);
+    return has(s.routine, PROBED) && (!has(s.routine, EIGEN) || wants_vectors(s) || has_all_values);
 }
 
 TEST(verify_passes_each_right_result_that_it_has_a_probe_for)

@@ -28,26 +28,25 @@ one_block_size() {
     sed 's/^[0-9]\( *Number of values of NB\)/1\1/' "$@"
 }
 
-# netlib_in PRECISION NAME SETTING=VALUE...
-netlib_in() {
-    local p=$1 or=or sy=sy entry path abridge=one_block_size filter
-    [[ $p == [sd] ]] || or=un sy=he
-    local paths=("QR ${p}geqrf $p${or}gqr $p${or}mqr" "LQ ${p}gelqf $p${or}glq $p${or}mlq" "LS ${p}gels"
-        "SY ${p}sytrf ${p}sytrs ${p}sysv" "QX ${p}tpqrt ${p}tpmqrt" "XQ ${p}tplqt ${p}tpmlqt")
-    [[ $p == [sd] ]] || paths+=("HE ${p}hetrf ${p}hetrs ${p}hesv")
-    [[ ! $full && $p != d ]] || abridge='cat'
+# netlib_path PRECISION PATH NAME ROUTINES SETTING=VALUE...: the pentagonal routines take the block size as an argument.
+netlib_path() {
+    local p=$1 abridge=one_block_size
 
-    for entry in "${paths[@]}"; do
-        path=${p^^}${entry%% *}
-        # The pentagonal routines take the block size as an argument.
-        filter=$abridge
-        [[ $path != *X* ]] || filter='cat'
-        tester "$2: netlib $path" "xlintst$p" "${entry#* }" "${@:3}" < <(one_path "$p" "$path" | "$filter")
-    done
-    tester "$2: netlib sep.in in $p" "xeigtst$p" "$(echo "$p$sy"{trd,ev,evd,evr,evx} "$p${or}gtr" "${p}stedc")" \
-        "${@:3}" < <("$abridge" "$tree/reference/sep.in")
-    tester "$2: netlib ${p}sg.in" "xeigtst$p" "$(echo "$p$sy"{gv,gvd,gvx})" "${@:3}" \
-        < <("$abridge" "$tree/reference/${p}sg.in")
+    [[ ! $full && $2 != *X* ]] || abridge='cat'
+    case $2 in
+    sep) tester "$3: netlib sep.in in $p" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/sep.in") ;;
+    sg) tester "$3: netlib ${p}sg.in" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/${p}sg.in") ;;
+    *) tester "$3: netlib ${p^^}$2" "xlintst$p" "${@:4}" < <(one_path "$p" "${p^^}$2" | "$abridge") ;;
+    esac
+}
+
+# netlib_in PRECISION NAME SETTING=VALUE...: every path that a test record names.
+netlib_in() {
+    local path routines
+
+    while read -r path routines; do
+        netlib_path "$1" "$path" "$2" "$routines" "${@:3}"
+    done < <("$tree/bin/netlib-paths" | awk -v p="$1" '$1 == p { on[$2] = on[$2] " " $3 } END { for (path in on) print path on[path] }')
 }
 
 # netlib_on JOBS NAME SETTING=VALUE...

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "batches.h"
-#include "uneven.h"
+#include "properties/uneven.h"
 
 #define EACH_BATCH(shape)                                                                                    \
     EACH_ROUTINE(shape)                                                                                      \
-        if (has_batch((shape).routine))
+        if (has((shape).routine, BATCHED))
 
 typedef struct {
     int count;
@@ -97,7 +97,7 @@ TEST(batch_takes_the_pinned_kernel_or_the_next_that_has_the_routine)
 {
     EACH_BATCH(s)
     {
-        const bool is_symmetric = takes(s, 'u'), has_registers = s.routine != GELS || s.trans == 'N';
+        const bool is_symmetric = takes(s, ARG_UPLO), has_registers = s.routine != GELS || s.trans == 'N';
         const char *after_registers = is_symmetric ? "shared" : "blocked";
         check_batch(sized(s, 4, 3), 9, next_layout(),
                     is_pinned("global")                      ? "global"
@@ -137,8 +137,8 @@ TEST(batch_qr_is_right_on_both_sides_of_each_limit)
 {
     static const int shapes[][2] = {{16, 16}, {32, 32}, {128, 8}, {64, 49}, {128, 35}, {256, 41}, {4000, 3}};
 
-    EACH_VARIANT(s, GEQRF, ORMQR)
-        for (int i = 0; i < 2 * COUNT(shapes) && has_batch(s.routine) && is_plain(s) && reaches_limits();
+    EACH_VARIANT(s, GEQRF, GELQF, GELS, ORGQR, ORGLQ, ORGTR, ORMQR)
+        for (int i = 0; i < 2 * COUNT(shapes) && has(s.routine, BATCHED) && is_plain(s) && reaches_limits();
              i++) {
             Shape shape = sized(s, shapes[i / 2][0] + i % 2, shapes[i / 2][1]);
             const bool in_registers = i < 3 || (i == 4 && s.precision != DOUBLE_COMPLEX);
@@ -157,7 +157,7 @@ TEST(batch_qr_is_right_with_few_and_many_right_hand_sides)
 {
     static const int limits[][2] = {{40, 4}, {96, 4}, {130, 8}};
 
-    EACH_VARIANT(s, GELS, GELS)
+    EACH_VARIANT(s, GELS)
         for (int i = 0; i < 2 * COUNT(limits) && is_plain(s) && reaches_limits(); i++) {
             Shape shape = sized(s, limits[i / 2][0] + i % 2, 35);
             shape.nrhs = limits[i / 2][1] + i % 2;
@@ -167,8 +167,8 @@ TEST(batch_qr_is_right_with_few_and_many_right_hand_sides)
 
 TEST(batch_of_symmetric_items_is_right_on_both_sides_of_each_limit)
 {
-    EACH_VARIANT(s, SYTRD, SYTRS)
-        for (int i = 0; i < 8 && has_batch(s.routine) && is_plain(s) && reaches_limits(); i++) {
+    EACH_VARIANT(s, SYTRD, LATRD, SYTRF, SYTF2, SYTRS)
+        for (int i = 0; i < 8 && has(s.routine, BATCHED) && is_plain(s) && reaches_limits(); i++) {
             const int n = (16 << i / 2) + i % 2,
                       most_in_registers = s.precision == DOUBLE_COMPLEX && s.routine != SYTRS ? 64 : 128;
             check_batch(sized(s, n, n), i < 3 ? 5 : 1, next_layout(),
@@ -182,7 +182,7 @@ TEST(batch_in_host_memory_goes_through_in_chunks)
     enum { DISTINCT = 13 };
     const int m = sizes()->small ? 9 : 41, n = sizes()->small ? 5 : 23;
 
-    EACH_VARIANT(s, GELS, GELS)
+    EACH_VARIANT(s, GELS)
         for (int gaps = 0; gaps < 2 && s.trans == 'N'; gaps++) {
             const int64_t item_bytes = (int64_t)element_bytes(s.precision) * m * n;
             const Items first = new_items(sized(s, m, n), DISTINCT);
@@ -244,7 +244,7 @@ TEST(batch_items_that_are_bad_affect_no_other)
 /* Small items share a warp, and a graded one takes other instructions. */
 TEST(batch_items_beside_graded_ones_get_the_bits_that_they_get_alone)
 {
-    EACH_VARIANT(s, SYTRD, SYTRD)
+    EACH_VARIANT(s, SYTRD)
         for (int n = 11; n <= 32; n += 21) {
             const Items items = new_items(sized(s, n, n), 11);
             for (int i = 1; i < items.count; i += 3)
@@ -338,7 +338,7 @@ typedef void MklGels(const char *, int *, int *, int *, void *, int *, int *, vo
 
 TEST(batch_entry_point_of_mkl_solves_every_case_in_every_precision)
 {
-    EACH_VARIANT(s, GELS, GELS) {
+    EACH_VARIANT(s, GELS) {
         Call call = start_case(sized(s, 9, 6), 1), before = copy_call(&call);
         Array *a = &call.arrays[A], *b = &call.arrays[B];
         int one = 1, stride = 1000;

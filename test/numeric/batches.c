@@ -184,7 +184,7 @@ const char *run_as_batch(Call *calls, int count, int layout)
     receive(workspace);
     for (int i = 0; i < count; i++) {
         calls[i].info = ((const int *)info.host)[i];
-        if (takes(calls->shape, 'w'))
+        if (takes(calls->shape, ARG_LWORK))
             set(view(&calls[i], WORK), 0, 0, calls[i].lwork); /* a batch has no WORK */
     }
     free(info.host);

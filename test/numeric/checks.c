@@ -17,11 +17,7 @@ bool goes_the_tested_way(Routine routine)
 {
     const char *way = getenv("TEST_WAY");
 
-    if (!way || routine <= GELS)
-        return true;
-    if (strstr(way, "streamed"))
-        return routine == ORMQR || routine == ORMLQ;
-    return routine == SYTRD || (routine >= SYEV && routine <= SYGVX);
+    return !way || has(routine, strstr(way, "streamed") ? OUT_OF_CORE : MULTI_GPU);
 }
 
 bool went_the_tested_way(const char *line)
@@ -30,21 +26,31 @@ bool went_the_tested_way(const char *line)
     return !way || strstr(line, way);
 }
 
-static Shape first_from(Routine routine, Precision precision)
+static bool is_chosen(Choice choice, Routine routine)
+{
+    const Routine *listed = choice.list;
+
+    while (listed && *listed != routine && *listed != ROUTINES)
+        listed++;
+    return (!listed || *listed == routine) && (!choice.trait || has(routine, choice.trait)) &&
+           is_tested_family(record_of(routine)->family) && (!as_batch() || has(routine, BATCHED)) &&
+           goes_the_tested_way(routine);
+}
+
+static Shape first_from(Choice choice, Routine routine, Precision precision)
 {
     const char *wanted = getenv("TEST_PRECISIONS");
 
     for (; routine < ROUTINES; routine++, precision = 0)
         for (; precision < PRECISIONS; precision++)
-            if ((!wanted || strchr(wanted, PRECISION_LETTERS[precision])) &&
-                (!as_batch() || has_batch(routine)) && goes_the_tested_way(routine))
+            if ((!wanted || strchr(wanted, PRECISION_LETTERS[precision])) && is_chosen(choice, routine))
                 return plain_shape(routine, precision);
     return plain_shape(ROUTINES, 0);
 }
 
-Shape first_variant(Routine routine)
+Shape first_variant(Choice choice)
 {
-    return first_from(routine, 0);
+    return first_from(choice, 0, 0);
 }
 
 /* One wheel of an odometer. False if it has come round. */
@@ -54,24 +60,24 @@ static bool turn(char *option, bool taken, char first, char second)
     return *option == second;
 }
 
-static Shape next_options(Shape s)
+static Shape next_options(Choice choice, Shape s)
 {
     if (s.routine == STEDC && s.jobz != 'N') {
         s.jobz = s.jobz == 'V' ? 'I' : 'N';
         return s;
     }
-    if (turn(&s.jobz, takes(s, 'j'), 'V', 'N') || turn(&s.side, takes(s, 's'), 'L', 'R') ||
-        turn(&s.uplo, takes(s, 'u'), 'L', 'U') ||
-        turn(&s.trans, takes(s, 't'), 'N', is_complex(s.precision) ? 'C' : 'T'))
+    if (turn(&s.jobz, takes(s, ARG_JOBZ), 'V', 'N') || turn(&s.side, takes(s, ARG_SIDE), 'L', 'R') ||
+        turn(&s.uplo, takes(s, ARG_UPLO), 'L', 'U') ||
+        turn(&s.trans, takes(s, ARG_TRANS), 'N', is_complex(s.precision) ? 'C' : 'T'))
         return s;
-    s.symmetric = !s.symmetric && is_complex(s.precision) && has_complex_symmetric_form(s.routine);
-    return s.symmetric ? s : first_from(s.routine, s.precision + 1);
+    s.symmetric = !s.symmetric && is_complex(s.precision) && has(s.routine, COMPLEX_SYMMETRIC);
+    return s.symmetric ? s : first_from(choice, s.routine, s.precision + 1);
 }
 
 /* Ranges and types would multiply the variants by nine, so they only take turns. */
-Shape next_variant(Shape shape)
+Shape next_variant(Choice choice, Shape shape)
 {
-    Shape s = next_options(shape);
+    Shape s = next_options(choice, shape);
     const int number = (int)s.precision + (s.uplo == 'U') + 2 * (s.jobz == 'N');
 
     s.range = "AIV"[number % 3];
@@ -79,14 +85,19 @@ Shape next_variant(Shape shape)
     return s;
 }
 
-Call start_case(Shape s, uint64_t seed)
+void describe_case(Shape s, uint64_t seed)
 {
-    if (is_eigen(s.routine))
+    if (has(s.routine, EIGEN))
         describe("%s itype=%d jobz=%c range=%c uplo=%c n=%d il=%d iu=%d seed=%llu", name_of(s).text, s.itype,
                  s.jobz, s.range, s.uplo, s.n, s.il, s.iu, (unsigned long long)seed);
     else
         describe("%s side=%c uplo=%c trans=%c m=%d n=%d k=%d l=%d nb=%d nrhs=%d seed=%llu", name_of(s).text,
                  s.side, s.uplo, s.trans, s.m, s.n, s.k, s.l, s.nb, s.nrhs, (unsigned long long)seed);
+}
+
+Call start_case(Shape s, uint64_t seed)
+{
+    describe_case(s, seed);
     return new_call(s, GUARDED, seed);
 }
 
@@ -97,7 +108,7 @@ Call small_case(Shape shape, uint64_t seed)
 
 void offload(Call *call)
 {
-    if (as_batch() && has_batch(call->shape.routine)) {
+    if (as_batch() && has(call->shape.routine, BATCHED)) {
         run_as_batch(call, 1, next_layout());
         return;
     }
@@ -119,7 +130,7 @@ static bool only_results_written(const Call *before, const Call *after)
             for (int i = rows_in(region, j).first, end = rows_in(region, j).end; i < end; i++)
                 memcpy(part(to, i, j, 1, 1).data, part(from, i, j, 1, 1).data, element_bytes(to.precision));
     }
-    if (before->shape.routine != SYTRS)
+    if (!has(before->shape.routine, GIVEN_PIVOTS))
         memcpy(undone.ipiv, before->ipiv, pivot_bytes(before) - sizeof(int));
     undone.info = before->info;
     undone.found = before->found;
@@ -136,11 +147,12 @@ enum { MOST_COMPARED_ORDER = 150 };
 
 void expect_right(const Call *before, const Call *after)
 {
-    if (takes(before->shape, 'j') && !wants_vectors(before->shape) && before->shape.n <= MOST_COMPARED_ORDER)
+    if (takes(before->shape, ARG_JOBZ) && !wants_vectors(before->shape) &&
+        before->shape.n <= MOST_COMPARED_ORDER)
         compare_with_reference(before, after, tolerance(before->shape));
     EXPECT(only_results_written(before, after));
-    EXPECT(!takes(before->shape, 'i') || after->info >= 0);
-    EXPECT(!takes(before->shape, 'w') || creal(get(view(after, WORK), 0, 0)) >= before->lwork);
+    EXPECT(!takes(before->shape, ARG_INFO) || after->info >= 0);
+    EXPECT(!takes(before->shape, ARG_LWORK) || creal(get(view(after, WORK), 0, 0)) >= before->lwork);
     EXPECT_AT_MOST(residual_of(before, after), tolerance(before->shape));
 }
 
@@ -226,15 +238,15 @@ void compare_with_reference(const Call *before, const Call *after, double bound)
     clear_ignored_input(&reference);
     run_reference(&reference);
     EXPECT(after->info == reference.info);
-    if (takes(after->shape, 'j'))
+    if (takes(after->shape, ARG_JOBZ))
         compare_eigenvalues(before, after, &reference, bound);
     else
         EXPECT(memcmp(after->ipiv, reference.ipiv, pivot_bytes(after)) == 0);
-    for (Slot slot = 0; slot < WORK && !takes(after->shape, 'j'); slot++) {
+    for (Slot slot = 0; slot < WORK && !takes(after->shape, ARG_JOBZ); slot++) {
         /* Without a solution, B has no more rows than it came with. */
         const Region region =
             slot == B && after->info > 0 ? after->arrays[B].read : after->arrays[slot].written;
-        if (takes(after->shape, SLOT_LETTERS[slot]))
+        if (takes(after->shape, argument_for(slot)))
             EXPECT_AT_MOST(distance_in(view(after, slot), view(&reference, slot), region), bound);
     }
     release_call(&reference);
@@ -263,7 +275,7 @@ bool same_results(const Call *a, const Call *b)
 void scale_input(Call *call, double factor)
 {
     const Routine routine = call->shape.routine;
-    const bool a_is_data = call->arrays[A].written.n > 0 && (routine < ORGQR || routine > ORGTR);
+    const bool a_is_data = call->arrays[A].written.n > 0 && !has(routine, GIVEN_REFLECTORS);
 
     if (routine == STEDC) {
         multiply_by(view(call, D), factor);
@@ -271,7 +283,7 @@ void scale_input(Call *call, double factor)
     }
     if (a_is_data)
         multiply_by(view(call, A), factor);
-    if (!a_is_data || routine >= TPQRT)
+    if (!a_is_data || takes(call->shape, ARG_T))
         multiply_by(view(call, B), factor);
 }
 

@@ -6,21 +6,34 @@
 #include "support/residual.h"
 #include "support/routes.h"
 
-/* Every precision and every choice of the options but RANGE and ITYPE, which take turns, for the routines
- * from first to last. TEST_PRECISIONS, such as "sz", leaves the others out. */
-#define EACH_VARIANT(shape, first, last)                                                                     \
-    for (Shape shape = first_variant(first); (shape).routine <= (last); (shape) = next_variant(shape))
-#define EACH_ROUTINE(shape) EACH_VARIANT(shape, 0, ROUTINES - 1)
+/* Every precision and every choice of the options but RANGE and ITYPE, which take turns: for the listed
+ * routines, for those with a trait, or for all. TEST_PRECISIONS, such as "sz", and TEST_FAMILY, such as "qr",
+ * leave the others out. */
+#define EACH_VARIANT(shape, ...)                                                                             \
+    EACH_CHOSEN(shape, ((Choice){.list = (const Routine[]){__VA_ARGS__, ROUTINES}}))
+#define EACH_WITH(shape, wanted) EACH_CHOSEN(shape, ((Choice){.trait = (wanted)}))
+#define EACH_ROUTINE(shape) EACH_CHOSEN(shape, ((Choice){0}))
+#define EACH_CHOSEN(shape, choice)                                                                           \
+    for (Shape shape = first_variant(choice); (shape).routine != ROUTINES;                                   \
+         (shape) = next_variant(choice, shape))
 
-Shape first_variant(Routine routine);
-Shape next_variant(Shape shape);
+typedef struct {
+    const Routine *list;
+    Trait trait;
+} Choice;
+
+Shape first_variant(Choice choice);
+Shape next_variant(Choice choice, Shape shape);
 
 /* TEST_WAY is what the log has to say, such as "devices=3" or "streamed=yes". It leaves out the routines that
  * cannot. */
 bool goes_the_tested_way(Routine routine);
 bool went_the_tested_way(const char *line);
 
-/* A guarded call, which failures then name. */
+/* Failures then name it. */
+void describe_case(Shape shape, uint64_t seed);
+
+/* A guarded call, described so. */
 Call start_case(Shape shape, uint64_t seed);
 
 /* One that takes a few panels if the blocks are small. */

@@ -80,6 +80,22 @@ static bool is_chosen(const char *name, int argc, char **argv)
     return argc == 1 && strncmp(name, "huge", 4) != 0;
 }
 
+bool is_tested_family(const char *family)
+{
+    const char *wanted = getenv("TEST_FAMILY");
+    return !wanted || strcmp(wanted, family) == 0;
+}
+
+/* A family's tests are those in its folder, and the properties. */
+static bool is_for_other_families(const Test *test)
+{
+    const char *wanted = getenv("TEST_FAMILY");
+    char folder[64];
+
+    snprintf(folder, sizeof folder, "routines/%s/", wanted ? wanted : "");
+    return wanted && !strstr(test->file, folder) && !strstr(test->file, "properties/");
+}
+
 static bool is_left_out(const char *name)
 {
     const char *names = getenv("TEST_WITHOUT");
@@ -100,7 +116,7 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     watch_routes();
     for (const Test *test = tests; test; test = test->next) {
-        if (!is_chosen(test->name, argc, argv))
+        if (!is_chosen(test->name, argc, argv) || is_for_other_families(test))
             continue;
         const time_t start = time(NULL);
         chosen++;
@@ -111,6 +127,9 @@ int main(int argc, char **argv)
             skip("TEST_WITHOUT names it");
         else
             test->run();
+        if (expectations == 0 && !skipped_because && getenv("TEST_FAMILY") &&
+            strstr(test->file, "properties/"))
+            continue; /* it is about other routines */
         if (skipped_because && failures == 0) {
             printf("SKIP %s: %s\n", test->name, skipped_because);
             continue;

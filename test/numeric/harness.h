@@ -5,7 +5,7 @@
 #include "support/dense.h"
 
 typedef struct Test {
-    const char *name;
+    const char *name, *file;
     void (*run)(void);
     struct Test *next;
 } Test;
@@ -16,7 +16,7 @@ void register_test(Test *test);
     static void name(void);                                                                                  \
     __attribute__((constructor)) static void register_##name(void)                                           \
     {                                                                                                        \
-        static Test test = {#name, name, NULL};                                                              \
+        static Test test = {#name, __FILE__, name, NULL};                                                    \
         register_test(&test);                                                                                \
     }                                                                                                        \
     static void name(void)
@@ -31,6 +31,9 @@ void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 void expect(bool holds, const char *condition, const char *file, int line);
 void expect_at_most(double error, double bound, const char *what, const char *file, int line);
+
+/* Whether TEST_FAMILY is unset or names it. */
+bool is_tested_family(const char *family);
 
 void skip(const char *reason);
 

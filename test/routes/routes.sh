@@ -95,6 +95,11 @@ test_profile() {
         routes "a damaged profile gets one warning: ${damage%%|*}" "PROFILE:${damage#*|}* run again startup startup" \
             openblas1 1000 1000
     done
+    write_profile 'Emulated H100' openblas
+    sed -i '/sytrf/d' "$profile"
+    routes a_profile_may_lack_another_routine 'gpu small' "${tuned[@]}"
+    sed -i '/geqrf/d' "$profile"
+    routes a_routine_that_a_profile_lacks_has_the_defaults 'startup startup' "${tuned[@]}"
     head -c 70000 /dev/zero >"$profile"
     routes a_profile_has_a_limit 'PROFILE: a profile has at most 64 KiB; using the defaults startup' openblas1 1000
 

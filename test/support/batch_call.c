@@ -1,14 +1,8 @@
 #include "batch_call.h"
 
-bool has_batch(Routine routine)
-{
-    return routine == GEQRF || routine == GELS || routine == ORGQR || routine == ORMQR || routine == SYTRD ||
-           routine == SYTRF || routine == SYTRS;
-}
-
 Dense stored_array(const Call *call, int slot)
 {
-    const int n = takes(call->shape, 'P') ? call->shape.n : 0;
+    const int n = takes(call->shape, ARG_IPIV) ? call->shape.n : 0;
     return slot == PIVOTS ? (Dense){SINGLE, n, 1, 1, n, false, (char *)call->ipiv}
                           : call->arrays[slot].stored;
 }

@@ -20,8 +20,6 @@
 
 enum { PIVOTS = WORK, ARRAYS }; /* the slots before WORK, and IPIV */
 
-bool has_batch(Routine routine);
-
 Dense stored_array(const Call *call, int slot);
 
 hoist_status call_batch(const hoist_batch *batch, Shape s, const hoist_array arrays[ARRAYS]);

@@ -10,77 +10,54 @@
 
 enum { MOST_ARGUMENTS = 24 };
 
-static const struct {
-    const char *real, *other, *signature;
-} routines[ROUTINES] = {
-    [GEQRF] = {"geqrf", "geqrf", "mnAXWwi"},
-    [GELQF] = {"gelqf", "gelqf", "mnAXWwi"},
-    [GELS] = {"gels", "gels", "tmnrABWwi"},
-    [ORGQR] = {"orgqr", "ungqr", "mnkAXWwi"},
-    [ORGLQ] = {"orglq", "unglq", "mnkAXWwi"},
-    [ORGTR] = {"orgtr", "ungtr", "unAXWwi"},
-    [ORMQR] = {"ormqr", "unmqr", "stmnkAXBWwi"},
-    [ORMLQ] = {"ormlq", "unmlq", "stmnkAXBWwi"},
-    [ORMTR] = {"ormtr", "unmtr", "sutmnAXBWwi"},
-    [SYTRD] = {"sytrd", "hetrd", "unADEXWwi"},
-    [LATRD] = {"latrd", "latrd", "unbAEXB"},
-    [SYTRF] = {"sytrf", "hetrf", "unAPWwi"},
-    [SYTF2] = {"sytf2", "hetf2", "unAPi"},
-    [SYTRS] = {"sytrs", "hetrs", "unrAPBi"},
-    [SYSV] = {"sysv", "hesv", "unrAPBWwi"},
-    [SYEV] = {"syev", "heev", "junADWwRi"},
-    [SYEVD] = {"syevd", "heevd", "junADWwRqIzi"},
-    [SYEVR] = {"syevr", "heevr", "jgunAxDVFWwRqIzi"},
-    [SYEVX] = {"syevx", "heevx", "jgunAxDVWwRIFi"},
-    [SYGV] = {"sygv", "hegv", "yjunABDWwRi"},
-    [SYGVD] = {"sygvd", "hegvd", "yjunABDWwRqIzi"},
-    [SYGVX] = {"sygvx", "hegvx", "yjgunABxDVWwRIFi"},
-    [SYGST] = {"sygst", "hegst", "yunABi"},
-    [STEDC] = {"stedc", "stedc", "jnDEVWwRqIzi"},
-    [TPQRT] = {"tpqrt", "tpqrt", "mnlbABTWi"},
-    [TPLQT] = {"tplqt", "tplqt", "mnlbABTWi"},
-    [TPMQRT] = {"tpmqrt", "tpmqrt", "stmnklbVTABWi"},
-    [TPMLQT] = {"tpmlqt", "tpmlqt", "stmnklbVTABWi"},
-};
+#define RECORD(NAME) extern const Record NAME##_record;
+#include "routines/records.def"
+#undef RECORD
+
+const Record *record_of(Routine routine)
+{
+    static const Record *const records[] = {
+#define RECORD(NAME) &NAME##_record,
+#include "routines/records.def"
+    };
+    return records[routine];
+}
 
 Name name_of(Shape shape)
 {
-    const bool real_name = !is_complex(shape.precision) || shape.symmetric;
+    const Record *record = record_of(shape.routine);
     Name name;
+
     snprintf(name.text, sizeof name.text, "%c%s", PRECISION_LETTERS[shape.precision],
-             real_name ? routines[shape.routine].real : routines[shape.routine].other);
+             !is_complex(shape.precision) || shape.symmetric ? record->name : record->complex_name);
     return name;
 }
 
-const char *signature_of(Routine routine)
+bool takes(Shape shape, Argument argument)
 {
-    return routines[routine].signature;
+    const Argument *listed = record_of(shape.routine)->arguments;
+
+    while (*listed && *listed != argument)
+        listed++;
+    return *listed && (is_complex(shape.precision) || (argument != ARG_RWORK && argument != ARG_LRWORK));
 }
 
-bool takes(Shape shape, char argument)
+bool has(Routine routine, Trait trait)
 {
-    return strchr(signature_of(shape.routine), argument) &&
-           (is_complex(shape.precision) || !strchr("Rq", argument));
+    return record_of(routine)->traits & trait;
 }
 
-bool has_complex_symmetric_form(Routine routine)
+Argument argument_for(Slot slot)
 {
-    return routine >= SYTRF && routine <= SYSV;
-}
-
-bool is_lq(Routine routine)
-{
-    return routine == GELQF || routine == ORGLQ || routine == ORMLQ || routine == TPLQT || routine == TPMLQT;
-}
-
-bool is_eigen(Routine routine)
-{
-    return routine >= SYEV && routine <= STEDC;
+    static const Argument arguments[SLOTS] = {
+        [A] = ARG_A, [B] = ARG_B,     [V] = ARG_V,       [T] = ARG_T,         [D] = ARG_D,
+        [E] = ARG_E, [TAU] = ARG_TAU, [WORK] = ARG_WORK, [RWORK] = ARG_RWORK, [IWORK] = ARG_IWORK};
+    return arguments[slot];
 }
 
 bool wants_vectors(Shape shape)
 {
-    return takes(shape, 'j') && toupper(shape.jobz) != 'N';
+    return takes(shape, ARG_JOBZ) && toupper(shape.jobz) != 'N';
 }
 
 Shape plain_shape(Routine routine, Precision precision)
@@ -91,9 +68,9 @@ Shape plain_shape(Routine routine, Precision precision)
 
 Shape sized(Shape s, int m, int n)
 {
-    const bool generates = s.routine == ORGQR || s.routine == ORGLQ;
+    const bool generates = has(s.routine, FORMS_Q);
 
-    s.m = !takes(s, 'm') ? n : !generates ? m : is_lq(s.routine) ? least(m, n) : most(m, n);
+    s.m = !takes(s, ARG_M) ? n : !generates ? m : has(s.routine, IN_ROWS) ? least(m, n) : most(m, n);
     s.n = generates ? m + n - s.m : n;
     s.k = least(m, n);
     s.l = s.k / 2;
@@ -108,7 +85,7 @@ Shape sized(Shape s, int m, int n)
 
 bool applies_adjoint(Shape shape)
 {
-    return ((toupper(shape.trans) != 'N') != (toupper(shape.side) == 'R')) != is_lq(shape.routine);
+    return ((toupper(shape.trans) != 'N') != (toupper(shape.side) == 'R')) != has(shape.routine, IN_ROWS);
 }
 
 Dense view(const Call *call, Slot slot)
@@ -119,12 +96,13 @@ Dense view(const Call *call, Slot slot)
 
 Dense eigenvalues_of(const Call *call)
 {
-    return part(call->arrays[D].stored, 0, 0, takes(call->shape, 'x') ? call->found : call->shape.n, 1);
+    return part(call->arrays[D].stored, 0, 0, takes(call->shape, ARG_SELECTION) ? call->found : call->shape.n,
+                1);
 }
 
 Dense eigenvectors_of(const Call *call)
 {
-    return part(call->arrays[takes(call->shape, 'V') ? V : A].stored, 0, 0, call->shape.n,
+    return part(call->arrays[takes(call->shape, ARG_V) ? V : A].stored, 0, 0, call->shape.n,
                 eigenvalues_of(call).m);
 }
 
@@ -136,7 +114,7 @@ size_t stored_bytes(const Array *array)
 size_t pivot_bytes(const Call *call)
 {
     return sizeof(int) *
-           (size_t)((takes(call->shape, 'P') + 2 * takes(call->shape, 'F')) * call->shape.n + 1);
+           (size_t)((takes(call->shape, ARG_IPIV) + 2 * takes(call->shape, ARG_IFAIL)) * call->shape.n + 1);
 }
 
 void copy_arrays(const Call *from, Call *to)
@@ -179,27 +157,44 @@ typedef union {
 static void list_arguments(Call *call, Bounds *room, void **next)
 {
     const Dense bounds = {real_precision(call->shape.precision), 3, 1, 1, 3, false, (char *)room};
-    static const char scalars[] = "mnklbrsutwiPFjgyqz", arrays[] = SLOT_LETTERS;
     Shape *s = &call->shape;
-    void *const places[] = {&s->m,      &s->n,    &s->k,     &s->l,        &s->nb,        &s->nrhs,
-                            &s->side,   &s->uplo, &s->trans, &call->lwork, &call->info,   call->ipiv,
-                            call->ipiv, &s->jobz, &s->range, &s->itype,    &call->lrwork, &call->liwork};
+    void *places[ARGUMENTS] = {[ARG_IPIV] = call->ipiv,
+                               [ARG_IFAIL] = call->ipiv,
+                               [ARG_SIDE] = &s->side,
+                               [ARG_UPLO] = &s->uplo,
+                               [ARG_TRANS] = &s->trans,
+                               [ARG_JOBZ] = &s->jobz,
+                               [ARG_RANGE] = &s->range,
+                               [ARG_ITYPE] = &s->itype,
+                               [ARG_M] = &s->m,
+                               [ARG_N] = &s->n,
+                               [ARG_K] = &s->k,
+                               [ARG_L] = &s->l,
+                               [ARG_NB] = &s->nb,
+                               [ARG_NRHS] = &s->nrhs,
+                               [ARG_LWORK] = &call->lwork,
+                               [ARG_LRWORK] = &call->lrwork,
+                               [ARG_LIWORK] = &call->liwork,
+                               [ARG_INFO] = &call->info};
+    void *const lds[ARGUMENTS] = {[ARG_A] = &call->arrays[A].ld,
+                                  [ARG_B] = &call->arrays[B].ld,
+                                  [ARG_V] = &call->arrays[V].ld,
+                                  [ARG_T] = &call->arrays[T].ld};
     void *const selection[] = {bounds.data, part(bounds, 1, 0, 1, 1).data, &s->il,
                                &s->iu,      part(bounds, 2, 0, 1, 1).data, &call->found};
 
-    for (const char *letter = signature_of(s->routine); *letter; letter++) {
-        const char *slot = strchr(arrays, *letter);
-        if (*letter == 'x') {
-            set(bounds, 0, 0, s->vl);
-            set(bounds, 1, 0, s->vu);
-            set(bounds, 2, 0, s->abstol);
+    for (Slot slot = 0; slot < SLOTS; slot++)
+        places[argument_for(slot)] = call->arrays[slot].stored.data;
+    set(bounds, 0, 0, s->vl);
+    set(bounds, 1, 0, s->vu);
+    set(bounds, 2, 0, s->abstol);
+    for (const Argument *argument = record_of(s->routine)->arguments; *argument; argument++) {
+        if (*argument == ARG_SELECTION)
             next = (void **)mempcpy((void *)next, (const void *)selection, sizeof selection);
-        } else if (takes(*s, *letter)) {
-            *next++ =
-                slot ? call->arrays[slot - arrays].stored.data : places[strchr(scalars, *letter) - scalars];
-        }
-        if (slot && slot - arrays <= T)
-            *next++ = &call->arrays[slot - arrays].ld;
+        else if (takes(*s, *argument))
+            *next++ = places[*argument];
+        if (lds[*argument])
+            *next++ = lds[*argument];
     }
 }
 
@@ -277,7 +272,7 @@ void use_optimal_work(Call *call)
 {
     Array *work = &call->arrays[WORK];
 
-    if (!takes(call->shape, 'w'))
+    if (!takes(call->shape, ARG_LWORK))
         return;
     call->lwork = -1;
     run(call);

@@ -5,34 +5,9 @@
 #include "dense.h"
 
 typedef enum {
-    GEQRF,
-    GELQF,
-    GELS,
-    ORGQR,
-    ORGLQ,
-    ORGTR,
-    ORMQR,
-    ORMLQ,
-    ORMTR,
-    SYTRD,
-    LATRD,
-    SYTRF,
-    SYTF2,
-    SYTRS,
-    SYSV,
-    SYEV,
-    SYEVD,
-    SYEVR,
-    SYEVX,
-    SYGV,
-    SYGVD,
-    SYGVX,
-    SYGST,
-    STEDC,
-    TPQRT,
-    TPLQT,
-    TPMQRT,
-    TPMLQT,
+#define RECORD(NAME) NAME,
+#include "routines/records.def"
+#undef RECORD
     ROUTINES
 } Routine;
 
@@ -54,17 +29,65 @@ typedef struct {
 
 Name name_of(Shape shape);
 
-/* One letter for each argument: m, n, k, l, (n)b, (n)r(hs), s(ide), u(plo), t(rans), (l)w(ork) and i(nfo); A,
- * B, V and T, each with its leading dimension; D, E, X for TAU, P for IPIV, and W(ORK). B is also C, and
- * latrd's W. Eigensolvers add j(obz), (ran)g(e), (it)y(pe), x for all from VL to M, F for IFAIL or ISUPPZ,
- * I(WORK) with its length z, and if they are complex R(WORK) with its length q. Their W is D, and their Z is
- * V. */
-const char *signature_of(Routine routine);
+/* A, B, V and T each come with their leading dimension. B is also C, and latrd's W. An eigensolver's W is D,
+ * its Z is V, and its SELECTION is all from VL to M. IFAIL is also ISUPPZ. Only complex routines have RWORK
+ * and LRWORK. */
+typedef enum {
+    NO_ARGUMENT,
+    ARG_A,
+    ARG_B,
+    ARG_V,
+    ARG_T,
+    ARG_D,
+    ARG_E,
+    ARG_TAU,
+    ARG_WORK,
+    ARG_RWORK,
+    ARG_IWORK,
+    ARG_IPIV,
+    ARG_IFAIL,
+    ARG_SIDE,
+    ARG_UPLO,
+    ARG_TRANS,
+    ARG_JOBZ,
+    ARG_RANGE,
+    ARG_ITYPE,
+    ARG_M,
+    ARG_N,
+    ARG_K,
+    ARG_L,
+    ARG_NB,
+    ARG_NRHS,
+    ARG_SELECTION,
+    ARG_LWORK,
+    ARG_LRWORK,
+    ARG_LIWORK,
+    ARG_INFO,
+    ARGUMENTS
+} Argument;
 
-bool takes(Shape shape, char argument);
-bool has_complex_symmetric_form(Routine routine);
-bool is_lq(Routine routine);
-bool is_eigen(Routine routine);
+bool takes(Shape shape, Argument argument);
+
+typedef enum {
+    IN_ROWS = 1 << 0,           /* its reflectors are, as in LQ */
+    GIVEN_REFLECTORS = 1 << 1,  /* A and TAU hold those of a Q */
+    FORMS_Q = 1 << 2,           /* of m by n */
+    HERMITIAN_A = 1 << 3,       /* or symmetric */
+    COMPLEX_SYMMETRIC = 1 << 4, /* its real name is a complex routine too */
+    DEFINITE_A = 1 << 5,
+    DEFINITE_B = 1 << 6,
+    UPPER_IS_ADJOINT = 1 << 7, /* of the lower case, and not that reversed */
+    EIGEN = 1 << 8,
+    GIVEN_PIVOTS = 1 << 9,
+    UNCHECKED = 1 << 10, /* LAPACK does not look for invalid arguments */
+    /* What hoist has for it. */
+    PROBED = 1 << 11,
+    BATCHED = 1 << 12,
+    MULTI_GPU = 1 << 13,
+    OUT_OF_CORE = 1 << 14,
+} Trait;
+
+bool has(Routine routine, Trait trait);
 bool wants_vectors(Shape shape);
 
 /* With SIDE = L, UPLO = L, TRANS = N, JOBZ = V, RANGE = A and ITYPE = 1. */
@@ -98,18 +121,39 @@ typedef enum {
     SLOTS
 } Slot; /* sytrs's factors are those of FACTORED */
 
-#define SLOT_LETTERS "ABVTDEXWRI" /* in a signature */
+/* That which passes the slot's array. */
+Argument argument_for(Slot slot);
 
 typedef struct {
     Shape shape;
     Array arrays[SLOTS];
-    int *ipiv; /* or F; with a spare element */
+    int *ipiv; /* or IFAIL; with a spare element */
     int lwork, lrwork, liwork, found, info;
 } Call;
 
+enum { MOST_LISTED = 20 };
+
+/* What the tests know of a routine. It is written from LAPACK's documentation, and not from hoist's
+ * description. */
+typedef struct {
+    const char *family, *name, *complex_name;
+    Argument arguments[MOST_LISTED];
+    unsigned traits;
+    /* Sets the shapes and regions of the arrays, and returns the least LWORK. */
+    int (*lay_out)(Call *call, Shape shape);
+    /* May be NULL. It makes random input valid. */
+    void (*prepare)(Call *call, uint64_t *state);
+    double (*residual)(const Call *before, const Call *after);
+    /* The path of netlib's testers that calls it, or their input file, and that for the Hermitian one if it
+     * has another. */
+    const char *netlib, *hermitian_netlib;
+} Record;
+
+const Record *record_of(Routine routine);
+
 /* GUARDED has spare rows, and NaN wherever the routine must not read. TIGHT has neither, and a Hermitian
- * diagonal is real there. */
-typedef enum { GUARDED, TIGHT } Storage;
+ * diagonal is real there. RAGGED is GUARDED with a random number of spare rows, which may be none. */
+typedef enum { GUARDED, TIGHT, RAGGED } Storage;
 
 /* On random input, with the least LWORK. */
 Call new_call(Shape shape, Storage storage, uint64_t seed);

@@ -9,11 +9,28 @@
  * each column's error is relative to that column. */
 double residual_of(const Call *before, const Call *after);
 
-/* The same for an eigenproblem. Of eigenvalues without vectors it can check only the order, and if they are
- * all those of A or T, their sum and that of their squares. */
-double eigen_residual_of(const Call *before, const Call *after);
-
 /* What a residual must not exceed: LAPACK's own testers allow 30 n eps. */
 double tolerance(Shape shape);
+
+/* What a Record's residual is made of. */
+
+/* Both sides start as zeros. x may be overwritten. */
+typedef struct {
+    const Call *before, *after;
+    Number *x, *expected, *found;
+} Probe;
+
+/* Fills in both sides, and returns any other error that it sees. */
+typedef double Equation(const Probe *p);
+
+/* y := y + the part of an array that is written, or else read, times x */
+void add_array_product(Number *y, const Call *call, Slot slot, const Number *x);
+
+/* For an m by n equation. */
+double probe(const Call *before, const Call *after, Equation *equation, int m, int n);
+
+/* The two sides of A X = B for a random combination of the columns, as |A x - b| / (|A| |x| + |b|). For least
+ * squares, the numerator is |A^H (A x - b)| / |A|. */
+double solution_error(const Call *before, const Call *after);
 
 #endif

@@ -1,6 +1,5 @@
 // Chooses the kernel for a batch: the first that holds its items, in the order of BatchKernel.
 #include "batch.cuh"
-#include "kernels.h"
 
 namespace
 {
@@ -27,8 +26,8 @@ Operand seen(const BatchArray &array, bool adjoint, bool reversed)
 
 BatchArguments describe(const Batch *batch)
 {
-    const Problem &problem = batch->problem;
-    const bool is_wide = problem.operation == OPERATION_gels && problem.m < problem.n;
+    const BatchProblem &problem = batch->problem;
+    const bool is_wide = problem.routine == BATCH_GELS && problem.m < problem.n;
     BatchArguments p = {problem, batch->count, {}, 0, nullptr, 0, 0};
 
     for (int slot = 0; slot < BATCH_ARRAYS; slot++)
@@ -40,15 +39,15 @@ BatchArguments describe(const Batch *batch)
 
 bool plan_registers(Plan &plan)
 {
-    switch (plan.p.problem.operation) {
-    case OPERATION_geqrf:
-    case OPERATION_gels:
+    switch (plan.p.problem.routine) {
+    case BATCH_GEQRF:
+    case BATCH_GELS:
         return plan_register_qr(plan);
-    case OPERATION_sytrd:
+    case BATCH_SYTRD:
         return plan_register_sytrd(plan);
-    case OPERATION_sytrf:
+    case BATCH_SYTRF:
         return plan_register_sytrf(plan);
-    case OPERATION_sytrs:
+    case BATCH_SYTRS:
         return plan_register_sytrs(plan);
     default:
         return plan_register_q(plan);
@@ -56,35 +55,37 @@ bool plan_registers(Plan &plan)
 }
 
 // A pinned kernel passes those before it by, and the tuning's limit on itself.
-BatchKernel choose(const Call *call, BatchKernel pinned, Plan &plan)
+BatchKernel choose(BatchKernel pinned, Plan &plan)
 {
     const Operand &a = plan.p.operands[BATCH_A];
     const bool is_plain = a.rows > 0 && a.cols > 0 && plan.p.count <= INT32_MAX;
     const bool wants_registers =
-        pinned == KERNEL_REGISTERS || (pinned == KERNEL_AUTO && a.rows <= TUNED(batch_register_rows));
-    const int64_t shared_bytes = pinned == KERNEL_SHARED ? INT64_MAX : TUNED(batch_shared_bytes);
+        pinned == KERNEL_REGISTERS || (pinned == KERNEL_AUTO && a.rows <= plan.limits.batch_register_rows);
+    const int64_t shared_bytes = pinned == KERNEL_SHARED ? INT64_MAX : plan.limits.batch_shared_bytes;
 
     if (is_plain && wants_registers && plan_registers(plan))
         return KERNEL_REGISTERS;
-    if (is_plain && pinned <= KERNEL_BLOCKED && !a.triangle && plan_blocked_qr(call, plan))
+    if (is_plain && pinned <= KERNEL_BLOCKED && !a.triangle && plan_blocked_qr(plan))
         return KERNEL_BLOCKED;
     return plan_unblocked(
-        pinned == KERNEL_GLOBAL ? 0 : smaller<int64_t>(shared_bytes, card(call)->shared_bytes), plan);
+        pinned == KERNEL_GLOBAL ? 0 : smaller<int64_t>(shared_bytes, plan.limits.shared_bytes), plan);
+}
+
+int64_t workspace_for(const BatchLimits *limits, const Batch *batch)
+{
+    Plan plan = {*limits, describe(batch), nullptr, {}};
+    return choose(batch->pinned, plan) == KERNEL_GLOBAL ? plan.p.vector_elements : 0;
+}
+
+Error launch_batch(const BatchLimits *limits, const Batch *batch, void *workspace, Stream *stream)
+{
+    Plan plan = {*limits, describe(batch), nullptr, {}};
+
+    *batch->chosen = choose(batch->pinned, plan);
+    plan.p.workspace = *batch->chosen == KERNEL_GLOBAL ? workspace : nullptr;
+    return start_kernel(stream, plan.kernel, plan.grid, plan.p);
 }
 
 } // namespace
 
-int64_t batch_workspace(const Call *call, const Batch *batch)
-{
-    Plan plan = {describe(batch), nullptr, {}};
-    return choose(call, batch->pinned, plan) == KERNEL_GLOBAL ? plan.p.vector_elements : 0;
-}
-
-void batch_kernels(Call *call, const Batch *batch, void *workspace)
-{
-    Plan plan = {describe(batch), nullptr, {}};
-
-    *batch->chosen = choose(call, batch->pinned, plan);
-    plan.p.workspace = *batch->chosen == KERNEL_GLOBAL ? workspace : nullptr;
-    launch(call, plan.kernel, plan.grid, plan.p);
-}
+extern "C" EXPORT const BatchLauncher BATCH_LAUNCHER = {workspace_for, launch_batch};

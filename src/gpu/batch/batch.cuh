@@ -5,6 +5,7 @@
 #include <hoist/detail/block_qr.cuh>
 
 #include "gpu/kernels/common.cuh"
+#include "launcher.h"
 
 // An array, with its items as they are seen.
 struct Operand {
@@ -15,7 +16,7 @@ struct Operand {
 };
 
 struct BatchArguments {
-    Problem problem;
+    BatchProblem problem;
     int64_t count;
     Operand operands[BATCH_ARRAYS];
 
@@ -27,7 +28,7 @@ struct BatchArguments {
     int panel_rows, panel_width;
 };
 
-ANYWHERE bool is_least_squares(const Problem &problem)
+ANYWHERE bool is_least_squares(const BatchProblem &problem)
 {
     return (problem.m < problem.n) == problem.adjoint;
 }
@@ -112,6 +113,7 @@ struct Group {
 
 // A launch that is yet to be made.
 struct Plan {
+    const BatchLimits &limits;
     BatchArguments p;
     void (*kernel)(BatchArguments);
     Grid grid;
@@ -131,7 +133,7 @@ bool plan_register_qr(Plan &plan);
 bool plan_register_sytrd(Plan &plan);
 bool plan_register_sytrf(Plan &plan);
 bool plan_register_sytrs(Plan &plan);
-bool plan_blocked_qr(const Call *call, Plan &plan);
+bool plan_blocked_qr(Plan &plan);
 
 // This takes any batch. Items that do not fit in shared_bytes need a workspace.
 BatchKernel plan_unblocked(int64_t shared_bytes, Plan &plan);

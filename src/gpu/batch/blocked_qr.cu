@@ -5,8 +5,6 @@
 // that, in the BlockReflector's own memory. The barrier that ends each application publishes the item to the
 // block, and frees the reflectors.
 #include "block_reflector.cuh"
-#include "gpu/qr/kernels.h"
-#include "kernels.h"
 #include "tile.cuh"
 
 namespace
@@ -156,7 +154,7 @@ __global__ void __launch_bounds__(Panel::THREADS, Panel::blocks_with(FACTOR_REGI
     factor_kernel(const __grid_constant__ BatchArguments p)
 {
     const int width = p.panel_width, steps = p.operands[BATCH_TAU].rows;
-    const bool solves = p.problem.operation == OPERATION_gels, least_squares = is_least_squares(p.problem);
+    const bool solves = p.problem.routine == BATCH_GELS, least_squares = is_least_squares(p.problem);
     const auto operand = [&](BatchSlot slot) { return item_of<T>(p, slot, block_index()); };
     auto shared = carve_shared<Shared<T, FACTOR_TILES<T, Panel>>>(p.panel_rows, width, steps);
     const int sides = solves && least_squares ? p.operands[BATCH_B].cols : 0;
@@ -242,7 +240,7 @@ template <class T>
 __global__ void __launch_bounds__(block_size(128), 4)
     multiply_kernel(const __grid_constant__ BatchArguments p)
 {
-    const bool generates = p.problem.operation == OPERATION_orgqr;
+    const bool generates = p.problem.routine == BATCH_ORGQR;
     const Strided<T> a = item_of<T>(p, BATCH_A, block_index()), tau = item_of<T>(p, BATCH_TAU, block_index());
     auto shared = carve_shared<Shared<T, MULTIPLY_TILES<T>>>(p.panel_rows, p.panel_width, 0);
     int end = a.cols;
@@ -262,71 +260,70 @@ __global__ void __launch_bounds__(block_size(128), 4)
 
 // With the widest panel that fits, in multiples of 8 columns.
 template <class T, int TILES>
-bool use_if_it_fits(const Call *call, Plan &plan, void (*kernel)(BatchArguments), int threads, int taus)
+bool use_if_it_fits(Plan &plan, void (*kernel)(BatchArguments), int threads, int taus)
 {
     BatchArguments &p = plan.p;
-    const int64_t wanted =
-        smaller<int64_t>(p.problem.nb > 0 ? p.problem.nb : TUNED(batch_block), p.operands[BATCH_TAU].rows);
+    const int64_t wanted = smaller<int64_t>(p.problem.nb > 0 ? p.problem.nb : plan.limits.batch_block,
+                                            p.operands[BATCH_TAU].rows);
 
     for (p.panel_width = int(smaller<int64_t>(round_up(wanted, 8), BlockReflector<T, TILES>::MOST_WIDTH));
          p.panel_width > 0; p.panel_width -= 8) {
         const size_t bytes = bytes_for<Shared<T, TILES>>(p.panel_rows, p.panel_width, taus);
-        if (bytes <= size_t(card(call)->shared_bytes))
+        if (bytes <= size_t(plan.limits.shared_bytes))
             return plan.use(kernel, independent_blocks(p.count, threads, bytes));
     }
     return false;
 }
 
 template <class T, class Panel>
-bool factor_if_it_fits(const Call *call, Plan &plan)
+bool factor_if_it_fits(Plan &plan)
 {
     const int rows = plan.p.operands[BATCH_A].rows;
 
-    if (Panel::M > 0 && rows > smaller<int64_t>(Panel::M, TUNED(batch_panel_rows)))
+    if (Panel::M > 0 && rows > smaller<int64_t>(Panel::M, plan.limits.batch_panel_rows))
         return false;
     plan.p.panel_rows = larger(rows, Panel::M);
-    return use_if_it_fits<T, FACTOR_TILES<T, Panel>>(call, plan, factor_kernel<T, Panel>, Panel::THREADS,
+    return use_if_it_fits<T, FACTOR_TILES<T, Panel>>(plan, factor_kernel<T, Panel>, Panel::THREADS,
                                                      plan.p.operands[BATCH_TAU].rows);
 }
 
 template <class T, class... S>
-bool plan_factor(const Call *call, Plan &plan)
+bool plan_factor(Plan &plan)
 {
-    return (factor_if_it_fits<T, InRegisters<S>>(call, plan) || ...) ||
-           factor_if_it_fits<T, InSharedMemory>(call, plan);
+    return (factor_if_it_fits<T, InRegisters<S>>(plan) || ...) || factor_if_it_fits<T, InSharedMemory>(plan);
 }
 
 // A warp for each 16 columns, or for each 64 rows of the reflectors.
 template <class T>
-bool plan_multiply(const Call *call, Plan &plan)
+bool plan_multiply(Plan &plan)
 {
     BatchArguments &p = plan.p;
-    const bool generates = p.problem.operation == OPERATION_orgqr;
+    const bool generates = p.problem.routine == BATCH_ORGQR;
     const int columns = p.operands[generates ? BATCH_A : BATCH_B].cols, k = p.operands[BATCH_TAU].rows;
     const auto kernel =
         !generates && k > 1 && k <= FEW_REFLECTORS ? multiply_by_few_kernel<T> : multiply_kernel<T>;
 
     p.panel_rows = p.operands[BATCH_A].rows;
     const int64_t threads = WARP * larger(divide_up(columns, 16), divide_up(p.panel_rows, 64));
-    return use_if_it_fits<T, MULTIPLY_TILES<T>>(call, plan, kernel,
-                                                int(smaller<int64_t>(threads, block_size(128))), 0);
+    return use_if_it_fits<T, MULTIPLY_TILES<T>>(plan, kernel, int(smaller<int64_t>(threads, block_size(128))),
+                                                0);
 }
 
 } // namespace
 
 // A thread has at most 512 bytes of a panel.
-bool plan_blocked_qr(const Call *call, Plan &plan)
+bool plan_blocked_qr(Plan &plan)
 {
-    const Problem &problem = plan.p.problem;
+    const BatchProblem &problem = plan.p.problem;
 
-    if (plan.p.operands[BATCH_A].rows > card(call)->shared_bytes)
+    if (plan.p.operands[BATCH_A].rows > plan.limits.shared_bytes)
         return false;
     return with_scalar(problem.type, [&]<class T>(T) {
-        if (problem.operation == OPERATION_orgqr || problem.operation == OPERATION_ormqr)
-            return plan_multiply<T>(call, plan);
+        if (problem.routine == BATCH_ORGQR || problem.routine == BATCH_ORMQR)
+            return plan_multiply<T>(plan);
         if constexpr (sizeof(T) > 8)
-            return plan_factor<T, Tiling<8, 4, 8, 4>, Tiling<16, 4, 8, 4>, Tiling<32, 4, 8, 4>>(call, plan);
+            return plan_factor<T, Tiling<8, 4, 8, 4>, Tiling<16, 4, 8, 4>, Tiling<32, 4, 8, 4>>(plan);
         else
-            return plan_factor<T, Tiling<8, 8, 8, 4>, Tiling<8, 8, 16, 4>, Tiling<32, 4, 8, 8>>(call, plan);
+            return plan_factor<T, Tiling<8, 8, 8, 4>, Tiling<8, 8, 16, 4>, Tiling<32, 4, 8, 8>>(plan);
     });
 }

@@ -1,16 +1,16 @@
 # The kernels for batches, which are a module of their own.
 # May include: contract gpu/kernels gpu/platform
 
-libdrivers_la_SOURCES += \
+libhoist_batch_la_SOURCES += \
 	%D%/batch.cuh \
 	%D%/block_reflector.cuh \
 	%D%/block_symmetric.cuh \
-	%D%/kernels.h \
+	%D%/launcher.h \
 	%D%/symmetric.cuh \
 	%D%/tile.cuh \
 	%D%/tuning.def
 
-KERNELS += \
+BATCH_KERNELS += \
 	%D%/batch.cu \
 	%D%/blocked_qr.cu \
 	%D%/register_q.cu \

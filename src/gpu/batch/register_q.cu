@@ -17,7 +17,7 @@ public:
 
     DEVICE void run()
     {
-        const bool generates = p.problem.operation == OPERATION_orgqr;
+        const bool generates = p.problem.routine == BATCH_ORGQR;
         const int count = p.operands[BATCH_TAU].rows;
         const Strided<T> c = item_of<T>(p, generates ? BATCH_A : BATCH_B, S::item());
 

@@ -143,7 +143,7 @@ bool use_if_it_fits(Plan &plan)
 
     if (a.rows > S::M || a.cols > S::N || b.cols > S::ACROSS)
         return false;
-    if (p.problem.operation == OPERATION_geqrf)
+    if (p.problem.routine == BATCH_GEQRF)
         return plan.use(register_qr_kernel<T, S, false>, S::template grid<Item<T, S, false>>(p.count));
     return is_least_squares(p.problem) &&
            plan.use(register_qr_kernel<T, S, true>, S::template grid<Item<T, S, true>>(p.count));

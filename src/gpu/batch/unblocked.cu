@@ -1,7 +1,6 @@
 // Batches of any shape, by unblocked algorithms, with one block for each item. The item is copied to shared
 // memory and back, or else the block works on it where it is.
 #include "block_symmetric.cuh"
-#include "kernels.h"
 
 namespace
 {
@@ -67,30 +66,30 @@ DEVICE int block_sytrs(const Symmetric<T> &a, const Pivots &pivots, const Stride
 }
 
 // Returns INFO.
-template <class T, Operation OPERATION>
+template <class T, BatchRoutine OPERATION>
 DEVICE int compute(const BatchArguments &p, int64_t item, const Strided<T> &a, const Strided<T> &b, T *tau)
 {
-    const Problem &problem = p.problem;
+    const BatchProblem &problem = p.problem;
     const Symmetric<T> triangle = {a, problem.hermitian};
     const Pivots pivots = pivots_of(p, item);
     T *work = tau + p.operands[BATCH_TAU].rows;
 
-    if constexpr (OPERATION == OPERATION_gels)
+    if constexpr (OPERATION == BATCH_GELS)
         return block_gels(is_least_squares(problem), a, tau, b);
-    if constexpr (OPERATION == OPERATION_sytrf)
+    if constexpr (OPERATION == BATCH_SYTRF)
         return block_sytrf(triangle, pivots, work);
-    if constexpr (OPERATION == OPERATION_sytrs)
+    if constexpr (OPERATION == BATCH_SYTRS)
         return block_sytrs(triangle, pivots, b);
-    if constexpr (OPERATION == OPERATION_geqrf)
+    if constexpr (OPERATION == BATCH_GEQRF)
         block_qr(a, tau, b);
-    if constexpr (OPERATION == OPERATION_orgqr)
+    if constexpr (OPERATION == BATCH_ORGQR)
         block_orgqr(a, tau, int(problem.k));
-    if constexpr (OPERATION == OPERATION_ormqr) {
+    if constexpr (OPERATION == BATCH_ORMQR) {
         for (int c = warp_index(); c < b.cols; c += warp_count())
             warp_apply_q(a, tau, a.cols, problem.adjoint != problem.right, b.column(c));
         sync_block();
     }
-    if constexpr (OPERATION == OPERATION_sytrd) {
+    if constexpr (OPERATION == BATCH_SYTRD) {
         block_sytrd(triangle, tau, work);
         store_tridiagonal(p, item, triangle, thread_index(), thread_count());
         sync_block();
@@ -98,7 +97,7 @@ DEVICE int compute(const BatchArguments &p, int64_t item, const Strided<T> &a, c
     return 0;
 }
 
-template <class T, Operation OPERATION>
+template <class T, BatchRoutine OPERATION>
 __global__ void __launch_bounds__(MOST_THREADS) batch_kernel(const __grid_constant__ BatchArguments p)
 {
     constexpr BatchSlot SLOTS[] = {BATCH_A, BATCH_B, BATCH_TAU};
@@ -142,32 +141,32 @@ int64_t staged_elements(const BatchArguments &p)
     return int64_t(staged_ld(a)) * a.cols + int64_t(staged_ld(b)) * b.cols + p.vector_elements;
 }
 
-template <class T, Operation... OPERATIONS>
+template <class T, BatchRoutine... OPERATIONS>
 bool use_one_of(Plan &plan, Grid grid)
 {
-    return ((plan.p.problem.operation == OPERATIONS && plan.use(batch_kernel<T, OPERATIONS>, grid)) || ...);
+    return ((plan.p.problem.routine == OPERATIONS && plan.use(batch_kernel<T, OPERATIONS>, grid)) || ...);
 }
 
 } // namespace
 
 BatchKernel plan_unblocked(int64_t shared_bytes, Plan &plan)
 {
-    const Problem &problem = plan.p.problem;
-    const int64_t work = problem.operation == OPERATION_sytrf   ? 2 * problem.n
-                         : problem.operation == OPERATION_sytrd ? problem.n
-                                                                : 0;
+    const BatchProblem &problem = plan.p.problem;
+    const int64_t work = problem.routine == BATCH_SYTRF   ? 2 * problem.n
+                         : problem.routine == BATCH_SYTRD ? problem.n
+                                                          : 0;
     plan.p.vector_elements = int(larger<int64_t>(plan.p.operands[BATCH_TAU].rows + work, 1));
 
     const int64_t elements = staged_elements(plan.p), size = element_size(problem.type);
     const int64_t warps =
-        smaller<int64_t>(divide_up(elements, TUNED(batch_warp_elements)), MOST_THREADS / WARP);
+        smaller<int64_t>(divide_up(elements, plan.limits.batch_warp_elements), MOST_THREADS / WARP);
     const bool staged = elements <= shared_bytes / size;
     const Grid grid = independent_blocks(smaller<int64_t>(plan.p.count, INT32_MAX), int(warps) * WARP,
                                          staged ? size_t(elements * size) : 0);
 
     with_scalar(problem.type, [&]<class T>(T) {
-        use_one_of<T, OPERATION_geqrf, OPERATION_orgqr, OPERATION_ormqr, OPERATION_gels, OPERATION_sytrf,
-                   OPERATION_sytrs, OPERATION_sytrd>(plan, grid);
+        use_one_of<T, BATCH_GEQRF, BATCH_ORGQR, BATCH_ORMQR, BATCH_GELS, BATCH_SYTRF, BATCH_SYTRS,
+                   BATCH_SYTRD>(plan, grid);
     });
     return staged ? KERNEL_SHARED : KERNEL_GLOBAL;
 }

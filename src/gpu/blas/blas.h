@@ -2,7 +2,7 @@
 #ifndef HOIST_BLAS_H
 #define HOIST_BLAS_H
 
-#include "gpu/runtime/call.h"
+#include "gpu/runtime/copies.h"
 
 /* c := alpha op(a) op(b) + beta c */
 void gemm(Call *call, Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double beta, Matrix c);
@@ -19,11 +19,5 @@ void update_lower_runs(Call *call, Matrix x, Op op, Matrix y, Matrix c, int64_t 
 /* b is multiplied from one side by op(a)^-1, or by op(a). */
 void solve_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
 void multiply_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
-
-void copy(Call *call, Matrix from, Matrix to);
-void clear(Call *call, Matrix a);
-
-/* Sets every bit. Kernels that poll a value take this NaN to mean that it has not been written yet. */
-void mark_unwritten(Call *call, Matrix a);
 
 #endif

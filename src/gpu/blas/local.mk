@@ -1,6 +1,7 @@
 # Products and triangular solves.
-# May include: gpu/runtime
+# May include: gpu/platform gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/blas.c %D%/blas.h \
+	%D%/steps.h \
 	%D%/tuning.def

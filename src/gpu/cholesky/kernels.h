@@ -8,14 +8,11 @@ __BEGIN_DECLS
 
 #include "tuning.def"
 
-enum { UNPIVOTED_LEAF_ORDER = 64 };
+enum { CHOLESKY_LEAF_ORDER = 64 };
 
 /* a = L L^H, in the lower triangle. If info, an INT64, is zero and pivot i (from 1) is not positive, it
  * becomes before + i. */
 void cholesky_leaf(Call *call, Matrix a, int64_t before, Matrix info);
-
-/* a - S = L U, where each of the signs on the diagonal of S is opposite to that of its pivot's real part. */
-void signed_lu_leaf(Call *call, Matrix a);
 
 __END_DECLS
 

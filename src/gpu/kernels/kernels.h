@@ -12,6 +12,11 @@ __BEGIN_DECLS
 /* Blocks exchange messages, which a driver allocates as this many INT64s each. */
 enum { INTEGERS_PER_MESSAGE = 4 };
 
+/* A block of reflectors leaves errors of the size of the largest row that it eliminates in the smallest. So
+ * if the rows differ by more powers of two than this, blocks as narrow as LAPACK's keep more digits. So many
+ * reflectors are a sample that shows it. */
+enum { MOST_ROW_GRADING = 10, GRADING_SAMPLE = 8 };
+
 /* matrix_ops.cu */
 
 void scale(Call *call, Matrix a, double factor);

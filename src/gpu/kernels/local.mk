@@ -8,6 +8,7 @@ libdrivers_la_SOURCES += \
 	%D%/pivots.cuh \
 	%D%/primitives.cuh \
 	%D%/rank_two.cuh \
+	%D%/small_factors.cuh \
 	%D%/waiting.cuh
 
 KERNELS += \

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "gpu/blas/blas.h"
+#include "gpu/runtime/copies.h"
 #include "kernels.h"
 
 void rescale(Call *call, Matrix a, double factor)
@@ -12,7 +12,7 @@ void rescale(Call *call, Matrix a, double factor)
         scale(call, a, factor);
 }
 
-static int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix work)
+int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix work)
 {
     int32_t biased;
 
@@ -23,8 +23,7 @@ static int32_t largest_exponent(Call *call, const Matrix *matrices, int count, M
     return biased;
 }
 
-/* Both the power and its inverse are normal numbers. */
-static double unit_for(Call *call, Type type, int64_t biased)
+double unit_for(Call *call, Type type, int64_t biased)
 {
     const int bias = (real_type(type) == REAL32 ? FLT_MAX_EXP : DBL_MAX_EXP) - 1;
 
@@ -39,18 +38,6 @@ double normalize(Call *call, const Matrix *matrices, int count, Matrix work)
 
     for (int i = 0; i < count; i++)
         rescale(call, matrices[i], 1 / unit);
-    return unit;
-}
-
-double normalize_on_all_devices(Call *call, const Matrix *matrices, const Matrix *work)
-{
-    int64_t biased = 0;
-
-    for (int d = 0; d < device_count(call); d++)
-        biased = max(biased, largest_exponent(on_device(call, d), &matrices[d], 1, work[d]));
-    const double unit = unit_for(call, matrices->type, biased);
-    for (int d = 0; d < device_count(call); d++)
-        rescale(on_device(call, d), matrices[d], 1 / unit);
     return unit;
 }
 

@@ -9,8 +9,10 @@
  * INT32. */
 double normalize(Call *call, const Matrix *matrices, int count, Matrix work);
 
-/* The same for a matrix on each of the call's devices, each with its work. */
-double normalize_on_all_devices(Call *call, const Matrix *matrices, const Matrix *work);
+/* Its steps: the largest biased exponent, and the power for that, which is a normal number, as its inverse
+ * is. */
+int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix work);
+double unit_for(Call *call, Type type, int64_t biased);
 
 /* By how many powers of two the rows differ in size, or the columns. Those that are zero do not count. work
  * is two INT32s. */

@@ -5,6 +5,7 @@ libdrivers_la_SOURCES += \
 	%D%/candidates.cuh \
 	%D%/kernels.h \
 	%D%/pivots.h \
+	%D%/probes.c %D%/probes.h \
 	%D%/strips.cuh \
 	%D%/sytrf.c %D%/sytrf.h \
 	%D%/sytrf_step.cuh \

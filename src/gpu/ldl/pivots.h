@@ -8,7 +8,7 @@
 
 static inline HostMatrix host_pivots(const Problem *p)
 {
-    return reversed_if(p->upper, host_vector(p->integer, p->ipiv, p->n));
+    return reversed_if(is_upper(p), host_operand(p, "ipiv"));
 }
 
 static inline int64_t pivot_entry(HostMatrix ipiv, int64_t k)
@@ -38,7 +38,7 @@ static inline bool are_pivots_well_formed(const Problem *p)
         if (entry == 0 || entry < -p->n || entry > p->n)
             return false;
         k += entry < 0;
-        if (k == p->n || pivot_entry(ipiv, k) != entry || pivot_row(ipiv, k, p->upper) < k)
+        if (k == p->n || pivot_entry(ipiv, k) != entry || pivot_row(ipiv, k, is_upper(p)) < k)
             return false;
     }
     return true;

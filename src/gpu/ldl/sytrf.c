@@ -4,10 +4,8 @@
 #include "sytrf.h"
 
 #include "gpu/blas/blas.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
-#include "kernels.h"
 #include "pivots.h"
+#include "probes.h"
 
 /* Updates begin on a multiple of this, where gemm is fastest. The finished columns that they reach get zero.
  */
@@ -26,9 +24,9 @@ SytrfPanel carve_sytrf(Call *call, const Problem *p)
         refuse_for_size(call);
     return (SytrfPanel){
         .a = scratch(call, p->type, p->n, p->n),
-        .ipiv = scratch(call, p->integer, p->n, 1),
+        .ipiv = scratch(call, host_pivots(p).type, p->n, 1),
         .info = scratch(call, INT64, 1, 1),
-        .reversed = p->upper,
+        .reversed = is_upper(p),
         .hermitian = p->hermitian,
         .start = scratch(call, INT32, p->n + 1, 1),
         .l = scratch(call, p->type, p->n, width),
@@ -84,17 +82,15 @@ int64_t sytrf_factor(Call *call, const Problem *p, SytrfPanel panel)
     return info;
 }
 
-int64_t drive_sytrf(Call *call, const Problem *p)
+static void carve(Call *call, const Problem *p, void *panel)
 {
-    SytrfPanel panel;
-
-    do
-        panel = carve_sytrf(call, p);
-    while (arena_grew(call));
-    return failed(call) ? 0 : sytrf_factor(call, p, panel);
+    *(SytrfPanel *)panel = carve_sytrf(call, p);
 }
 
-int64_t drive_sytf2(Call *call, const Problem *p)
+static int64_t run(Call *call, const Problem *p, void *panel)
 {
-    return drive_sytrf(call, p);
+    return sytrf_factor(call, p, *(const SytrfPanel *)panel);
 }
+
+const Algorithm sytrf_algorithm = {&(const Driver){sizeof(SytrfPanel), .carve = carve, run},
+                                   .probe = probe_sytrf};

@@ -1,21 +1,26 @@
 /* Solutions with sytrf's factors. Their interchanges are first gathered into one P, which leaves two
  * triangular solves with matrix products in them: X = P L^-H D^-1 L^-1 P^T B. */
 #include "gpu/blas/blas.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
-#include "kernels.h"
 #include "pivots.h"
+#include "probes.h"
 #include "sytrf.h"
 
-static Ldl carve_ldl(Call *call, const Problem *p, Matrix a, Matrix ipiv)
+typedef struct {
+    SytrfPanel panel; /* of sysv */
+    Ldl ldl;
+    Matrix b;
+} Workspace;
+
+static void carve_beside(Call *call, const Problem *p, Matrix a, Matrix ipiv, Workspace *w)
 {
-    return (Ldl){
-        a, ipiv, p->upper, p->hermitian, scratch(call, INT32, p->n, 2), scratch(call, p->type, p->n, 1)};
+    w->ldl = (Ldl){
+        a, ipiv, is_upper(p), p->hermitian, scratch(call, INT32, p->n, 2), scratch(call, p->type, p->n, 1)};
+    w->b = scratch(call, p->type, p->n, p->nrhs);
 }
 
 static HostMatrix right_hand_sides(const Problem *p)
 {
-    return reversed_if(p->upper, host_matrix(p->type, p->b, p->n, p->nrhs));
+    return reversed_if(is_upper(p), host_operand(p, "b"));
 }
 
 /* Changes the factors on the device. */
@@ -35,50 +40,55 @@ static void solve(Call *call, const Ldl *ldl, Matrix b)
     interchange_rows(call, ldl, PLAIN, b);
 }
 
-int64_t drive_sytrs(Call *call, const Problem *p)
+/* LAPACK does not check IPIV, and a bad one must not reach a kernel. */
+static bool check_pivots(Call *call, const Problem *p, UNUSED void *workspace)
 {
-    Ldl ldl;
-    Matrix b;
-
-    /* LAPACK does not check IPIV, and a bad one must not reach a kernel. */
-    if (!are_pivots_well_formed(p)) {
+    if (!are_pivots_well_formed(p))
         fail(call, MALFORMED, NULL);
-        return 0;
-    }
-    do {
-        ldl = carve_ldl(call, p, scratch(call, p->type, p->n, p->n), scratch(call, p->integer, p->n, 1));
-        b = scratch(call, p->type, p->n, p->nrhs);
-    } while (arena_grew(call));
-    if (failed(call))
-        return 0;
+    return !failed(call);
+}
 
-    upload(call, host_triangle(p), ldl.a, triangle_part(p));
-    upload(call, host_pivots(p), ldl.ipiv, WHOLE);
-    await(call, upload(call, right_hand_sides(p), b, WHOLE));
-    solve(call, &ldl, b);
-    download(call, b, right_hand_sides(p), WHOLE);
+static void carve_sytrs(Call *call, const Problem *p, void *workspace)
+{
+    const Matrix ipiv = scratch(call, host_pivots(p).type, p->n, 1);
+    carve_beside(call, p, scratch(call, p->type, p->n, p->n), ipiv, workspace);
+}
+
+static int64_t run_sytrs(Call *call, const Problem *p, void *workspace)
+{
+    const Workspace *w = workspace;
+
+    upload(call, host_triangle(p), w->ldl.a, triangle_part(p));
+    upload(call, host_pivots(p), w->ldl.ipiv, WHOLE);
+    await(call, upload(call, right_hand_sides(p), w->b, WHOLE));
+    solve(call, &w->ldl, w->b);
+    download(call, w->b, right_hand_sides(p), WHOLE);
     return 0;
 }
 
-int64_t drive_sysv(Call *call, const Problem *p)
+const Algorithm sytrs_algorithm = {
+    .driver = &(const Driver){sizeof(Workspace), check_pivots, carve_sytrs, .run = run_sytrs}};
+
+static void carve_sysv(Call *call, const Problem *p, void *workspace)
 {
-    SytrfPanel panel;
-    Ldl ldl;
-    Matrix b;
+    Workspace *w = workspace;
 
-    do {
-        panel = carve_sytrf(call, p);
-        ldl = carve_ldl(call, p, panel.a, panel.ipiv);
-        b = scratch(call, p->type, p->n, p->nrhs);
-    } while (arena_grew(call));
-    if (failed(call))
-        return 0;
+    w->panel = carve_sytrf(call, p);
+    carve_beside(call, p, w->panel.a, w->panel.ipiv, w);
+}
 
-    upload(call, right_hand_sides(p), b, WHOLE);
-    const int64_t info = sytrf_factor(call, p, panel);
+static int64_t run_sysv(Call *call, const Problem *p, void *workspace)
+{
+    const Workspace *w = workspace;
+
+    upload(call, right_hand_sides(p), w->b, WHOLE);
+    const int64_t info = sytrf_factor(call, p, w->panel);
     if (info == 0 && p->nrhs > 0) {
-        solve(call, &ldl, b);
-        download(call, b, right_hand_sides(p), WHOLE);
+        solve(call, &w->ldl, w->b);
+        download(call, w->b, right_hand_sides(p), WHOLE);
     }
     return info;
 }
+
+const Algorithm sysv_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve_sysv, run_sysv},
+                                  .probe = probe_sytrf};

@@ -1,8 +1,10 @@
 # The GPU module's entry points.
-# May include: base contract gpu/* routines
+# May include: base contract gpu/batch gpu/blas gpu/cholesky gpu/ldl gpu/lu gpu/multi gpu/platform gpu/qr gpu/runtime gpu/syev gpu/sytrd gpu/verify routines
 
 libdrivers_la_SOURCES += \
-	%D%/host_batch.c %D%/host_batch.h \
+	%D%/algorithms.c %D%/algorithms.h \
+	%D%/attempts.c %D%/attempts.h \
+	%D%/batch.c %D%/batch.h \
 	%D%/module.c \
 	%D%/tunables.def \
 	%D%/tuning.c %D%/tuning.h

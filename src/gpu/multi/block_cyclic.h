@@ -1,4 +1,4 @@
-/* A matrix whose columns are dealt out to a call's devices, a run at a time and in turn. */
+/* A matrix whose columns are block-cyclic over a call's devices: each takes a run of them in turn. */
 #ifndef HOIST_BLOCK_CYCLIC_H
 #define HOIST_BLOCK_CYCLIC_H
 

@@ -4,41 +4,9 @@
 #include "gpu/kernels/waiting.cuh"
 #include "kernels.h"
 
-// One device has all the columns and all the blocks of the grid.
-struct Undivided {
-    static constexpr bool IS_SPREAD = false;
-    static constexpr int devices = 1;
-
-    DEVICE static int block()
-    {
-        return block_index();
-    }
-
-    DEVICE static int blocks()
-    {
-        return block_count();
-    }
-
-    DEVICE static bool owns(int)
-    {
-        return true;
-    }
-
-    DEVICE static int local(int column)
-    {
-        return column;
-    }
-
-    DEVICE static int global(int column)
-    {
-        return column;
-    }
-};
-
 // Runs of 2^shift columns go to the devices in turn, and this one has run number phase. It has its own run of
 // blocks in the grid.
-struct Cyclic {
-    static constexpr bool IS_SPREAD = true;
+struct CyclicShare {
     int devices, phase, shift;
     int first_block, own_blocks;
 

@@ -1,9 +1,8 @@
 /* gels on several devices, or with A in host memory. A is factored first, and B then goes through the
  * windows. */
 #include "gpu/qr/gels.h"
+#include "drivers.h"
 #include "gpu/kernels/normalize.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
 #include "multi_gpu_qr.h"
 #include "out_of_core_qr.h"
 
@@ -70,35 +69,51 @@ static int64_t solve(const Windows *windows, int64_t most, const StoredFactors *
     return info;
 }
 
-int64_t spread_gels(Call *call, const Problem *p)
-{
-    const System s = system_of(p);
+typedef struct {
     MultiGpuQr qr;
     Windows windows;
+} Workspace;
 
-    do {
-        qr = carve_multi_gpu_qr(call, p->type, s.a.rows, s.a.cols);
-        windows = carve_windows(call, p->type, s.a.rows, p->nrhs, s.a.cols);
-    } while (arena_grew(call));
-    if (failed(call))
-        return 0;
-
-    prepare_windows(&windows);
-    const Scales scales = scan_system(call, &s);
-    if (!scales.a_is_zero)
-        factor_on_all_devices(call, &qr, s.a, scales.a);
-    return solve(&windows, p->nrhs, &(StoredFactors){.block_cyclic = &qr.a, .tau = qr.tau}, &s, scales);
-}
-
-int64_t stream_gels(Call *call, const Problem *p)
+static void carve_on_all(Call *call, const Problem *p, void *workspace)
 {
-    const System s = system_of(p);
-    const OutOfCoreQr qr = start_streaming(call, p, s.a, true, p->nrhs);
+    Workspace *w = workspace;
+    const HostMatrix a = system_of(p).a;
 
-    if (failed(call))
-        return 0;
+    w->qr = carve_multi_gpu_qr(call, p->type, a.rows, a.cols);
+    w->windows = carve_windows(call, p->type, a.rows, p->nrhs, a.cols);
+}
+
+static int64_t solve_on_all(Call *call, const Problem *p, void *workspace)
+{
+    const Workspace *w = workspace;
+    const System s = system_of(p);
+
+    prepare_windows(&w->windows);
     const Scales scales = scan_system(call, &s);
     if (!scales.a_is_zero)
-        factor_in_slabs(call, &qr, scales.a);
-    return solve(&qr.windows, qr.slab, &qr.factors, &s, scales);
+        factor_on_all_devices(call, &w->qr, s.a, scales.a);
+    return solve(&w->windows, p->nrhs, &(StoredFactors){.block_cyclic = &w->qr.a, .tau = w->qr.tau}, &s,
+                 scales);
 }
+
+const Driver multi_gpu_gels = {sizeof(Workspace), .carve = carve_on_all, solve_on_all};
+
+static bool plan_out_of_core(Call *call, const Problem *p, void *workspace)
+{
+    return plan_slabs(call, system_of(p).a, true, p->nrhs, workspace);
+}
+
+static int64_t solve_out_of_core(Call *call, const Problem *p, void *workspace)
+{
+    const OutOfCoreQr *qr = workspace;
+    const System s = system_of(p);
+
+    prepare_windows(&qr->windows);
+    const Scales scales = scan_system(call, &s);
+    if (!scales.a_is_zero)
+        factor_in_slabs(call, qr, scales.a);
+    return solve(&qr->windows, qr->slab, &qr->factors, &s, scales);
+}
+
+const Driver out_of_core_gels = {sizeof(OutOfCoreQr), plan_out_of_core, carve_slabs,
+                                 .run = solve_out_of_core};

@@ -4,12 +4,15 @@
 libdrivers_la_SOURCES += \
 	%D%/block_cyclic.c %D%/block_cyclic.h \
 	%D%/devices.cuh \
+	%D%/drivers.h \
 	%D%/gels.c \
+	%D%/geqrf.c \
 	%D%/kernels.h \
 	%D%/multi_gpu_qr.c %D%/multi_gpu_qr.h \
 	%D%/multi_gpu_reduction.c %D%/multi_gpu_reduction.h \
 	%D%/out_of_core_qr.c %D%/out_of_core_qr.h \
 	%D%/syev.c \
+	%D%/sytrd.c \
 	%D%/tuning.def \
 	%D%/windows.c %D%/windows.h
 

@@ -1,4 +1,4 @@
-/* Blocked Householder QR of a matrix whose panels are dealt out to several devices. */
+/* Blocked Householder QR of a matrix whose panels are block-cyclic over several devices. */
 #ifndef HOIST_MULTI_GPU_QR_H
 #define HOIST_MULTI_GPU_QR_H
 

@@ -4,7 +4,7 @@
 #include "out_of_core_qr.h"
 
 #include "gpu/kernels/normalize.h"
-#include "gpu/runtime/arena.h"
+#include "gpu/runtime/driver.h"
 #include "kernels.h"
 
 static OutOfCoreQr carve(Call *call, HostMatrix a, bool will_factor, int64_t width, int64_t slab)
@@ -12,7 +12,9 @@ static OutOfCoreQr carve(Call *call, HostMatrix a, bool will_factor, int64_t wid
     const int64_t k = min(a.rows, a.cols), in_slab = will_factor ? min(slab, k) : 0;
     OutOfCoreQr s = {{a, .tau = scratch(call, a.type, k, 1)},
                      {1, {carve_window(call, a.type, a.rows, slab, width)}},
-                     .slab = slab};
+                     .slab = slab,
+                     width,
+                     will_factor};
 
     if (will_factor)
         s.qr = carve_qr_in(
@@ -45,26 +47,28 @@ static double further_bytes(HostMatrix a, bool will_factor, int64_t n, int64_t s
     return passes * reflectors * (double)element_size(a.type);
 }
 
-OutOfCoreQr start_streaming(Call *call, const Problem *p, HostMatrix a, bool will_factor, int64_t n)
+bool plan_slabs(Call *call, HostMatrix a, bool will_factor, int64_t n, OutOfCoreQr *s)
 {
     const int64_t k = min(a.rows, a.cols), widest = max(will_factor ? a.cols : 0, n);
-    const uint64_t room = arena_room(call, p->repeatable);
+    const uint64_t room = arena_room(call);
     int64_t width = product_panel_width(k, widest), slab;
-    OutOfCoreQr s = {0};
 
     while ((slab = widest_slab(call, a, will_factor, width, widest, room)) <
                min(TUNED(slab_panels) * width, widest) &&
            width > 1)
         width /= 2;
-    if (slab == 0 || further_bytes(a, will_factor, n, slab) > (double)p->spare_bytes) {
+    if (slab == 0 || further_bytes(a, will_factor, n, slab) > (double)terms(call)->spare_bytes) {
         refuse_for_size(call);
-        return s;
+        return false;
     }
-    do
-        s = carve(call, a, will_factor, width, slab);
-    while (arena_grew(call));
-    prepare_windows(&s.windows);
-    return s;
+    *s = (OutOfCoreQr){.factors = {.host = a}, .slab = slab, width, will_factor};
+    return true;
+}
+
+void carve_slabs(Call *call, UNUSED const Problem *p, void *workspace)
+{
+    OutOfCoreQr *s = workspace;
+    *s = carve(call, s->factors.host, s->will_factor, s->width, s->slab);
 }
 
 /* The rows of the earlier reflectors are free while the slab at j is factored, so the next slab's come ahead.

@@ -1,9 +1,8 @@
 /* The eigenproblem on several devices. They reduce A together, and each forms and transforms back its share
  * of the vectors. The standard form, and divide and conquer below its last merge, are the first device's. */
+#include "drivers.h"
 #include "gpu/blas/blas.h"
 #include "gpu/kernels/normalize.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
 #include "gpu/syev/generalized.h"
 #include "gpu/syev/spectrum.h"
 #include "multi_gpu_reduction.h"
@@ -17,20 +16,21 @@ typedef struct {
     Matrix c, info;
 } Workspace;
 
-static void carve(Call *call, const Problem *p, Workspace *w)
+static void carve(Call *call, const Problem *p, void *workspace)
 {
-    const int64_t n = p->n, generalized = p->itype ? n : 0;
+    Workspace *w = workspace;
+    const int64_t n = p->n, generalized = option(p, "itype") ? n : 0;
 
     w->reduction = carve_multi_gpu_reduction(call, p->type, n);
-    w->windows = p->vectors ? carve_windows(call, p->type, n, most_vectors(p), n) : (Windows){0};
+    w->windows = wants_vectors(p) ? carve_windows(call, p->type, n, most_vectors(p), n) : (Windows){0};
     w->c = scratch(call, p->type, n, generalized);
     w->info = scratch(call, INT64, 1, 1);
     for (int d = 0; d < device_count(call); d++) {
         Call *own = on_device(call, d);
 
-        w->spectra[d] = carve_spectrum(own, w->reduction.on[d].d, w->reduction.on[d].e, p->vectors);
+        w->spectra[d] = carve_spectrum(own, w->reduction.on[d].d, w->reduction.on[d].e, wants_vectors(p));
         w->z[d] = w->windows.on[d].c;
-        w->l[d] = scratch(own, p->type, n, d == 0 || p->vectors ? generalized : 0);
+        w->l[d] = scratch(own, p->type, n, d == 0 || wants_vectors(p) ? generalized : 0);
         w->exponents[d] = scratch(own, INT32, 1, 1);
     }
 }
@@ -42,6 +42,35 @@ static void distribute_standard_form(Call *call, const Workspace *w)
         take_own_columns(on_device(call, d), w->c, &w->reduction.a, d);
         if (d > 0)
             copy(on_device(call, d), columns(w->l[0], 0, w->l[d].cols), w->l[d]);
+    }
+}
+
+static double normalize_on_all_devices(Call *call, const Matrix *matrices, const Matrix *work)
+{
+    int64_t biased = 0;
+
+    for (int d = 0; d < device_count(call); d++)
+        biased = max(biased, largest_exponent(on_device(call, d), &matrices[d], 1, work[d]));
+    const double unit = unit_for(call, matrices->type, biased);
+    for (int d = 0; d < device_count(call); d++)
+        rescale(on_device(call, d), matrices[d], 1 / unit);
+    return unit;
+}
+
+/* The last merge is most of the work. The first device comes last, so that the others do not wait for its
+ * share. */
+static void form_vectors_on_all_devices(Call *call, const Workspace *w, Range wanted)
+{
+    for (int d = device_count(call) - 1; d >= 0; d--) {
+        Call *own = on_device(call, d);
+        const Range share = share_of(wanted.end - wanted.first, d, device_count(call));
+
+        if (d > 0 && share.end > share.first) {
+            follow(own, call);
+            copy_last_merge(own, w->spectra, &w->spectra[d]);
+        }
+        form_vectors(own, &w->spectra[d], wanted.first + share.first,
+                     columns(w->z[d], 0, share.end - share.first));
     }
 }
 
@@ -57,31 +86,30 @@ static void send_vectors(const Problem *p, const Workspace *w, int64_t count)
     store_columns(&windows, vectors_view(p, count));
 }
 
-int64_t spread_syev(Call *call, const Problem *p)
+static int64_t solve(Call *call, const Problem *p, void *workspace)
 {
-    Workspace w;
+    const Workspace *w = workspace;
 
-    do
-        carve(call, p, &w);
-    while (arena_grew(call));
-    if (failed(call))
-        return 0;
-
-    prepare_multi_gpu_reduction(call, &w.reduction);
-    prepare_windows(&w.windows);
-    const int64_t info = p->itype ? load_standard_form(call, p, w.l[0], w.c, w.info) : 0;
+    prepare_multi_gpu_reduction(call, &w->reduction);
+    prepare_windows(&w->windows);
+    const int64_t info = option(p, "itype") ? load_standard_form(call, p, w->l[0], w->c, w->info) : 0;
     if (info)
         return info;
-    if (p->itype)
-        distribute_standard_form(call, &w);
+    if (option(p, "itype"))
+        distribute_standard_form(call, w);
     else
-        upload_triangle(call, lower_view(p, p->a), &w.reduction, triangle_part(p));
+        upload_triangle(call, lower_view(p, "a"), &w->reduction, triangle_part(p));
 
-    const double unit = normalize_on_all_devices(call, w.reduction.a.own, w.exponents);
-    reduce_on_all_devices(call, &w.reduction);
-    download(call, w.l[0], lower_view(p, p->b), triangle_part(p));
-    *p->found = solve_tridiagonal(call, w.spectra, p, unit, w.z);
-    if (p->vectors && *p->found > 0)
-        send_vectors(p, &w, *p->found);
+    const double unit = normalize_on_all_devices(call, w->reduction.a.own, w->exponents);
+    reduce_on_all_devices(call, &w->reduction);
+    download(call, w->l[0], lower_view(p, "b"), triangle_part(p));
+    const Selection selection = find_eigenvalues(call, w->spectra, p, unit);
+    if (wants_vectors(p))
+        form_vectors_on_all_devices(call, w, selection.wanted);
+    const int64_t found = send_eigenvalues(w->spectra, p, selection);
+    if (wants_vectors(p) && found > 0)
+        send_vectors(p, w, found);
     return 0;
 }
+
+const Driver multi_gpu_syev = {sizeof(Workspace), .carve = carve, solve};

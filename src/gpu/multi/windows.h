@@ -1,5 +1,5 @@
-/* Products and solves with QR factors that are not on the device: they are in host memory, or dealt out to
- * several devices. Their panels pass through a window, where one is used while the next arrives. */
+/* Products and solves with QR factors that are not on the device: they are in host memory, or block-cyclic
+ * over several devices. Their panels pass through a window, where one is used while the next arrives. */
 #ifndef HOIST_WINDOWS_H
 #define HOIST_WINDOWS_H
 

@@ -1,6 +1,8 @@
 /* platform.h on CUDA. The runtime is linked statically, so its last error is not the program's. The context
  * is the card's primary one, which the program may be using too. */
 #include <cudaTypedefs.h>
+#include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +13,6 @@ enum {
     OLDEST_ARCHITECTURE = 8,
     DRIVER_INTERFACE = 12000,
     CHIP_TO_CHIP_RATE = 450, /* GB/s in each direction */
-    DEFAULT_SHARED_BYTES = 48 << 10,
     /* CUDA loads each kernel at its first launch, which must not fail for want of memory. */
     HEADROOM_BYTES = 256 << 20,
 };
@@ -239,6 +240,7 @@ Error stream_create(int device, Stream **created, StreamKind kind)
     if (!stream)
         return error ? error : "out of memory";
     stream->device = device;
+    stream->most_shared_bytes = most_shared_bytes;
     if (kind != STREAM_COPIES)
         status = cudaMalloc(&stream->blas_workspace, BLAS_WORKSPACE_BYTES);
     /* A blocking stream would wait for the program's default stream, and hold it up. */
@@ -257,7 +259,7 @@ Error stream_create(int device, Stream **created, StreamKind kind)
 Stream *stream_borrow(void *handle)
 {
     static _Thread_local Stream borrowed;
-    borrowed = (Stream){handle, .device = -1};
+    borrowed = (Stream){handle, .device = -1, most_shared_bytes};
     return &borrowed;
 }
 
@@ -330,21 +332,29 @@ Error stream_fill(Stream *stream, Matrix a, unsigned char byte)
     return error;
 }
 
+Error stream_select(Stream *stream)
+{
+    return make_current(stream->device);
+}
+
 Error stream_launch(Stream *stream, const void *kernel, Grid grid, void *argument)
 {
-    cudaLaunchAttribute cooperative = {.id = cudaLaunchAttributeCooperative,
-                                       .val = {.cooperative = grid.cooperative}};
-    const cudaLaunchConfig_t config = {.gridDim = {(unsigned)grid.blocks, 1, 1},
-                                       .blockDim = {(unsigned)grid.threads, 1, 1},
-                                       .dynamicSmemBytes = grid.shared_bytes,
-                                       .stream = stream->handle,
-                                       .attrs = &cooperative,
-                                       .numAttrs = 1};
-    Error error = make_current(stream->device);
+    const Error error = stream_select(stream);
+    return error ? error : launch_on_current_device(stream, kernel, grid, argument);
+}
 
-    /* The limit belongs to the kernel, and other threads may be launching it, so it is always the card's. */
-    if (!error && grid.shared_bytes > DEFAULT_SHARED_BYTES)
-        error = text(
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes));
-    return error ? error : text(cudaLaunchKernelExC(&config, kernel, &argument));
+/* It lies beside this module. */
+const void *platform_batch_symbol(const char *name)
+{
+    Dl_info own;
+    char path[PATH_MAX];
+
+    dladdr(&chosen, &own);
+    snprintf(path, sizeof path, "%.*slibhoist-batch.so", (int)(basename(own.dli_fname) - own.dli_fname),
+             own.dli_fname);
+    void *const module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const void *const symbol = module ? dlsym(module, name) : NULL;
+
+    dlerror(); /* the program's next dlerror() must not see our failure */
+    return symbol;
 }

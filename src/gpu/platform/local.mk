@@ -7,3 +7,6 @@ libhoist_gpu_la_SOURCES += \
 	%D%/cuda_stream.h \
 	%D%/matrix.h \
 	%D%/platform.h
+
+libhoist_batch_la_SOURCES += \
+	%D%/batch_launch.c

@@ -2,7 +2,7 @@
 #ifndef HOIST_MATRIX_H
 #define HOIST_MATRIX_H
 
-#include "contract/backend.h"
+#include "contract/types.h"
 
 typedef struct {
     Type type;

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "contract/cards.h"
 #include "matrix.h"
 
 /* Static text, or NULL for success. */
@@ -125,6 +126,12 @@ typedef struct {
     size_t shared_bytes;
     bool cooperative; /* the blocks wait for each other, so all must run at once */
 } Grid;
+
+/* Makes the stream's device current, for a launch by the module for batches. */
+Error stream_select(Stream *stream);
+
+/* A symbol of that module, which is loaded if it has not been. NULL if there is none. */
+const void *platform_batch_symbol(const char *name);
 
 /* A kernel takes one argument, a structure, by value. */
 Error stream_launch(Stream *stream, const void *kernel, Grid grid, void *argument);

@@ -2,10 +2,9 @@
 #include "gels.h"
 
 #include "gpu/blas/blas.h"
-#include "gpu/kernels/kernels.h"
 #include "gpu/kernels/normalize.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
+#include "kernels.h"
+#include "probes.h"
 #include "qr.h"
 
 typedef struct {
@@ -15,10 +14,11 @@ typedef struct {
     Matrix info, exponents;
 } Workspace;
 
-static Workspace carve(Call *call, const Problem *p, bool least_squares)
+static void carve(Call *call, const Problem *p, void *workspace)
 {
-    const int64_t m = max(p->m, p->n), n = min(p->m, p->n), along = least_squares ? p->nrhs : 0;
-    return (Workspace){
+    const int64_t m = max(p->m, p->n), n = min(p->m, p->n), along = system_of(p).least_squares ? p->nrhs : 0;
+
+    *(Workspace *)workspace = (Workspace){
         .qr = carve_qr(call,
                        (QrShape){p->type, m, n + along, n, qr_panel_width(m, n), max(n + along, p->nrhs)}),
         .separate_b = carve_padded(call, p->type, m, p->nrhs - along),
@@ -36,29 +36,23 @@ static void find_largest(Call *call, const Workspace *w, Matrix a, Matrix b, dou
     fetch(call, w->largest, largest);
 }
 
-int64_t drive_gels(Call *call, const Problem *p)
+static int64_t solve(Call *call, const Problem *p, void *workspace)
 {
     const System s = system_of(p);
     const bool least_squares = s.least_squares;
     const int64_t m = s.a.rows, n = s.a.cols, given = s.given.rows;
-    Workspace w;
+    Workspace *w = workspace;
     double largest[2];
     int64_t info;
 
-    do
-        w = carve(call, p, least_squares);
-    while (arena_grew(call));
-    if (failed(call))
-        return 0;
-
-    const Matrix a = columns(w.qr.a, 0, n), r = rows(a, 0, n);
-    const Matrix b = least_squares ? columns(w.qr.a, n, p->nrhs) : w.separate_b;
+    const Matrix a = columns(w->qr.a, 0, n), r = rows(a, 0, n);
+    const Matrix b = least_squares ? columns(w->qr.a, n, p->nrhs) : w->separate_b;
     upload(call, s.a, a, WHOLE);
     await(call, upload(call, s.given, rows(b, 0, given), WHOLE));
     clear(call, rows(b, given, m - given));
-    clear_padding(call, w.separate_b);
+    clear_padding(call, w->separate_b);
 
-    find_largest(call, &w, a, rows(b, 0, given), largest);
+    find_largest(call, w, a, rows(b, 0, given), largest);
     if (largest[0] == 0) {
         clear(call, b);
         download(call, b, s.b, WHOLE);
@@ -70,11 +64,11 @@ int64_t drive_gels(Call *call, const Problem *p)
     rescale(call, b, b_factor);
 
     /* A minimum norm depends on the small elements of R. */
-    if (!least_squares && has_graded_rows(call, a, w.exponents))
-        narrow_panels(&w.qr);
-    qr_factor(call, &w.qr, s.a, false);
-    find_zero_on_diagonal(call, r, w.info);
-    fetch(call, w.info, &info);
+    if (!least_squares && has_graded_rows(call, a, w->exponents))
+        narrow_panels(&w->qr);
+    qr_factor(call, &w->qr, s.a, false);
+    find_zero_on_diagonal(call, r, w->info);
+    fetch(call, w->info, &info);
     if (info > 0) {
         download(call, rows(b, 0, given), s.given, WHOLE);
         return info;
@@ -82,7 +76,7 @@ int64_t drive_gels(Call *call, const Problem *p)
 
     solve_triangle(call, LEFT, NON_UNIT_UPPER, least_squares ? PLAIN : ADJOINT, r, rows(b, 0, n));
     if (!least_squares)
-        qr_multiply(call, &w.qr, b);
+        qr_multiply(call, &w->qr, b);
 
     const Matrix x = rows(b, 0, least_squares ? n : m);
     rescale(call, x, a_factor);
@@ -90,3 +84,6 @@ int64_t drive_gels(Call *call, const Problem *p)
     download(call, b, s.b, WHOLE);
     return 0;
 }
+
+const Algorithm gels_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, solve},
+                                  .probe = probe_gels};

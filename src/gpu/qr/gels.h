@@ -17,11 +17,10 @@ typedef struct {
 
 static inline System system_of(const Problem *p)
 {
-    const bool wide = p->m < p->n, least_squares = wide == p->adjoint;
-    const HostMatrix a = adjoint_if(wide, host_matrix(p->type, p->a, p->m, p->n));
+    const bool wide = p->m < p->n, least_squares = wide == is_adjoint(p);
+    const HostMatrix a = adjoint_if(wide, host_operand(p, "a")), b = host_operand(p, "b");
 
-    return (System){least_squares, a, host_matrix(p->type, p->b, a.rows, p->nrhs),
-                    host_matrix(p->type, p->b, least_squares ? a.rows : a.cols, p->nrhs)};
+    return (System){least_squares, a, b, host_block(b, 0, 0, least_squares ? a.rows : a.cols, p->nrhs)};
 }
 
 #endif

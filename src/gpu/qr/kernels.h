@@ -22,11 +22,6 @@ enum { THIN_COLUMNS = 8 };
 /* products := V^H C. V has up to THIN_COLUMNS, and neither is empty. */
 void thin_products(Call *call, Matrix v, Matrix c, Matrix products);
 
-/* A block of reflectors leaves errors of the size of the largest row that it eliminates in the smallest. So
- * if the rows differ by more powers of two than this, blocks as narrow as LAPACK's keep more digits. So many
- * reflectors are a sample that shows it. */
-enum { MOST_ROW_GRADING = 10, GRADING_SAMPLE = 8 };
-
 /* merge_factors.cu */
 
 /* Each of these matrices is a row of square blocks, as high as they are wide, of which the last may be cut

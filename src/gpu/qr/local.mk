@@ -7,8 +7,10 @@ libdrivers_la_SOURCES += \
 	%D%/geqrf.c \
 	%D%/kernels.h \
 	%D%/leaf.cuh \
+	%D%/operands.h \
 	%D%/orthogonal.c \
 	%D%/pentagonal.c \
+	%D%/probes.c %D%/probes.h \
 	%D%/qr.c %D%/qr.h \
 	%D%/reflectors.c %D%/reflectors.h \
 	%D%/tuning.def

@@ -5,9 +5,9 @@
  * rows of A are copied to spare rows on top of B. That makes an ordinary panel, with none of the zeros in it.
  */
 #include "gpu/blas/blas.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
 #include "kernels.h"
+#include "operands.h"
+#include "probes.h"
 #include "qr.h"
 
 /* The pentagon has m rows and k columns, and its last l rows are a trapezoid. */
@@ -73,6 +73,7 @@ static void form_gram(Call *call, Pentagon shape, Matrix v, Matrix gram, const R
 }
 
 typedef struct {
+    Pentagon shape;
     Qr qr;
     Matrix a, gram, t, merging, exponents;
     ReflectorWork gram_work;
@@ -92,73 +93,71 @@ static void factor_panels(Call *call, Pentagon shape, const Factoring *w, HostMa
     }
 }
 
-static int64_t factor(Call *call, const Problem *p, bool lq)
+static void carve_factoring(Call *call, const Problem *p, void *workspace)
 {
-    const HostMatrix a = adjoint_if(lq, host_matrix(p->type, p->a, p->k, p->k));
-    const HostMatrix b = adjoint_if(lq, host_matrix(p->type, p->b, p->m, p->n));
-    Pentagon shape = pentagon_of(p, b.rows, qr_panel_width(b.rows, p->k));
-    const int64_t gram_width = whole_blocks(p->nb, p->k);
-    Factoring w;
+    const int64_t m = by_columns(p, "b").rows, gram_width = whole_blocks(p->nb, p->k);
+    const Pentagon shape = pentagon_of(p, m, qr_panel_width(m, p->k));
 
-    do
-        w = (Factoring){
-            .qr = carve_qr(call, (QrShape){p->type, shape.spare + shape.m, p->k, p->k, shape.spare, p->k}),
-            .a = scratch(call, p->type, p->k, p->k),
-            .gram = scratch(call, p->type, gram_width, p->k),
-            .t = scratch(call, p->type, p->nb, p->k),
-            .merging = scratch(call, p->type, p->nb, p->k),
-            .exponents = scratch(call, INT32, 2, 1),
-            .gram_work = carve_reflector_work(call, p->type, gram_width, shape.m, gram_width)};
-    while (arena_grew(call));
-    if (failed(call))
-        return 0;
+    *(Factoring *)workspace = (Factoring){
+        shape,
+        .qr = carve_qr(call, (QrShape){p->type, shape.spare + shape.m, p->k, p->k, shape.spare, p->k}),
+        .a = scratch(call, p->type, p->k, p->k),
+        .gram = scratch(call, p->type, gram_width, p->k),
+        .t = scratch(call, p->type, p->nb, p->k),
+        .merging = scratch(call, p->type, p->nb, p->k),
+        .exponents = scratch(call, INT32, 2, 1),
+        .gram_work = carve_reflector_work(call, p->type, gram_width, shape.m, gram_width)};
+}
 
-    const Matrix v = below_spare_rows(shape, w.qr.a);
+static int64_t factor(Call *call, const Problem *p, void *workspace)
+{
+    const Factoring *w = workspace;
+    const HostMatrix a = by_columns(p, "a"), b = by_columns(p, "b");
+    Pentagon shape = w->shape;
+    const Matrix v = below_spare_rows(shape, w->qr.a);
     const Ticket pentagon = upload(call, b, v, part_of(shape));
-    upload(call, a, w.a, UPPER);
-    clear_padding(call, w.qr.a);
-    clear(call, w.t);
+    upload(call, a, w->a, UPPER);
+    clear_padding(call, w->qr.a);
+    clear(call, w->t);
 
     await(call, pentagon);
-    shape.width = safe_width(call, p, shape, v, w.exponents);
+    shape.width = safe_width(call, p, shape, v, w->exponents);
     await_transfers(call);
-    factor_panels(call, shape, &w, a);
+    factor_panels(call, shape, w, a);
     download(call, v, b, part_of(shape));
-    form_gram(call, shape, v, w.gram, &w.gram_work);
-    merge_factors(call, as_row(w.qr.tau), w.gram, w.t, w.merging);
-    download(call, w.t, host_matrix(p->type, p->t, p->nb, p->k), upper_blocks(p->nb));
+    form_gram(call, shape, v, w->gram, &w->gram_work);
+    merge_factors(call, as_row(w->qr.tau), w->gram, w->t, w->merging);
+    download(call, w->t, host_operand(p, "t"), upper_blocks(p->nb));
     return 0;
 }
 
-int64_t drive_tpqrt(Call *call, const Problem *p)
-{
-    return factor(call, p, false);
-}
-
-int64_t drive_tplqt(Call *call, const Problem *p)
-{
-    return factor(call, p, true);
-}
+const Algorithm tpqrt_algorithm = {&(const Driver){sizeof(Factoring), .carve = carve_factoring, factor},
+                                   .probe = probe_tpqrt};
 
 typedef struct {
+    Pentagon shape;
     Matrix v, b; /* stacked */
     Matrix a, given, gram, t, merging, exponents;
     ReflectorWork work;
 } Multiplying;
 
-static Multiplying carve_multiplying(Call *call, const Problem *p, Pentagon shape, int64_t n)
+static void carve_multiplying(Call *call, const Problem *p, void *workspace)
 {
-    const int64_t height = shape.spare + shape.m;
-    return (Multiplying){.v = carve_padded(call, p->type, height, p->k),
-                         .b = carve_padded(call, p->type, height, n),
-                         .a = scratch(call, p->type, p->k, n),
-                         .given = scratch(call, p->type, p->nb, p->k),
-                         .gram = scratch(call, p->type, shape.spare, p->k),
-                         .t = scratch(call, p->type, shape.spare, p->k),
-                         .merging = scratch(call, p->type, shape.spare, p->k),
-                         .exponents = scratch(call, INT32, 2, 1),
-                         .work =
-                             carve_reflector_work(call, p->type, shape.spare, height, max(n, shape.spare))};
+    const HostMatrix b = from_the_left(p, "b");
+    const Pentagon shape = pentagon_of(p, b.rows, whole_blocks(p->nb, p->k));
+    const int64_t height = shape.spare + shape.m, n = b.cols;
+
+    *(Multiplying *)workspace =
+        (Multiplying){shape,
+                      .v = carve_padded(call, p->type, height, p->k),
+                      .b = carve_padded(call, p->type, height, n),
+                      .a = scratch(call, p->type, p->k, n),
+                      .given = scratch(call, p->type, p->nb, p->k),
+                      .gram = scratch(call, p->type, shape.spare, p->k),
+                      .t = scratch(call, p->type, shape.spare, p->k),
+                      .merging = scratch(call, p->type, shape.spare, p->k),
+                      .exponents = scratch(call, INT32, 2, 1),
+                      .work = carve_reflector_work(call, p->type, shape.spare, height, max(n, shape.spare))};
 }
 
 static void apply_panel(Call *call, Pentagon shape, const Multiplying *w, Op op, Matrix t, int64_t j)
@@ -172,56 +171,39 @@ static void apply_panel(Call *call, Pentagon shape, const Multiplying *w, Op op,
     copy(call, rows(c, 0, b), rows(w->a, j, b));
 }
 
-static int64_t multiply(Call *call, const Problem *p, bool lq)
+static int64_t multiply(Call *call, const Problem *p, void *workspace)
 {
-    const bool adjoint = (p->adjoint != p->right) != lq;
-    const HostMatrix b = adjoint_if(p->right, host_matrix(p->type, p->b, p->m, p->n));
-    const HostMatrix a = p->right ? adjoint_if(true, host_matrix(p->type, p->a, b.cols, p->k))
-                                  : host_matrix(p->type, p->a, p->k, b.cols);
-    const HostMatrix v = lq ? adjoint_if(true, host_matrix(p->type, p->v, p->k, b.rows))
-                            : host_matrix(p->type, p->v, b.rows, p->k);
-    Pentagon shape = pentagon_of(p, b.rows, whole_blocks(p->nb, p->k));
-    Multiplying w;
+    const Multiplying *w = workspace;
+    const bool adjoint = applies_adjoint(p);
+    const HostMatrix a = from_the_left(p, "a"), b = from_the_left(p, "b"), v = by_columns(p, "v");
+    Pentagon shape = w->shape;
 
-    do
-        w = carve_multiplying(call, p, shape, b.cols);
-    while (arena_grew(call));
-    if (failed(call))
-        return 0;
-
-    upload(call, host_matrix(p->type, p->t, p->nb, p->k), w.given, upper_blocks(p->nb));
-    const Ticket reflectors = upload(call, v, below_spare_rows(shape, w.v), part_of(shape));
-    const Ticket lower_rows = upload(call, b, below_spare_rows(shape, w.b), WHOLE);
-    upload(call, a, w.a, WHOLE);
-    clear(call, rows(w.v, 0, shape.spare));
-    clear_padding(call, w.v);
-    clear_padding(call, w.b);
+    upload(call, host_operand(p, "t"), w->given, upper_blocks(p->nb));
+    const Ticket reflectors = upload(call, v, below_spare_rows(shape, w->v), part_of(shape));
+    const Ticket lower_rows = upload(call, b, below_spare_rows(shape, w->b), WHOLE);
+    upload(call, a, w->a, WHOLE);
+    clear(call, rows(w->v, 0, shape.spare));
+    clear_padding(call, w->v);
+    clear_padding(call, w->b);
 
     await(call, reflectors);
     if (shape.spare > p->nb) {
-        form_gram(call, shape, below_spare_rows(shape, w.v), w.gram, &w.work);
-        merge_factors(call, w.given, w.gram, w.t, w.merging);
+        form_gram(call, shape, below_spare_rows(shape, w->v), w->gram, &w->work);
+        merge_factors(call, w->given, w->gram, w->t, w->merging);
     }
     await(call, lower_rows);
-    shape.width = safe_width(call, p, shape, below_spare_rows(shape, w.b), w.exponents);
+    shape.width = safe_width(call, p, shape, below_spare_rows(shape, w->b), w->exponents);
     await_transfers(call);
 
     const int64_t panels = divide_up(p->k, shape.width);
     for (int64_t i = 0; i < panels; i++) {
         const int64_t j = (adjoint ? i : panels - 1 - i) * shape.width, count = width_at(shape, j);
-        apply_panel(call, shape, &w, adjoint ? ADJOINT : PLAIN, shape.width > p->nb ? w.t : w.given, j);
-        download(call, rows(w.a, j, count), host_block(a, j, 0, count, a.cols), WHOLE);
+        apply_panel(call, shape, w, adjoint ? ADJOINT : PLAIN, shape.width > p->nb ? w->t : w->given, j);
+        download(call, rows(w->a, j, count), host_block(a, j, 0, count, a.cols), WHOLE);
     }
-    download(call, below_spare_rows(shape, w.b), b, WHOLE);
+    download(call, below_spare_rows(shape, w->b), b, WHOLE);
     return 0;
 }
 
-int64_t drive_tpmqrt(Call *call, const Problem *p)
-{
-    return multiply(call, p, false);
-}
-
-int64_t drive_tpmlqt(Call *call, const Problem *p)
-{
-    return multiply(call, p, true);
-}
+const Algorithm tpmqrt_algorithm = {
+    .driver = &(const Driver){sizeof(Multiplying), .carve = carve_multiplying, multiply}};

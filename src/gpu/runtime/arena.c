@@ -1,3 +1,5 @@
+#include "arena.h"
+
 #include <string.h>
 
 #include "context.h"
@@ -102,11 +104,11 @@ bool arena_grew(Call *call)
 }
 
 /* What is free may shrink before it is taken, and the program may want some of it. */
-uint64_t arena_room(const Call *call, bool repeatable)
+uint64_t arena_room(const Call *call)
 {
     const Arena *arena = &call->context->arena;
 
-    if (repeatable)
+    if (terms(call)->repeatable)
         return dependable_bytes(call);
     return (uint64_t)min(arena_limit(call), (int64_t)(arena->capacity + device_room(arena->device) / 8 * 7));
 }
@@ -135,10 +137,10 @@ Matrix pinned_scratch(Call *call, Type type, int64_t m)
     return (Matrix){type, m, 1, m, arena->pinned};
 }
 
-bool try_with_less_memory(Call *call, bool repeatable)
+bool try_with_less_memory(Call *call)
 {
     Outcome lack = NO_MEMORY;
-    return (first_context(call)->never_fits || !repeatable) &&
+    return (first_context(call)->never_fits || !terms(call)->repeatable) &&
            atomic_compare_exchange_strong(&first_context(call)->outcome, &lack, SOLVED);
 }
 

@@ -1,23 +1,9 @@
 /* Device memory: one allocation, kept between calls, from which a call takes all that it needs at its start.
- * One function both sizes and carves a workspace:
- *
- *     do
- *         work = carve(call, ...);
- *     while (arena_grew(call));
- *     if (failed(call)) ...
- */
+ * One function both sizes and carves a workspace: driver.c calls it again once the arena has grown. */
 #ifndef HOIST_ARENA_H
 #define HOIST_ARENA_H
 
 #include "call.h"
-
-typedef struct {
-    int device;
-    char *memory;
-    uint64_t capacity, used, limit;
-    void *pinned;
-    uint64_t pinned_bytes;
-} Arena;
 
 /* An m by n matrix with undefined contents, whose columns begin on multiples of 16 elements. It has no memory
  * if the arena is too small. */
@@ -29,7 +15,7 @@ bool arena_grew(Call *call);
 
 /* For trying out sizes: how much the call's arena could grow to, and how much has been carved. The second
  * empties it. For a repeatable call, the first does not depend on what is free. */
-uint64_t arena_room(const Call *call, bool repeatable);
+uint64_t arena_room(const Call *call);
 uint64_t measure_carving(Call *call);
 
 /* A column of zeros in host memory, for the kernels of all devices. A call can take one, once its arenas have
@@ -41,12 +27,14 @@ void refuse_for_size(Call *call);
 
 /* If the call has failed for want of memory, this lets it start again with an algorithm that needs less, and
  * returns true. A repeatable call may do so only if it never fits. */
-bool try_with_less_memory(Call *call, bool repeatable);
+bool try_with_less_memory(Call *call);
 
 /* HOIST_MEMORY, in bytes. It holds for the arenas of a device's contexts together. */
 int64_t arena_limit(const Call *call);
 
 void empty_arenas(Call *call);
+typedef struct Arena Arena;
+
 void free_arena(Arena *arena);
 
 /* After a reset of the device. */

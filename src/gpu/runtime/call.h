@@ -3,6 +3,7 @@
 #ifndef HOIST_CALL_H
 #define HOIST_CALL_H
 
+#include "contract/outcome.h"
 #include "gpu/platform/platform.h"
 #include "tuning.h"
 
@@ -32,6 +33,7 @@ void follow(Call *call, Call *leader);
 /* The same for this stream of every device, each waiting for all. */
 void join_devices(Call *call);
 
+const Terms *terms(const Call *call);
 Stream *stream_of(const Call *call);
 Blas *blas_of(const Call *call);
 const Card *card(const Call *call);
@@ -48,6 +50,9 @@ int *expiry_flag(const Call *call);
 bool failed(Call *call);
 void fail(Call *call, Outcome outcome, Error error);
 void check(Call *call, Error error);
+
+/* For the call's Result. */
+void report_found(Call *call, int64_t count);
 
 /* Waits for the stream, and copies a few contiguous elements to the host. After a failure they are zero. */
 void fetch(Call *call, Matrix from, void *to);

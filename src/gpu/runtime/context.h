@@ -4,10 +4,18 @@
 
 #include <stdatomic.h>
 
-#include "arena.h"
-#include "transfer.h"
+#include "call.h"
 
 typedef struct Context Context;
+typedef struct Copiers Copiers;
+
+typedef struct Arena {
+    int device;
+    char *memory;
+    uint64_t capacity, used, limit;
+    void *pinned;
+    uint64_t pinned_bytes;
+} Arena;
 
 struct Call {
     Context *context;
@@ -43,7 +51,9 @@ struct Context {
     bool has_company;    /* other calls were running when it began */
 
     /* The same, but only in its first context. */
-    const Problem *problem;
+    Terms terms;
+    const int *is_abandoned; /* may be NULL */
+    int64_t found;
     _Atomic Outcome outcome;
     Error error;
     atomic_bool written; /* to the caller's arrays */
@@ -56,24 +66,9 @@ static inline Context *first_context(const Call *call)
     return call->context->team.members[0];
 }
 
-static inline bool is_abandoned(const Problem *problem)
+static inline bool is_raised(const int *flag)
 {
-    return problem && problem->is_abandoned && __atomic_load_n(problem->is_abandoned, __ATOMIC_RELAXED);
+    return flag && __atomic_load_n(flag, __ATOMIC_RELAXED);
 }
-
-/* Of an error before a driver has started. */
-static inline Outcome outcome_of(Error error)
-{
-    return error == CARD_IS_FULL ? NO_MEMORY : DEVICE_ERROR;
-}
-
-/* Creates whatever the contexts lack, and returns the call on the first one's foreground stream. It may have
- * failed. */
-Call *begin_call(const Team *team, const Problem *problem);
-
-void finish_streams(Call *call);
-
-/* Waits for the streams and the transfers. */
-Result end_call(Call *call, int64_t info);
 
 #endif

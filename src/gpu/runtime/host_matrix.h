@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "contract/problem.h"
 #include "gpu/platform/matrix.h"
 
 typedef struct {
@@ -15,14 +16,20 @@ typedef struct {
     bool conjugated;
 } HostMatrix;
 
-static inline HostMatrix host_matrix(Type type, Array a, int64_t m, int64_t n)
+static inline HostMatrix host_view(Operand array)
 {
-    return (HostMatrix){type, m, n, 1, a.ld, a.data, false};
+    return (HostMatrix){array.type, array.rows, array.cols, 1, array.ld, data_of(array), false};
+}
+
+/* The operand of that name. */
+static inline HostMatrix host_operand(const Problem *p, const char *name)
+{
+    return host_view(operand(p, name));
 }
 
 static inline HostMatrix host_vector(Type type, void *data, int64_t n)
 {
-    return host_matrix(type, (Array){data, n}, n, 1);
+    return (HostMatrix){type, n, 1, 1, n, data, false};
 }
 
 static inline HostMatrix host_block(HostMatrix a, int64_t i, int64_t j, int64_t m, int64_t n)
@@ -42,6 +49,12 @@ static inline double real_at(Type type, const void *place)
 
     memcpy(type == REAL32 ? (void *)&narrow : &wide, place, type == REAL32 ? sizeof narrow : sizeof wide);
     return type == REAL32 ? narrow : wide;
+}
+
+static inline double real_scalar(const Problem *p, const char *name)
+{
+    const Scalar s = scalar(p, name);
+    return real_at(real_type(s.type), s.bytes);
 }
 
 static inline HostMatrix transposed(HostMatrix a)
@@ -78,46 +91,11 @@ static inline HostMatrix host_diagonal(HostMatrix a, int64_t i)
     return a;
 }
 
-/* The elements (i, j) that a transfer moves: those with lowest <= i - j <= highest. With a period, j counts
- * from the start of each block of that many columns. */
-typedef struct {
-    int64_t lowest, highest, period;
-    bool real_diagonal; /* its imaginary parts arrive as zeros */
-} Part;
-
-#define UNBOUNDED (INT64_MAX / 4)
-
-static inline Part band(int64_t lowest, int64_t highest)
-{
-    return (Part){lowest, highest, 0, false};
-}
-
-static inline Part upper_blocks(int64_t width)
-{
-    return (Part){-UNBOUNDED, 0, width, false};
-}
-
-#define WHOLE band(-UNBOUNDED, UNBOUNDED)
-#define UPPER band(-UNBOUNDED, 0)
-#define STRICTLY_LOWER band(1, UNBOUNDED)
-#define REAL_DIAGONAL ((Part){0, 0, 0, true})
-
-typedef struct {
-    int64_t first, end;
-} Range;
-
-/* Of column j, in a matrix of m rows. */
-static inline Range part_rows(Part part, int64_t j, int64_t m)
-{
-    const int64_t diagonal = part.period ? j % part.period : j;
-    return (Range){min(max(diagonal + part.lowest, 0), m), min(diagonal + part.highest + 1, m)};
-}
-
 /* A symmetric or Hermitian A as a lower triangle, and that part of it. */
 
 static inline HostMatrix host_triangle(const Problem *p)
 {
-    return reversed_if(p->upper, host_matrix(p->type, p->a, p->n, p->n));
+    return reversed_if(is_upper(p), host_operand(p, "a"));
 }
 
 static inline Part triangle_part(const Problem *p)

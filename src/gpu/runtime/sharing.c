@@ -1,5 +1,9 @@
 #include "sharing.h"
 
+#include "arena.h"
+#include "lifetime.h"
+#include "transfer.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <time.h>

@@ -1,5 +1,7 @@
 /* Transfers wait in a ring and are served in order. Each is cut into pieces, and each piece is moved by one
  * thread through its own pinned buffer and stream. The calling thread copies too while it waits. */
+#include "transfer.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -7,7 +9,7 @@
 #include "base/own_threads.h"
 #include "bulk_copy.h"
 #include "context.h"
-#include "gpu/blas/blas.h"
+#include "copies.h"
 #include "pack.h"
 
 enum {

@@ -4,6 +4,7 @@
 #define HOIST_TRANSFER_H
 
 #include "call.h"
+#include "contract/batch.h"
 #include "host_matrix.h"
 
 /* Transfers are numbered in the order of queueing, for all the devices of a call together. */

@@ -13,7 +13,7 @@
 #include "gpu/runtime/host_matrix.h"
 
 /* A or B as a lower triangle, and the first columns of Z in the same order of rows. */
-HostMatrix lower_view(const Problem *p, Array array);
+HostMatrix lower_view(const Problem *p, const char *name);
 HostMatrix vectors_view(const Problem *p, int64_t count);
 
 /* That the problem may find. */

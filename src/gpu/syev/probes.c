@@ -1,17 +1,20 @@
 /* The probes of the eigensolvers. A generalized problem is probed in its standard form C, through the factor
  * that it returns in B, and may lose as much as the condition of B. */
+#include "probes.h"
+
 #include <string.h>
 
-#include "gpu/verify/probes.h"
+#include "gpu/verify/trial.h"
+#include "spectrum.h"
 
 static Real eigenvalue(const Trial *t, int64_t i)
 {
-    return creall(element(host_vector(real_type(t->given->type), t->solved->d, t->given->n), i, 0));
+    return creall(element(eigenvalues_of(t->solved), i, 0));
 }
 
 static bool ascend(const Trial *t)
 {
-    for (int64_t i = 1; i < *t->given->found; i++)
+    for (int64_t i = 1; i < t->found; i++)
         if (!(eigenvalue(t, i - 1) <= eigenvalue(t, i)))
             return false;
     return true;
@@ -36,13 +39,13 @@ static Number *cleared(const Trial *t, Number *x)
 
 static HostMatrix vectors_of(const Trial *t)
 {
-    return host_matrix(t->given->type, t->solved->z, t->given->n, *t->given->found);
+    return host_block(host_operand(t->solved, "z"), 0, 0, t->given->n, t->found);
 }
 
 /* zx := Z x, and zwx := Z W x */
 static void combine(const Trial *t, Number *zx, Number *zwx, Number *work)
 {
-    for (int64_t i = 0; i < *t->given->found; i++)
+    for (int64_t i = 0; i < t->found; i++)
         work[i] = eigenvalue(t, i) * t->x[i];
     add_product(cleared(t, zx), PLAIN, vectors_of(t), WHOLE, t->x);
     add_product(cleared(t, zwx), PLAIN, vectors_of(t), WHOLE, work);
@@ -51,23 +54,23 @@ static void combine(const Trial *t, Number *zx, Number *zwx, Number *work)
 /* Z^H y = x */
 static bool gives_back_x(const Trial *t, const Number *y, Real condition, Number *work)
 {
-    const int64_t m = *t->given->found;
+    const int64_t m = t->found;
 
     add_product(cleared(t, work), ADJOINT, vectors_of(t), WHOLE, y);
     return is_small(t, distance(work, t->x, m), condition * norm(t->x, m));
 }
 
-static HostMatrix lower_of(const Problem *p, Array array)
+static HostMatrix lower_of(const Problem *p, const char *name)
 {
-    return adjoint_if(p->upper, host_matrix(p->type, array, p->n, p->n));
+    return adjoint_if(is_upper(p), host_operand(p, name));
 }
 
 /* x := op(L) x or op(L)^-1 x. A standard problem has L = I. */
 static void apply_factor(const Trial *t, Op op, bool inverse, Number *x)
 {
-    if (!t->given->itype)
+    if (!option(t->given, "itype"))
         return;
-    const HostMatrix l = lower_of(t->given, t->solved->b);
+    const HostMatrix l = lower_of(t->solved, "b");
     Number *const product = cleared(t, t->v[PROBE_VECTORS - 1]);
 
     if (inverse)
@@ -91,17 +94,17 @@ static Real stretch(const Trial *t, bool inverse, Number *y)
 bool probe_syev(const Trial *t)
 {
     const Problem *p = t->given;
-    const HostMatrix a = lower_of(p, p->a);
-    const bool first = p->itype == 1, third = p->itype == 3;
+    const HostMatrix a = lower_of(p, "a");
+    const bool first = option(p, "itype") == 1, third = option(p, "itype") == 3;
     Number *const yx = t->v[0], *const ywx = t->v[1], *const back = t->v[2], *const work = t->v[3];
 
-    if (!p->vectors)
+    if (!wants_vectors(p))
         return ascend(t) && have_moments(t, host_diagonal(a, 0), add_symmetric_product(work, a, true, t->x));
 
     const Real inverse_size = stretch(t, true, back), b_size = stretch(t, false, back);
     const Real condition = inverse_size * b_size;
-    if (p->itype) {
-        const Real size = add_symmetric_product(work, lower_of(p, p->b), true, t->x);
+    if (option(p, "itype")) {
+        const Real size = add_symmetric_product(work, lower_of(p, "b"), true, t->x);
         if (!is_small(t, distance(work, back, p->n), size))
             return false;
     }
@@ -122,7 +125,7 @@ bool probe_syev(const Trial *t)
 /* y := T x. Returns the norm of T. */
 static Real multiply_by_tridiagonal(const Problem *p, Number *y, const Number *x)
 {
-    const HostMatrix d = host_vector(real_type(p->type), p->d, p->n), e = host_vector(d.type, p->e, p->n - 1);
+    const HostMatrix d = host_operand(p, "d"), e = host_operand(p, "e");
     Real squares = 0;
 
     for (int64_t i = 0; i < p->n; i++) {
@@ -140,14 +143,21 @@ bool probe_stedc(const Trial *t)
     const Problem *p = t->given;
     Number *const *v = t->v, *const work = v[4];
 
-    if (!p->vectors)
-        return ascend(t) && have_moments(t, host_vector(real_type(p->type), p->d, p->n),
-                                         multiply_by_tridiagonal(p, work, t->x));
+    if (!wants_vectors(p))
+        return ascend(t) && have_moments(t, host_operand(p, "d"), multiply_by_tridiagonal(p, work, t->x));
     combine(t, v[0], v[1], work);
     if (!ascend(t) || !gives_back_x(t, v[0], 1, work))
         return false;
-    for (int i = 0; i < 2 && p->updates_z; i++)
-        add_product(v[2 + i], ADJOINT, host_matrix(p->type, p->z, p->n, p->n), WHOLE, v[i]);
-    const Real size = multiply_by_tridiagonal(p, work, v[p->updates_z ? 2 : 0]);
-    return is_small(t, distance(work, v[p->updates_z ? 3 : 1], p->n), size);
+    for (int i = 0; i < 2 && updates_z(p); i++)
+        add_product(v[2 + i], ADJOINT, host_operand(p, "z"), WHOLE, v[i]);
+    const Real size = multiply_by_tridiagonal(p, work, v[updates_z(p) ? 2 : 0]);
+    return is_small(t, distance(work, v[updates_z(p) ? 3 : 1], p->n), size);
+}
+
+/* Without vectors, a probe needs all the eigenvalues of A. Where B is not positive definite, there is no
+ * result. */
+bool can_probe_syev(const Problem *p, int64_t info)
+{
+    const bool has_all_of_a = !option(p, "itype") && option(p, "range") != 'V' && most_eigenvalues(p) == p->n;
+    return info == 0 && (wants_vectors(p) || has_all_of_a);
 }

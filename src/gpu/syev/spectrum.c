@@ -5,9 +5,7 @@
 #include <math.h>
 
 #include "gpu/blas/blas.h"
-#include "gpu/multi/block_cyclic.h"
-#include "gpu/runtime/arena.h"
-#include "kernels.h"
+#include "gpu/runtime/driver.h"
 #include "tree.h"
 
 Spectrum carve_spectrum(Call *call, Matrix d, Matrix e, bool with_vectors)
@@ -82,9 +80,9 @@ static void divide_and_conquer(Call *call, const Spectrum *s)
     sort_spectrum(call, &root, s->sorted);
 }
 
-/* z := the root's vectors from number first on. Those for a complex z pass through a buffer that is free by
+/* Those for a complex z pass through a buffer that is free by
  * now. */
-static void form_vectors(Call *call, const Spectrum *s, int64_t first, Matrix z)
+void form_vectors(Call *call, const Spectrum *s, int64_t first, Matrix z)
 {
     const Merges root = merges_at(s, 0);
     const Matrix buffer = s->vectors[0];
@@ -100,21 +98,10 @@ static void form_vectors(Call *call, const Spectrum *s, int64_t first, Matrix z)
     }
 }
 
-/* The last merge is most of the work. The first device comes last, so that the others do not wait for its
- * share. */
-static void share_out_vectors(Call *call, const Spectrum *s, Range wanted, const Matrix *z)
+void copy_last_merge(Call *call, const Spectrum *from, const Spectrum *to)
 {
-    for (int d = device_count(call) - 1; d >= 0; d--) {
-        Call *own = on_device(call, d);
-        const Range share = share_of(wanted.end - wanted.first, d, device_count(call));
-
-        if (d > 0 && share.end > share.first) {
-            follow(own, call);
-            copy(own, s->records, s[d].records);
-            copy(own, merges_at(s, 0).halves, merges_at(&s[d], 0).halves);
-        }
-        form_vectors(own, &s[d], wanted.first + share.first, columns(z[d], 0, share.end - share.first));
-    }
+    copy(call, from->records, to->records);
+    copy(call, merges_at(from, 0).halves, merges_at(to, 0).halves);
 }
 
 /* The numbers of the wanted eigenvalues. An interval is counted in the same way with and without vectors, and
@@ -124,10 +111,12 @@ static Range select_eigenvalues(Call *call, const Spectrum *s, const Problem *p,
     const Type type = s->d.type;
     int64_t counts[2];
 
-    if (p->selection != BY_VALUE)
-        return p->selection == BY_INDEX ? (Range){p->il - 1, p->iu} : (Range){0, p->n};
+    if (option(p, "range") == 'I')
+        return (Range){option(p, "il") - 1, option(p, "iu")};
+    if (option(p, "range") != 'V')
+        return (Range){0, p->n};
 
-    const double low = real_at(type, p->vl), high = real_at(type, p->vu);
+    const double low = real_scalar(p, "vl"), high = real_scalar(p, "vu");
     count_eigenvalues(call, s->weighted, low / range->factor, high / range->factor, s->counts);
     fetch(call, s->counts, counts);
     range->least = type == REAL32 ? nextafterf((float)low, INFINITY) : nextafter(low, INFINITY);
@@ -135,30 +124,45 @@ static Range select_eigenvalues(Call *call, const Spectrum *s, const Problem *p,
     return (Range){counts[0], max(counts[0], counts[1])};
 }
 
-int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, const Matrix *z)
+/* A positive ABSTOL may ask for more than the norm's digits. */
+Selection find_eigenvalues(Call *call, const Spectrum *s, const Problem *p, double unit)
 {
-    const bool bisects = !p->vectors || p->has_tolerance;
-    Call *const for_values = bisects && p->vectors ? on_stream(call, FIRST_BACKGROUND) : call;
-    ValueRange range = {unit, -INFINITY, INFINITY};
+    const bool bisects = !wants_vectors(p) || real_scalar(p, "abstol") > 0;
+    Selection found = {.call = bisects && wants_vectors(p) ? on_stream(call, FIRST_BACKGROUND) : call,
+                       .range = {unit, -INFINITY, INFINITY}};
 
-    if (bisects || p->selection == BY_VALUE)
+    if (bisects || option(p, "range") == 'V')
         weigh_rows(call, s->d, s->e, s->weighted);
-    const Range wanted = select_eigenvalues(call, s, p, &range);
-    const int64_t count = wanted.end - wanted.first;
-    const Matrix values = rows(bisects ? s->bisected : s->sorted, wanted.first, count),
-                 w = rows(s->w, 0, count);
-
-    if (count == 0)
-        return 0;
-    if (for_values != call)
-        follow(for_values, call);
+    found.wanted = select_eigenvalues(call, s, p, &found.range);
+    found.values =
+        rows(bisects ? s->bisected : s->sorted, found.wanted.first, found.wanted.end - found.wanted.first);
+    if (is_empty(found.values))
+        return found;
+    if (found.call != call)
+        follow(found.call, call);
     if (bisects)
-        bisect(for_values, s->weighted, w.type, wanted.first, values);
-    if (p->vectors) {
+        bisect(found.call, s->weighted, s->w.type, found.wanted.first, found.values);
+    if (wants_vectors(p))
         divide_and_conquer(call, s);
-        share_out_vectors(call, s, wanted, z);
-    }
-    store_eigenvalues(for_values, values, range, w);
-    download(for_values, w, host_vector(w.type, p->d, count), WHOLE);
-    return count;
+    return found;
+}
+
+int64_t send_eigenvalues(const Spectrum *s, const Problem *p, Selection selection)
+{
+    const Matrix w = rows(s->w, 0, selection.values.rows);
+
+    if (!is_empty(w))
+        store_eigenvalues(selection.call, selection.values, selection.range, w);
+    download(selection.call, w, host_block(eigenvalues_of(p), 0, 0, w.rows, 1), WHOLE);
+    report_found(selection.call, w.rows);
+    return w.rows;
+}
+
+int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, Matrix z)
+{
+    const Selection selection = find_eigenvalues(call, s, p, unit);
+
+    if (wants_vectors(p))
+        form_vectors(call, s, selection.wanted.first, columns(z, 0, selection.values.rows));
+    return send_eigenvalues(s, p, selection);
 }

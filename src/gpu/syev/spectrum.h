@@ -4,6 +4,7 @@
 
 #include "gpu/runtime/call.h"
 #include "gpu/runtime/host_matrix.h"
+#include "kernels.h"
 
 typedef struct {
     Matrix d, e;
@@ -14,11 +15,38 @@ typedef struct {
 
 Spectrum carve_spectrum(Call *call, Matrix d, Matrix e, bool with_vectors);
 
-/* Finds the eigenvalues that a problem selects, and sends them to it, multiplied by unit. If it wants
- * vectors, they go to the first columns of z, which may be complex. Returns how many there are.
- *
- * Each of the call's devices has an s and a z. The first s has the problem, and each z gets its share_of the
- * vectors. */
-int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, const Matrix *z);
+/* stedc returns them in D, and its Z may be a matrix that they multiply. */
+static inline HostMatrix eigenvalues_of(const Problem *p)
+{
+    return host_operand(p, option(p, "compz") ? "d" : "w");
+}
+
+static inline bool updates_z(const Problem *p)
+{
+    return option(p, "compz") == 'V';
+}
+
+/* The eigenvalues that a problem selects, by their numbers. */
+typedef struct {
+    Range wanted;
+    Call *call;    /* on which they will be ready */
+    Matrix values; /* REAL64s */
+    ValueRange range;
+} Selection;
+
+/* Finds them, and what their vectors follow from if it wants those. They will be multiplied by unit. */
+Selection find_eigenvalues(Call *call, const Spectrum *s, const Problem *p, double unit);
+
+/* z := the vectors from number first on. z may be complex. */
+void form_vectors(Call *call, const Spectrum *s, int64_t first, Matrix z);
+
+/* What form_vectors reads, from a spectrum on another device. */
+void copy_last_merge(Call *call, const Spectrum *from, const Spectrum *to);
+
+/* Sends them to the problem, and reports and returns how many there are. */
+int64_t send_eigenvalues(const Spectrum *s, const Problem *p, Selection selection);
+
+/* All these steps, with the vectors in the first columns of z. */
+int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, Matrix z);
 
 #endif

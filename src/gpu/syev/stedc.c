@@ -2,10 +2,7 @@
 #include "gpu/blas/blas.h"
 #include "gpu/kernels/normalize.h"
 #include "gpu/qr/kernels.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
-#include "gpu/runtime/transfer.h"
-#include "kernels.h"
+#include "probes.h"
 #include "spectrum.h"
 
 /* A complex matrix as a real one of twice the height. */
@@ -15,40 +12,50 @@ static Matrix as_real(Matrix a)
     return (Matrix){real_type(a.type), parts * a.rows, a.cols, parts * a.ld, a.data};
 }
 
-int64_t drive_stedc(Call *call, const Problem *p)
-{
-    const Type real = real_type(p->type);
-    const int64_t n = p->n, run = min(TUNED(multiply_columns), n);
-    const HostMatrix z = host_matrix(p->type, p->z, n, n);
-    Matrix diagonals[2], exponent, vectors, given, product;
+typedef struct {
+    Matrix diagonals[2], exponent;
     Spectrum spectrum;
+    Matrix vectors, given, product; /* the last two only if Z is updated */
+} Workspace;
 
-    do {
-        diagonals[0] = scratch(call, real, n, 1);
-        diagonals[1] = scratch(call, real, n - 1, 1);
-        exponent = scratch(call, INT32, 1, 1);
-        spectrum = carve_spectrum(call, diagonals[0], diagonals[1], p->vectors);
-        vectors = scratch(call, p->updates_z ? real : p->type, n, p->vectors ? n : 0);
-        given = scratch(call, p->type, n, p->updates_z ? n : 0);
-        product = scratch(call, p->type, n, given.cols);
-    } while (arena_grew(call));
-    if (failed(call))
-        return 0;
+static void carve(Call *call, const Problem *p, void *workspace)
+{
+    Workspace *w = workspace;
+    const Type real = real_type(p->type);
+    const int64_t n = p->n;
 
-    upload(call, host_vector(real, p->d, n), diagonals[0], WHOLE);
-    upload(call, host_vector(real, p->e, n - 1), diagonals[1], WHOLE);
-    upload(call, z, given, WHOLE);
+    w->diagonals[0] = scratch(call, real, n, 1);
+    w->diagonals[1] = scratch(call, real, n - 1, 1);
+    w->exponent = scratch(call, INT32, 1, 1);
+    w->spectrum = carve_spectrum(call, w->diagonals[0], w->diagonals[1], wants_vectors(p));
+    w->vectors = scratch(call, updates_z(p) ? real : p->type, n, wants_vectors(p) ? n : 0);
+    w->given = scratch(call, p->type, n, updates_z(p) ? n : 0);
+    w->product = scratch(call, p->type, n, w->given.cols);
+}
+
+static int64_t solve(Call *call, const Problem *p, void *workspace)
+{
+    const Workspace *w = workspace;
+    const int64_t n = p->n, run = min(TUNED(multiply_columns), n);
+    const HostMatrix z = host_operand(p, "z");
+
+    upload(call, host_operand(p, "d"), w->diagonals[0], WHOLE);
+    upload(call, host_operand(p, "e"), w->diagonals[1], WHOLE);
+    upload(call, z, w->given, WHOLE);
     await_transfers(call);
-    *p->found = solve_tridiagonal(call, &spectrum, p, normalize(call, diagonals, 2, exponent), &vectors);
-    if (!p->updates_z) {
-        choose_signs(call, vectors, false);
-        download(call, vectors, z, WHOLE);
+    solve_tridiagonal(call, &w->spectrum, p, normalize(call, w->diagonals, 2, w->exponent), w->vectors);
+    if (!updates_z(p)) {
+        choose_signs(call, w->vectors, false);
+        download(call, w->vectors, z, WHOLE);
     }
-    for (int64_t j = 0; j < given.cols; j += run) {
-        const Matrix part = columns(product, j, min(run, n - j));
-        gemm(call, PLAIN, PLAIN, 1, as_real(given), columns(vectors, j, part.cols), 0, as_real(part));
+    for (int64_t j = 0; j < w->given.cols; j += run) {
+        const Matrix part = columns(w->product, j, min(run, n - j));
+        gemm(call, PLAIN, PLAIN, 1, as_real(w->given), columns(w->vectors, j, part.cols), 0, as_real(part));
         choose_signs(call, part, false);
         download(call, part, host_block(z, 0, j, n, part.cols), WHOLE);
     }
     return 0;
 }
+
+const Algorithm stedc_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, solve},
+                                   .probe = probe_stedc};

@@ -2,25 +2,35 @@
  * take the same way here. */
 #include "generalized.h"
 #include "gpu/kernels/normalize.h"
-#include "gpu/runtime/arena.h"
-#include "gpu/runtime/drivers.h"
-#include "gpu/runtime/transfer.h"
 #include "gpu/sytrd/reduction.h"
+#include "probes.h"
 #include "spectrum.h"
 
 typedef struct {
+    bool in_two_stages;
     Reduction reduction;
     Spectrum spectrum;
     Matrix l, info, exponent;
 } Workspace;
 
-static Workspace carve(Call *call, const Problem *p, bool in_two_stages)
+static bool wants_two_stages(Call *call, const Problem *p, void *workspace)
 {
-    const Reduction r = carve_reduction(call, p->type, p->n, most_vectors(p), in_two_stages);
+    Workspace *w = workspace;
 
-    return (Workspace){r, carve_spectrum(call, r.d, r.e, p->vectors),
-                       scratch(call, p->type, p->n, p->itype ? p->n : 0), scratch(call, INT64, 1, 1),
-                       scratch(call, INT32, 1, 1)};
+    w->in_two_stages =
+        two_stages_are_faster(call, p->type, p->n, wants_vectors(p) ? FOR_VECTORS : FOR_VALUES);
+    return w->in_two_stages;
+}
+
+static void carve(Call *call, const Problem *p, void *workspace)
+{
+    Workspace *w = workspace;
+
+    w->reduction = carve_reduction(call, p->type, p->n, most_vectors(p), w->in_two_stages);
+    w->spectrum = carve_spectrum(call, w->reduction.d, w->reduction.e, wants_vectors(p));
+    w->l = scratch(call, p->type, p->n, option(p, "itype") ? p->n : 0);
+    w->info = scratch(call, INT64, 1, 1);
+    w->exponent = scratch(call, INT32, 1, 1);
 }
 
 /* From the first count eigenvectors of T to the caller's. A run goes back while the next is transformed. */
@@ -39,45 +49,41 @@ static void send_vectors(Call *call, const Problem *p, const Workspace *w, int64
     }
 }
 
-/* Takes the memory, and puts the matrix that is to be reduced there. Returns INFO. */
-static int64_t load(Call *call, const Problem *p, bool in_two_stages, Workspace *w)
+/* Puts the matrix that is to be reduced in its place. Returns INFO. */
+static int64_t load(Call *call, const Problem *p, const Workspace *w)
 {
-    do
-        *w = carve(call, p, in_two_stages);
-    while (arena_grew(call));
-    if (failed(call))
-        return 0;
+    const bool is_generalized = option(p, "itype");
 
-    if (!p->itype)
-        upload(call, lower_view(p, p->a), w->reduction.a, triangle_part(p));
+    if (!is_generalized)
+        upload(call, lower_view(p, "a"), w->reduction.a, triangle_part(p));
     prepare_reduction(call, &w->reduction);
-    const int64_t info = p->itype ? load_standard_form(call, p, w->l, w->reduction.a, w->info) : 0;
+    const int64_t info = is_generalized ? load_standard_form(call, p, w->l, w->reduction.a, w->info) : 0;
     await_transfers(call);
     return info;
 }
 
-int64_t drive_syev(Call *call, const Problem *p)
+static int64_t solve(Call *call, const Problem *p, void *workspace)
 {
-    Workspace w;
-    const Reduction *r = &w.reduction;
-    int64_t info =
-        load(call, p, two_stages_are_faster(call, p->type, p->n, p->vectors ? FOR_VECTORS : FOR_VALUES), &w);
+    const Workspace *w = workspace;
+    const Reduction *r = &w->reduction;
+    const int64_t info = load(call, p, w);
 
-    if (!info && !failed(call) && !accept_matrix(call, r))
-        info = load(call, p, false, &w);
     if (info || failed(call))
         return info;
+    if (!accept_matrix(call, r))
+        return DECLINED;
 
     /* C may have overflowed, and the call can still be forwarded. */
-    const double unit = normalize(call, &r->a, 1, w.exponent);
-    download(call, w.l, lower_view(p, p->b), triangle_part(p));
+    const double unit = normalize(call, &r->a, 1, w->exponent);
+    download(call, w->l, lower_view(p, "b"), triangle_part(p));
     reduce(call, r);
-    *p->found = solve_tridiagonal(call, &w.spectrum, p, unit, &r->z);
-    if (p->vectors && *p->found > 0)
-        send_vectors(call, p, &w, *p->found);
+    const int64_t found = solve_tridiagonal(call, &w->spectrum, p, unit, r->z);
+    if (wants_vectors(p) && found > 0)
+        send_vectors(call, p, w, found);
     return 0;
 }
 
-#define SAME_AS_SYEV __attribute__((alias("drive_syev")))
-Driver drive_syevd SAME_AS_SYEV, drive_syevr SAME_AS_SYEV, drive_syevx SAME_AS_SYEV;
-Driver drive_sygv SAME_AS_SYEV, drive_sygvd SAME_AS_SYEV, drive_sygvx SAME_AS_SYEV;
+static const Driver one_stage = {sizeof(Workspace), .carve = carve, solve};
+static const Driver two_stages = {sizeof(Workspace), wants_two_stages, carve, solve, .next = &one_stage};
+
+const Algorithm syev_algorithm = {&two_stages, probe_syev, can_probe_syev};

@@ -5,6 +5,7 @@ libdrivers_la_SOURCES += \
 	%D%/band.cuh \
 	%D%/kernels.h \
 	%D%/one_stage.c %D%/one_stage.h \
+	%D%/probes.c %D%/probes.h \
 	%D%/reduction.c %D%/reduction.h \
 	%D%/symv.cuh \
 	%D%/sytrd.c \

@@ -83,3 +83,16 @@ void reduce_in_one_stage(Call *call, const OneStage *w, const Problem *problem)
     sytrd_tail(call, &tail, w->words);
     send_columns(call, w, problem, w->in_panels, tail.a.cols);
 }
+
+void download_vector(Call *call, const Problem *p, Matrix from, const char *name)
+{
+    download(call, from, host_block(reversed_if(is_upper(p), host_operand(p, name)), 0, 0, from.rows, 1),
+             WHOLE);
+}
+
+void download_tridiagonal(Call *call, const Problem *p, Matrix d, Matrix e, Matrix tau)
+{
+    download_vector(call, p, d, "d");
+    download_vector(call, p, e, "e");
+    download_vector(call, p, tau, "tau");
+}

@@ -33,4 +33,8 @@ void update_rest(Call *call, const OneStage *w, int64_t j, Matrix vwv);
 /* All columns. If there is a problem, they go to its A as they are finished. */
 void reduce_in_one_stage(Call *call, const OneStage *w, const Problem *problem);
 
+/* To the first elements of a vector of the problem's, in the order of the lower case. */
+void download_vector(Call *call, const Problem *p, Matrix from, const char *name);
+void download_tridiagonal(Call *call, const Problem *p, Matrix d, Matrix e, Matrix tau);
+
 #endif

@@ -80,10 +80,7 @@ bool accept_matrix(Call *call, const Reduction *r)
     if (!r->in_two_stages)
         return true;
     mirror_lower(call, r->a);
-    if (grading_of(call, r->a, false, r->exponents) <= MOST_GRADING)
-        return true;
-    empty_arenas(call);
-    return false;
+    return grading_of(call, r->a, false, r->exponents) <= MOST_GRADING;
 }
 
 void reduce(Call *call, const Reduction *r)

@@ -25,8 +25,7 @@ Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, b
 /* Sets up all but a and z. */
 void prepare_reduction(Call *call, const Reduction *r);
 
-/* Once a has its lower triangle. If two stages would lose digits that LAPACK keeps, it empties the arena and
- * returns false, and the driver starts again with one. */
+/* Once a has its lower triangle. False if two stages would lose digits that LAPACK keeps. */
 bool accept_matrix(Call *call, const Reduction *r);
 
 /* From an accepted a, whose elements must be far from overflow. */

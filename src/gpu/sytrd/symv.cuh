@@ -14,8 +14,38 @@
 // sum.
 #pragma once
 
-#include "gpu/multi/devices.cuh"
+#include "gpu/kernels/waiting.cuh"
 #include "kernels.h"
+
+// A Share says which columns and which blocks of the grid a device has. This one has them all.
+struct Undivided {
+    static constexpr int devices = 1;
+
+    DEVICE static int block()
+    {
+        return block_index();
+    }
+
+    DEVICE static int blocks()
+    {
+        return block_count();
+    }
+
+    DEVICE static bool owns(int)
+    {
+        return true;
+    }
+
+    DEVICE static int local(int column)
+    {
+        return column;
+    }
+
+    DEVICE static int global(int column)
+    {
+        return column;
+    }
+};
 
 namespace symv
 {

@@ -13,9 +13,7 @@
 // A block owns consecutive rows, and keeps V, W, the diagonal and the current column of them in shared
 // memory.
 //
-// On several devices, each has a copy of the panel and takes all these steps, but multiplies only by its own
-// columns. In combine, a block exchanges its rows of that product with the same block of the others. All add
-// them in the same order, so their copies keep the same bits.
+// An Exchange turns a device's parts of A x into the whole.
 #pragma once
 
 #include "kernels.h"
@@ -37,16 +35,31 @@ DEVICE int partner(int vector)
     return vector ^ 1;
 }
 
+// With all columns on one device, its parts are the whole.
 template <class T, class Share>
 struct Exchange {
-};
+    // Offers the block's rows, each of which is part_of(row). The terms of y may be overwritten afterwards.
+    template <class Part>
+    DEVICE void offer_rows(const Share &, int, int, Part) const
+    {
+    }
 
-template <class T>
-struct Exchange<T, Cyclic> {
-    Board<T> board; // a round for each column
-    int first_round;
-    int slots;      // of each block: one for x^H A x, and then its rows
-    View<T> own_wv; // the rows of [W V] that meet the device's columns
+    // What remains to be added of a part that has been offered.
+    DEVICE static T unoffered(T part)
+    {
+        return part;
+    }
+
+    // Adds the offers for row r that fall to one of so many groups.
+    DEVICE void add_offers(const Share &, int, int, int, int, T &) const {}
+
+    // From the lanes' parts of x^H A x on this device, to their parts of the whole.
+    DEVICE static Real<T> whole_form(const Share &, int, Real<T> part)
+    {
+        return part;
+    }
+
+    DEVICE void note_row(const Share &, int, int, T, T) const {}
 };
 
 template <class T, class Share>
@@ -163,18 +176,20 @@ public:
             terms.second = p.sums.gather(top + r, group, shared.groups);
         });
         sync_block();
-        if constexpr (Share::IS_SPREAD)
-            post_rows(i, factor);
+        p.exchange.offer_rows(share(), i, owned, [&](int r) {
+            T y = own_x(i, r, factor) * shared.diagonal[r];
+            for (int group = 0; group < shared.groups; group++)
+                y += shared.terms[group * p.rows + r].second;
+            return y;
+        });
         each_term([&](int r, int group, Pair<T> &terms) {
-            Pair<T> sum = {terms.first, Share::IS_SPREAD ? 0 : terms.second};
+            Pair<T> sum = {terms.first, p.exchange.unoffered(terms.second)};
 #pragma unroll 4
             for (int k = group; k < 2 * i; k += shared.groups) {
                 add_product(sum.first, -shared.vectors[k * p.rows + r], shared.weights[k].first);
                 add_product(sum.second, -shared.vectors[k * p.rows + r], shared.weights[k].second);
             }
-            if constexpr (Share::IS_SPREAD)
-                for (int device = group; device < share().devices; device += shared.groups)
-                    sum.second += read(i, device, 1 + r);
+            p.exchange.add_offers(share(), i, r, group, shared.groups, sum.second);
             terms = sum;
         });
         sync_block();
@@ -190,29 +205,6 @@ private:
     DEVICE const Share &share() const
     {
         return p.sums.tiling.share;
-    }
-
-    DEVICE void post(int i, int slot, T value) const
-    {
-        p.exchange.board.post(p.exchange.first_round + i, share().block() * p.exchange.slots + slot, value);
-    }
-
-    DEVICE T read(int i, int device, int slot) const
-    {
-        return p.exchange.board.read(p.exchange.first_round + i, device,
-                                     share().block() * p.exchange.slots + slot, p.expired);
-    }
-
-    // After its barrier, the terms of y may be overwritten.
-    DEVICE void post_rows(int i, Real<T> factor) const
-    {
-        for (int r = thread_index(); r < owned; r += THREADS<T>) {
-            T y = own_x(i, r, factor) * shared.diagonal[r];
-            for (int group = 0; group < shared.groups; group++)
-                y += shared.terms[group * p.rows + r].second;
-            post(i, 1 + r, y);
-        }
-        sync_block();
     }
 
     DEVICE int order() const
@@ -271,12 +263,7 @@ private:
 #pragma unroll 5
         for (int block = lane_index(); block < share().blocks(); block += WARP)
             form += real(p.forms[block]);
-        if constexpr (Share::IS_SPREAD) {
-            form = warp_sum(form);
-            if (lane_index() == 0)
-                post(i, 0, form);
-            form = lane_index() < share().devices ? real(read(i, lane_index(), 0)) : 0;
-        }
+        form = p.exchange.whole_form(share(), i, form);
 #pragma unroll 2
         for (int k = 2 * lane_index(); k < 2 * i; k += 2 * WARP) {
             const Pair<T> v = {vector(k)[i + 1], p.dots[k]}, w = {vector(k + 1)[i + 1], p.dots[k + 1]};
@@ -301,7 +288,7 @@ private:
     {
         const Scalars<T> s = *shared.scalars;
         const int row = top + r;
-        T g = 0, y = Share::IS_SPREAD ? 0 : x * shared.diagonal[r], v = 0, w = 0;
+        T g = 0, y = p.exchange.unoffered(x * shared.diagonal[r]), v = 0, w = 0;
 
 #pragma unroll 4
         for (int group = 0; group < shared.groups; group++) {
@@ -317,11 +304,7 @@ private:
         }
         p.vwv(row, i) = p.vwv(row, i + 2 * p.width) = shared.vectors[2 * i * p.rows + r] = v;
         p.vwv(row, i + p.width) = shared.vectors[(2 * i + 1) * p.rows + r] = w;
-        if constexpr (Share::IS_SPREAD)
-            if (share().owns(row)) {
-                p.exchange.own_wv(share().local(row), i) = w;
-                p.exchange.own_wv(share().local(row), i + p.width) = v;
-            }
+        p.exchange.note_row(share(), i, row, v, w);
         shared.column[r] = g - v * conjugate(s.first_w) - w;
     }
 };

@@ -2,6 +2,6 @@
 # May include: contract gpu/runtime
 
 libdrivers_la_SOURCES += \
-	%D%/probes.c %D%/probes.h \
+	%D%/trial.c %D%/trial.h \
 	%D%/vectors.c %D%/vectors.h \
 	%D%/verify.c %D%/verify.h

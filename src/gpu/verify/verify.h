@@ -1,11 +1,13 @@
-/* HOIST_VERIFY: a problem is solved in private copies of its arrays, which reach the caller only if a probe
- * accepts them. The probes run on the host, so they share no fault with the card. */
+/* HOIST_VERIFY. The driver writes to private arrays, which go to the caller only if they pass the probe. The
+ * probes run on the host, so they share no fault with the card. A problem that has none is solved in place.
+ */
 #ifndef HOIST_VERIFY_H
 #define HOIST_VERIFY_H
 
-#include "contract/backend.h"
+#include "gpu/runtime/driver.h"
 
-/* A problem that has no probe is solved in place. */
-Result solve_and_verify(const Problem *problem, Result (*solve)(const Problem *));
+/* solve gets the problem, or one with such arrays, and the closure. */
+Result solve_and_verify(const Algorithm *algorithm, const Problem *problem,
+                        Result (*solve)(const Problem *, const void *), const void *closure);
 
 #endif

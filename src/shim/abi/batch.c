@@ -2,57 +2,59 @@
 
 #include <errno.h>
 
+#include "batch_loop.h"
+#include "description/cost.h"
 #include "intercept.h"
-#include "routines/cost.h"
+#include "routines/catalogue.h"
 #include "shim/link/module.h"
 
-enum { READ = 1, WRITTEN = 2, TRIANGLE = 4 };
+static Variant variant_for(const BatchProblem *p)
+{
+    static const RoutineNumber numbers[BATCH_ROUTINES] = {
+        [BATCH_GEQRF] = ROUTINE_geqrf, [BATCH_GELS] = ROUTINE_gels,   [BATCH_ORGQR] = ROUTINE_orgqr,
+        [BATCH_ORMQR] = ROUTINE_ormqr, [BATCH_SYTRD] = ROUTINE_sytrd, [BATCH_SYTRF] = ROUTINE_sytrf,
+        [BATCH_SYTRS] = ROUTINE_sytrs};
+    Variant routine = variant_of(numbers[p->routine], p->type);
 
-static void lay_out(Batch *batch, BatchSlot slot, int64_t rows, int64_t cols, int use)
+    routine.hermitian = p->hermitian;
+    return routine;
+}
+
+static void lay_out(Batch *batch, BatchSlot slot, Operand item)
 {
     BatchArray *array = &batch->arrays[slot];
-    const Type type = batch->problem.type;
 
-    array->type = slot == BATCH_INFO                   ? batch->problem.integer
-                  : slot == BATCH_IPIV                 ? INT32
-                  : slot == BATCH_D || slot == BATCH_E ? real_type(type)
-                                                       : type;
-    array->rows = rows;
-    array->cols = cols;
-    array->read = use & READ;
-    array->written = use & WRITTEN;
-    array->triangle = use & TRIANGLE;
+    array->type = item.type;
+    array->rows = item.rows;
+    array->cols = item.cols;
+    array->read = item.intent & READ;
+    array->written = item.intent & WRITTEN;
+    array->triangle = slot == BATCH_A && item.part.lowest == 0;
     if (slot != BATCH_A && slot != BATCH_B) {
-        array->ld = max(rows, 1);
+        array->ld = max(item.rows, 1);
         array->row_major = false;
     }
 }
 
+/* An item is as in LAPACK, but that gels returns tau too. */
 void lay_out_batch(Batch *batch)
 {
-    const Problem *p = &batch->problem;
-    const Operation operation = p->operation;
+    const BatchProblem *p = &batch->problem;
+    const Option given[] = {
+        {"m", p->m}, {"n", p->n}, {"k", p->k}, {"nrhs", p->nrhs}, {"side", p->right ? 'R' : 'L'}, {"", 0}};
+    const char *const names[BATCH_INFO] = {
+        [BATCH_A] = "a",     [BATCH_B] = p->routine == BATCH_ORMQR ? "c" : "b",
+        [BATCH_TAU] = "tau", [BATCH_D] = "d",
+        [BATCH_E] = "e",     [BATCH_IPIV] = "ipiv"};
+    int64_t values[MOST_ARGUMENTS];
+    Request item;
 
-    lay_out(batch, BATCH_INFO, 1, 1, WRITTEN);
-    if (operation == OPERATION_geqrf || operation == OPERATION_gels || operation == OPERATION_orgqr) {
-        lay_out(batch, BATCH_A, p->m, p->n, READ | WRITTEN);
-        lay_out(batch, BATCH_TAU, operation == OPERATION_orgqr ? p->k : min(p->m, p->n), 1,
-                operation == OPERATION_orgqr ? READ : WRITTEN);
-        lay_out(batch, BATCH_B, max(p->m, p->n), p->nrhs, READ | WRITTEN);
-    } else if (operation == OPERATION_ormqr) {
-        lay_out(batch, BATCH_A, p->right ? p->n : p->m, p->k, READ);
-        lay_out(batch, BATCH_TAU, p->k, 1, READ);
-        lay_out(batch, BATCH_B, p->m, p->n, READ | WRITTEN);
-    } else if (operation == OPERATION_sytrd) {
-        lay_out(batch, BATCH_A, p->n, p->n, READ | WRITTEN | TRIANGLE);
-        lay_out(batch, BATCH_D, p->n, 1, WRITTEN);
-        lay_out(batch, BATCH_E, max(p->n - 1, 0), 1, WRITTEN);
-        lay_out(batch, BATCH_TAU, max(p->n - 1, 0), 1, WRITTEN);
-    } else {
-        lay_out(batch, BATCH_A, p->n, p->n, READ | TRIANGLE | (operation == OPERATION_sytrf ? WRITTEN : 0));
-        lay_out(batch, BATCH_IPIV, p->n, 1, operation == OPERATION_sytrf ? WRITTEN : READ);
-        lay_out(batch, BATCH_B, p->n, p->nrhs, READ | WRITTEN);
-    }
+    sketch(variant_for(p), given, &item, values);
+    for (BatchSlot slot = 0; slot < BATCH_INFO; slot++)
+        lay_out(batch, slot, operand(&item.problem, names[slot]));
+    if (p->routine == BATCH_GELS)
+        lay_out(batch, BATCH_TAU, (Operand){.type = p->type, WRITTEN, min(p->m, p->n), 1, .part = WHOLE});
+    lay_out(batch, BATCH_INFO, (Operand){.type = p->integer, WRITTEN, 1, 1, .part = WHOLE});
 }
 
 int64_t item_span(const BatchArray *array)
@@ -71,7 +73,7 @@ static Cost batch_cost(const Batch *batch)
     const BatchArray *a = &batch->arrays[BATCH_A], *b = &batch->arrays[BATCH_B];
     const int64_t order = min(a->rows, a->cols);
     const bool is_unblocked = max(a->rows, a->cols) > (a->triangle ? 128 : 1024);
-    const Rates rates = {FAMILIES, .cpu_rate = 15 + min(order / 20, 100), .cpu_per_element = 6,
+    const Rates rates = {NO_CURVE, .cpu_rate = 15 + min(order / 20, 100), .cpu_per_element = 6,
                          .gpu_rate = is_unblocked ? 4 : 25};
     const int64_t elements = plus(times(a->rows, a->cols), times(b->rows, b->cols));
     const int64_t updated = a->written ? elements : times(b->rows, b->cols);
@@ -79,7 +81,7 @@ static Cost batch_cost(const Batch *batch)
     const Cost item = predict(batch->problem.type, rates, (Work){flops, elements, 0, 0});
     const int64_t waves = (batch->count - 1) / MULTIPROCESSORS + 1;
 
-    return (Cost){FAMILIES,
+    return (Cost){NO_CURVE,
                   item.type,
                   times(item.cpu, batch->count),
                   .products = times(item.products, waves),
@@ -89,23 +91,28 @@ static Cost batch_cost(const Batch *batch)
 
 static void record_batch(const Batch *batch, Route route, int64_t start)
 {
-    static const char *const names[][COMPLEX128 + 1][2] = {
-#define ROUTINE(name, complex_name, ...)                                                                     \
-    {{"s" #name "_batch", "s" #name "_batch"},                                                               \
-     {"d" #name "_batch", "d" #name "_batch"},                                                               \
-     {"c" #name "_batch", "c" #complex_name "_batch"},                                                       \
-     {"z" #name "_batch", "z" #complex_name "_batch"}},
-#include "routines/routines.def"
-#undef ROUTINE
-    };
-    static Tally tallies[sizeof names / sizeof *names][COMPLEX128 + 1][2];
-    static const Field fields[MOST_FIELDS] = {{"m", 0, NUMBER}, {"n", 1, NUMBER}, {"count", 2, NUMBER}};
-    const Problem *p = &batch->problem;
-    int64_t values[] = {p->m, p->n, batch->count};
-    void *const at[] = {&values[0], &values[1], &values[2]};
+#define NAMES(real, hermitian)                                                                               \
+    {                                                                                                        \
+        {"s" real, "s" real}, {"d" real, "d" real}, {"c" real, "c" hermitian},                               \
+        {                                                                                                    \
+            "z" real, "z" hermitian                                                                          \
+        }                                                                                                    \
+    }
+#define BATCH_NAMES(real, hermitian) NAMES(#real "_batch", #hermitian "_batch")
+    static const char *const names[BATCH_ROUTINES][COMPLEX128 + 1][2] = {
+        [BATCH_GEQRF] = BATCH_NAMES(geqrf, geqrf), [BATCH_GELS] = BATCH_NAMES(gels, gels),
+        [BATCH_ORGQR] = BATCH_NAMES(orgqr, ungqr), [BATCH_ORMQR] = BATCH_NAMES(ormqr, unmqr),
+        [BATCH_SYTRD] = BATCH_NAMES(sytrd, hetrd), [BATCH_SYTRF] = BATCH_NAMES(sytrf, hetrf),
+        [BATCH_SYTRS] = BATCH_NAMES(sytrs, hetrs)};
+    static Tally tallies[BATCH_ROUTINES][COMPLEX128 + 1][2];
+    const BatchProblem *p = &batch->problem;
+    Record record = {names[p->routine][p->type][p->hermitian],
+                     3,
+                     {{"m", p->m, false}, {"n", p->n, false}, {"count", batch->count, false}},
+                     route,
+                     0};
 
-    record_call(&tallies[p->operation][p->type][p->hermitian],
-                (Record){names[p->operation][p->type][p->hermitian], fields, {at, ILP64}, route, 0}, start);
+    record_call(&tallies[p->routine][p->type][p->hermitian], &record, start);
 }
 
 static hoist_status run_on_device(Batch *batch, Route *route)
@@ -113,7 +120,7 @@ static hoist_status run_on_device(Batch *batch, Route *route)
     Result result;
 
     *route = (Route){true, REASON_ON_DEVICE, .devices = 1};
-    if (module_run(NULL, batch, &result) != REASON_NONE)
+    if (module_run(NULL, batch, (Terms){.devices = 1}, &result) != REASON_NONE)
         return HOIST_NO_GPU;
     return result.outcome == SOLVED      ? HOIST_OK
            : result.outcome == NO_MEMORY ? HOIST_BAD_WORKSPACE

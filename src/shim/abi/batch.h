@@ -4,7 +4,20 @@
 
 #include <hoist.h>
 
+#include "contract/batch.h"
 #include "shim/loader/forward.h"
+
+/* Sets whether a letter is the second of two, and returns whether it is either. */
+static inline bool read_letter(char given, int first, int second, bool *is_second)
+{
+    *is_second = upper_case(given) == second;
+    return *is_second || upper_case(given) == first;
+}
+
+static inline bool read_trans(char given, BatchProblem *p)
+{
+    return read_letter(given, 'N', is_complex(p->type) ? 'C' : 'T', &p->adjoint);
+}
 
 /* Sets the shapes and the uses of the arrays from the problem. */
 void lay_out_batch(Batch *batch);
@@ -20,9 +33,5 @@ typedef struct {
 
 /* Chooses a route, takes it and logs it. caller is the program's return address, and fallback may be NULL. */
 hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback);
-
-/* One item after another, through the next LAPACK. */
-hoist_status loop_over_lapack(const Batch *batch, const void *caller);
-bool lapack_can_loop(const Batch *batch, const void *caller);
 
 #endif

@@ -5,31 +5,28 @@
 
 /* What a function was given. It leaves out what it does not take. */
 typedef struct {
-    Operation operation;
+    BatchRoutine routine;
     bool hermitian;
     char side, uplo, trans;
     int m, n, k, nrhs, block_size;
     hoist_array arrays[BATCH_INFO];
 } Given;
 
-static hoist_status check_scalars(Given g, Problem *p)
+static hoist_status check_scalars(Given g, BatchProblem *p)
 {
-    void *const letters[] = {&g.side, &g.uplo, &g.trans};
-    const Arguments options = {letters, LP64};
-    const bool multiplies = g.operation == OPERATION_ormqr, generates = g.operation == OPERATION_orgqr;
-    const bool symmetric =
-        g.operation == OPERATION_sytrf || g.operation == OPERATION_sytrs || g.operation == OPERATION_sytrd;
+    const bool multiplies = g.routine == BATCH_ORMQR, generates = g.routine == BATCH_ORGQR;
+    const bool symmetric = g.routine == BATCH_SYTRF || g.routine == BATCH_SYTRS || g.routine == BATCH_SYTRD;
 
     p->m = symmetric ? g.n : g.m;
     p->n = g.n;
     p->k = g.k;
     p->nrhs = g.nrhs;
     p->nb = g.block_size;
-    if (multiplies && !read_side(options, 0, p))
+    if (multiplies && !read_letter(g.side, 'L', 'R', &p->right))
         return HOIST_BAD_SIDE;
-    if (symmetric && !read_uplo(options, 1, p))
+    if (symmetric && !read_letter(g.uplo, 'L', 'U', &p->upper))
         return HOIST_BAD_UPLO;
-    if ((multiplies || g.operation == OPERATION_gels) && !read_trans(options, 2, p))
+    if ((multiplies || g.routine == BATCH_GELS) && !read_trans(g.trans, p))
         return HOIST_BAD_TRANS;
     if (g.m < 0)
         return HOIST_BAD_M;
@@ -54,7 +51,7 @@ static bool is_valid(const Batch *batch, BatchSlot slot)
     const BatchArray *array = &batch->arrays[slot];
     const int64_t run = array->row_major ? array->cols : array->rows;
     const bool optional =
-        batch->workspace_query || (slot == BATCH_TAU && batch->problem.operation == OPERATION_gels);
+        batch->workspace_query || (slot == BATCH_TAU && batch->problem.routine == BATCH_GELS);
 
     if (array->rows == 0 || array->cols == 0)
         return true;
@@ -71,7 +68,7 @@ static hoist_status submit(const hoist_batch *given, Given g, const void *caller
 {
     static const Type types[] = {REAL32, REAL64, COMPLEX64, COMPLEX128};
     const hoist_status names[BATCH_INFO] = {
-        HOIST_BAD_A,   g.operation == OPERATION_ormqr ? HOIST_BAD_C : HOIST_BAD_B,
+        HOIST_BAD_A,   g.routine == BATCH_ORMQR ? HOIST_BAD_C : HOIST_BAD_B,
         HOIST_BAD_TAU, HOIST_BAD_D,
         HOIST_BAD_E,   HOIST_BAD_IPIV};
 
@@ -83,7 +80,7 @@ static hoist_status submit(const hoist_batch *given, Given g, const void *caller
         return HOIST_BAD_COUNT;
 
     const Type type = types[given->precision];
-    Batch batch = {{g.operation, type, INT32, .hermitian = g.hermitian || !is_complex(type)},
+    Batch batch = {{g.routine, type, INT32, .hermitian = g.hermitian || !is_complex(type)},
                    given->count,
                    .on_device = given->on_device != 0,
                    .stream = given->stream,
@@ -114,22 +111,21 @@ static hoist_status submit(const hoist_batch *given, Given g, const void *caller
 
 EXPORT hoist_status hoist_geqrf_batch(const hoist_batch *batch, int m, int n, hoist_array a, hoist_array tau)
 {
-    return submit(batch, (Given){OPERATION_geqrf, true, .m = m, .n = n, .arrays = {a, [BATCH_TAU] = tau}},
+    return submit(batch, (Given){BATCH_GEQRF, true, .m = m, .n = n, .arrays = {a, [BATCH_TAU] = tau}},
                   CALLER);
 }
 
 EXPORT hoist_status hoist_orgqr_batch(const hoist_batch *batch, int m, int n, int k, hoist_array a,
                                       hoist_array tau)
 {
-    return submit(batch,
-                  (Given){OPERATION_orgqr, true, .m = m, .n = n, .k = k, .arrays = {a, [BATCH_TAU] = tau}},
+    return submit(batch, (Given){BATCH_ORGQR, true, .m = m, .n = n, .k = k, .arrays = {a, [BATCH_TAU] = tau}},
                   CALLER);
 }
 
 EXPORT hoist_status hoist_ormqr_batch(const hoist_batch *batch, char side, char trans, int m, int n, int k,
                                       hoist_array a, hoist_array tau, hoist_array c, int block_size)
 {
-    return submit(batch, (Given){OPERATION_ormqr, true, side, 0, trans, m, n, k, 0, block_size, {a, c, tau}},
+    return submit(batch, (Given){BATCH_ORMQR, true, side, 0, trans, m, n, k, 0, block_size, {a, c, tau}},
                   CALLER);
 }
 
@@ -137,24 +133,21 @@ EXPORT hoist_status hoist_gels_batch(const hoist_batch *batch, char trans, int m
                                      hoist_array a, hoist_array tau, hoist_array b)
 {
     return submit(
-        batch,
-        (Given){OPERATION_gels, true, .trans = trans, .m = m, .n = n, .nrhs = nrhs, .arrays = {a, b, tau}},
+        batch, (Given){BATCH_GELS, true, .trans = trans, .m = m, .n = n, .nrhs = nrhs, .arrays = {a, b, tau}},
         CALLER);
 }
 
 EXPORT hoist_status hoist_sytrf_batch(const hoist_batch *batch, char uplo, int n, hoist_array a,
                                       hoist_array ipiv)
 {
-    return submit(batch,
-                  (Given){OPERATION_sytrf, false, .uplo = uplo, .n = n, .arrays = {a, [BATCH_IPIV] = ipiv}},
-                  CALLER);
+    return submit(
+        batch, (Given){BATCH_SYTRF, false, .uplo = uplo, .n = n, .arrays = {a, [BATCH_IPIV] = ipiv}}, CALLER);
 }
 
 EXPORT hoist_status hoist_hetrf_batch(const hoist_batch *batch, char uplo, int n, hoist_array a,
                                       hoist_array ipiv)
 {
-    return submit(batch,
-                  (Given){OPERATION_sytrf, true, .uplo = uplo, .n = n, .arrays = {a, [BATCH_IPIV] = ipiv}},
+    return submit(batch, (Given){BATCH_SYTRF, true, .uplo = uplo, .n = n, .arrays = {a, [BATCH_IPIV] = ipiv}},
                   CALLER);
 }
 
@@ -162,7 +155,7 @@ EXPORT hoist_status hoist_sytrs_batch(const hoist_batch *batch, char uplo, int n
                                       hoist_array ipiv, hoist_array b)
 {
     return submit(batch,
-                  (Given){OPERATION_sytrs, false, .uplo = uplo, .n = n, .nrhs = nrhs,
+                  (Given){BATCH_SYTRS, false, .uplo = uplo, .n = n, .nrhs = nrhs,
                           .arrays = {a, b, [BATCH_IPIV] = ipiv}},
                   CALLER);
 }
@@ -170,18 +163,18 @@ EXPORT hoist_status hoist_sytrs_batch(const hoist_batch *batch, char uplo, int n
 EXPORT hoist_status hoist_hetrs_batch(const hoist_batch *batch, char uplo, int n, int nrhs, hoist_array a,
                                       hoist_array ipiv, hoist_array b)
 {
-    return submit(batch,
-                  (Given){OPERATION_sytrs, true, .uplo = uplo, .n = n, .nrhs = nrhs,
-                          .arrays = {a, b, [BATCH_IPIV] = ipiv}},
-                  CALLER);
+    return submit(
+        batch,
+        (Given){BATCH_SYTRS, true, .uplo = uplo, .n = n, .nrhs = nrhs, .arrays = {a, b, [BATCH_IPIV] = ipiv}},
+        CALLER);
 }
 
 EXPORT hoist_status hoist_sytrd_batch(const hoist_batch *batch, char uplo, int n, hoist_array a,
                                       hoist_array d, hoist_array e, hoist_array tau)
 {
-    return submit(
-        batch, (Given){OPERATION_sytrd, true, .uplo = uplo, .n = n, .arrays = {a, [BATCH_TAU] = tau, d, e}},
-        CALLER);
+    return submit(batch,
+                  (Given){BATCH_SYTRD, true, .uplo = uplo, .n = n, .arrays = {a, [BATCH_TAU] = tau, d, e}},
+                  CALLER);
 }
 
 #define BAD_ARRAY(name) (name " is NULL or has a NULL item, or its ld or its stride is too small")

@@ -3,7 +3,8 @@
  * width. */
 #include <stdlib.h>
 
-#include "batch.h"
+#include "batch_loop.h"
+#include "shim/loader/forward.h"
 
 /* LAPACK's gels does not return tau, so it is put together from its parts. */
 typedef enum { GEQRF, GELQF, ORGQR, ORMQR, ORMLQ, TRTRS, SYTRF, HETRF, SYTRS, HETRS, SYTRD, STEPS } Step;
@@ -36,26 +37,26 @@ static Next find(const Batch *batch, Step step, const void *caller)
 
 static void list_steps(const Batch *batch, Step steps[3])
 {
-    const Problem *p = &batch->problem;
+    const BatchProblem *p = &batch->problem;
     const bool wide = p->m < p->n;
 
-    switch (p->operation) {
-    case OPERATION_gels:
+    switch (p->routine) {
+    case BATCH_GELS:
         steps[0] = wide ? GELQF : GEQRF;
         steps[1] = wide ? ORMLQ : ORMQR;
         steps[2] = TRTRS;
         return;
-    case OPERATION_sytrf:
+    case BATCH_SYTRF:
         steps[0] = p->hermitian ? HETRF : SYTRF;
         break;
-    case OPERATION_sytrs:
+    case BATCH_SYTRS:
         steps[0] = p->hermitian ? HETRS : SYTRS;
         break;
     default:
-        steps[0] = p->operation == OPERATION_geqrf   ? GEQRF
-                   : p->operation == OPERATION_orgqr ? ORGQR
-                   : p->operation == OPERATION_ormqr ? ORMQR
-                                                     : SYTRD;
+        steps[0] = p->routine == BATCH_GEQRF   ? GEQRF
+                   : p->routine == BATCH_ORGQR ? ORGQR
+                   : p->routine == BATCH_ORMQR ? ORMQR
+                                               : SYTRD;
     }
     steps[1] = steps[2] = steps[0];
 }
@@ -97,7 +98,7 @@ static bool is_zero(const char *data, int64_t elements, Type type)
 
 static void solve_gels(Loop *s, const Step steps[3])
 {
-    const Problem *p = &s->batch->problem;
+    const BatchProblem *p = &s->batch->problem;
     const bool wide = p->m < p->n, least_squares = wide == p->adjoint;
     const size_t size = (size_t)element_size(p->type);
     char *adjoint = is_complex(p->type) ? "C" : "T", *a = s->at[BATCH_A], *b = s->at[BATCH_B],
@@ -123,22 +124,22 @@ static void solve_gels(Loop *s, const Step steps[3])
 
 static void solve(Loop *s, const Step steps[3])
 {
-    const Problem *p = &s->batch->problem;
+    const BatchProblem *p = &s->batch->problem;
     char *uplo = p->upper ? "U" : "L", *trans = !p->adjoint ? "N" : is_complex(p->type) ? "C" : "T";
     char *a = s->at[BATCH_A], *b = s->at[BATCH_B], *tau = s->at[BATCH_TAU], *ipiv = s->at[BATCH_IPIV];
 
-    if (p->operation == OPERATION_gels)
+    if (p->routine == BATCH_GELS)
         solve_gels(s, steps);
-    else if (p->operation == OPERATION_geqrf)
+    else if (p->routine == BATCH_GEQRF)
         CALL(s, steps[0], &s->m, &s->n, a, &s->lda, tau, s->work, &s->lwork);
-    else if (p->operation == OPERATION_orgqr)
+    else if (p->routine == BATCH_ORGQR)
         CALL(s, steps[0], &s->m, &s->n, &s->k, a, &s->lda, tau, s->work, &s->lwork);
-    else if (p->operation == OPERATION_ormqr)
+    else if (p->routine == BATCH_ORMQR)
         CALL(s, steps[0], p->right ? "R" : "L", trans, &s->m, &s->n, &s->k, a, &s->lda, tau, b, &s->ldb,
              s->work, &s->lwork);
-    else if (p->operation == OPERATION_sytrf)
+    else if (p->routine == BATCH_SYTRF)
         CALL(s, steps[0], uplo, &s->n, a, &s->lda, ipiv, s->work, &s->lwork);
-    else if (p->operation == OPERATION_sytrs)
+    else if (p->routine == BATCH_SYTRS)
         CALL(s, steps[0], uplo, &s->n, &s->nrhs, a, &s->lda, ipiv, b, &s->ldb);
     else
         CALL(s, steps[0], uplo, &s->n, a, &s->lda, s->at[BATCH_D], s->at[BATCH_E], tau, s->work, &s->lwork);
@@ -188,8 +189,8 @@ static void run_loop(Loop *s)
 
 hoist_status loop_over_lapack(const Batch *batch, const void *caller)
 {
-    const Problem *p = &batch->problem;
-    const int64_t widest = max(p->operation == OPERATION_ormqr && p->right ? p->m : p->n, max(p->nrhs, 1));
+    const BatchProblem *p = &batch->problem;
+    const int64_t widest = max(p->routine == BATCH_ORMQR && p->right ? p->m : p->n, max(p->nrhs, 1));
     Loop s = {batch,
               caller,
               .m = p->m,

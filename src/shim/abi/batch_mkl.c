@@ -21,6 +21,12 @@ static void forward(const void *closure)
     ((Prototype *)to->function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], 1);
 }
 
+static bool read_size(Arguments arguments, int index, int64_t *size)
+{
+    *size = integer(arguments, index);
+    return *size >= 0;
+}
+
 static bool read_matrices(Arguments arguments, int index, BatchArray *array)
 {
     array->data = arguments.at[index];
@@ -32,11 +38,11 @@ static bool read_matrices(Arguments arguments, int index, BatchArray *array)
 /* Returns the index of the first invalid argument, or ARGUMENTS. */
 static int describe(Arguments arguments, Batch *batch)
 {
-    Problem *p = &batch->problem;
+    BatchProblem *p = &batch->problem;
     BatchArray *a = &batch->arrays[BATCH_A], *b = &batch->arrays[BATCH_B];
     int64_t *const sizes[] = {[M] = &p->m, [N] = &p->n, [NRHS] = &p->nrhs};
 
-    if (!read_trans(arguments, TRANS, p))
+    if (!read_trans(*(const char *)arguments.at[TRANS], p))
         return TRANS;
     for (int index = M; index <= NRHS; index++)
         if (!read_size(arguments, index, sizes[index]))
@@ -60,7 +66,7 @@ static void gels_batch(Symbol *own, Symbol *gels, Type type, void *const *at, co
     const Forward closure = {theirs.function, at};
     const Arguments arguments = {at, theirs.function ? theirs.width : next_lapack(gels, caller).width};
     Batch batch = {
-        .problem = {OPERATION_gels, type, arguments.width == ILP64 ? INT64 : INT32, .hermitian = true}};
+        .problem = {BATCH_GELS, type, arguments.width == ILP64 ? INT64 : INT32, .hermitian = true}};
     const int invalid = arguments.width == WIDTH_UNKNOWN ? ARGUMENTS : describe(arguments, &batch);
     const bool empty = batch.count == 0 || batch.problem.nrhs == 0;
     hoist_status status = arguments.width == WIDTH_UNKNOWN && !theirs.function ? HOIST_NO_LAPACK : HOIST_OK;

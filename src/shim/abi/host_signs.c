@@ -55,15 +55,15 @@ static void turn_vectors(void *argument)
     }
 }
 
-void choose_host_signs(const Request *request, Arguments arguments)
+void choose_host_signs(const Description *description, const Problem *p, Arguments arguments)
 {
-    const Problem *p = &request->problem;
-    const Signature *signature = request->signature;
+    const Operand z = operand(p, "z");
+    const int found = parameter_of_kind(description, KIND_FOUND);
     const int64_t parts = is_complex(p->type) ? 2 : 1;
 
-    if (integer(arguments, signature->info) != 0)
+    if (integer(arguments, parameter_of_kind(description, KIND_INFO)) != 0)
         return;
-    const int64_t count = request->found_at ? integer(arguments, request->found_at) : p->n;
-    in_default_environment(turn_vectors, &(Vectors){p->z.data, (size_t)element_size(real_type(p->type)),
-                                                    parts * p->n, parts * p->z.ld, min(count, p->n)});
+    const int64_t count = found < 0 ? p->n : min(integer(arguments, found), p->n);
+    in_default_environment(turn_vectors, &(Vectors){data_of(z), (size_t)element_size(real_type(p->type)),
+                                                    parts * p->n, parts * z.ld, count});
 }

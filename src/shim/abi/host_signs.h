@@ -2,9 +2,9 @@
 #ifndef HOIST_HOST_SIGNS_H
 #define HOIST_HOST_SIGNS_H
 
-#include "routines/request.h"
+#include "description/request.h"
 
 /* After a valid call with vectors. */
-void choose_host_signs(const Request *request, Arguments arguments);
+void choose_host_signs(const Description *description, const Problem *problem, Arguments arguments);
 
 #endif

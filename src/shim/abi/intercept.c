@@ -31,7 +31,8 @@ static void call_next(const Routine *routine, const Next *next, void *const *arg
     if (next->width == next->library_width)
         routine->call(next->function, arguments);
     else
-        call_converted(routine, next->function, (Arguments){arguments, next->width});
+        call_converted(routine->variant, routine->name, routine->call, next->function,
+                       (Arguments){arguments, next->width});
 }
 
 typedef struct {
@@ -48,35 +49,41 @@ static void ask(void *argument)
 
 /* The optimal lengths are the next LAPACK's, because a later call that relies on them may be forwarded. A
  * query for one gives them all. syevr's divides by zero, to see whether that works. */
-static void set_optimal_work(const Routine *routine, const Signature *signature, Next next,
-                             void *const *arguments)
+static void set_optimal_work(const Routine *routine, Next next, void *const *arguments)
 {
+    const Description *d = routine->variant.description;
+    const int lwork = parameter_of_kind(d, KIND_LENGTH);
     int64_t minus_one = -1, ignored = 0; /* -1 has the same bytes in either width */
     Query query = {routine, .next = next};
 
-    memcpy((void *)query.arguments, (const void *)arguments, (size_t)routine->arguments * sizeof *arguments);
-    query.arguments[signature->lwork] = &minus_one;
-    query.arguments[signature->info] = &ignored;
-    in_default_environment(ask, &query);
-    if (real_type(routine->type) != REAL32)
+    if (lwork < 0)
         return;
-    round_up_float(arguments[signature->lwork - 1]);
-    if (signature->lrwork)
-        round_up_float(arguments[signature->lrwork - 1]);
+    memcpy((void *)query.arguments, (const void *)arguments, (size_t)d->count * sizeof *arguments);
+    query.arguments[lwork] = &minus_one;
+    query.arguments[parameter_of_kind(d, KIND_INFO)] = &ignored;
+    in_default_environment(ask, &query);
+    for (int i = lwork; i < d->count && real_type(routine->variant.type) == REAL32; i++)
+        if (d->parameters[i].kind == KIND_LENGTH && has_parameter(routine->variant, i) &&
+            d->parameters[i - 1].elements != INTEGERS)
+            round_up_float(arguments[i - 1]);
 }
 
-static void finish(const Routine *routine, const Request *request, Next next, void *const *arguments,
-                   int64_t info)
+/* Sets the results that are no operands. */
+static void finish(const Routine *routine, const Problem *problem, Next next, void *const *arguments,
+                   Result result)
 {
-    const Signature *signature = request->signature;
+    const Description *d = routine->variant.description;
     const Arguments given = {arguments, next.width};
 
-    if (signature->lwork)
-        set_optimal_work(routine, signature, next, arguments);
-    if (signature->finish)
-        signature->finish(given, request);
-    if (signature->info)
-        set_integer(given, signature->info, 0, info);
+    set_optimal_work(routine, next, arguments);
+    for (int i = 0; i < d->count; i++) {
+        const Parameter *parameter = &d->parameters[i];
+
+        if (parameter->fill)
+            parameter->fill(given, i, problem, result.found);
+        if (parameter->kind == KIND_FOUND || parameter->kind == KIND_INFO)
+            set_integer(given, i, 0, parameter->kind == KIND_FOUND ? result.found : result.info);
+    }
 }
 
 static Reason explain(const char *name, Result result)
@@ -87,9 +94,9 @@ static Reason explain(const char *name, Result result)
     case NOT_FINITE:
         return REASON_NOT_FINITE;
     case NO_MEMORY:
-        if (result.error && must_repeat())
-            say("%s: %s, so calls stay on the CPU until it has room", name, result.error);
-        else if (result.error)
+        if (result.lack == WAITED_IN_VAIN)
+            say("%s: the card has stayed too full, so calls stay on the CPU until it has room", name);
+        else if (result.lack == NO_CONTEXT && !must_repeat())
             forget_savings();
         return REASON_MEMORY;
     case DEVICE_ERROR:
@@ -107,15 +114,11 @@ static Reason explain(const char *name, Result result)
     }
 }
 
-int64_t offload(const char *name, Problem *problem, Batch *batch, Route *route)
+Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route)
 {
-    Problem *const either = batch ? &batch->problem : problem;
+    const Terms terms = {must_repeat(), config()->verify, route->devices, route->spare_bytes};
     Result result = {0};
-
-    either->repeatable = must_repeat();
-    either->devices = route->devices;
-    either->spare_bytes = route->spare_bytes;
-    const Reason unavailable = module_run(problem, batch, &result);
+    const Reason unavailable = module_run(problem, batch, terms, &result);
 
     route->gpu = unavailable == REASON_NONE && result.outcome == SOLVED;
     route->verified = result.verified;
@@ -125,7 +128,7 @@ int64_t offload(const char *name, Problem *problem, Batch *batch, Route *route)
         route->reason = unavailable != REASON_NONE ? unavailable : explain(name, result);
     /* Such input has no vectors on either route. */
     route->chooses_signs &= route->reason != REASON_NOT_FINITE;
-    return result.info;
+    return result;
 }
 
 static bool is_watched(const Config *settings)
@@ -138,65 +141,108 @@ int64_t start_of_call(void)
     return is_watched(config()) ? now() : 0;
 }
 
-void record_call(Tally *tally, Record record, int64_t start)
+void record_call(Tally *tally, Record *record, int64_t start)
 {
     const Config *settings = config();
     const int kept_errno = errno;
 
-    record.nanoseconds = is_watched(settings) ? now() - start : 0;
+    record->nanoseconds = is_watched(settings) ? now() - start : 0;
     if (settings->log)
-        log_call(&record);
+        log_call(record);
     if (settings->report)
-        report_call(tally, &record);
+        report_call(tally, record);
     errno = kept_errno;
 }
 
 /* No lock is held while the next LAPACK runs: it may call hoist again, or leave through XERBLA. */
-static Route take_best_route(const Routine *routine, Request *request, const Next *next,
+static Route take_best_route(const Routine *routine, const Problem *problem, const Next *next,
                              void *const *arguments)
 {
     const int caller_errno = errno;
-    const Cost cost = request->signature->cost(&request->problem);
-    Route route = choose_route(config()->mode, &request->problem, cost, next->library);
-    const int64_t info = route.gpu ? offload(routine->name, &request->problem, NULL, &route) : 0;
+    const Description *d = routine->variant.description;
+    Route route = choose_route(config()->mode, problem, d->cost(problem), next->library);
+    const Result result = route.gpu ? offload(routine->name, problem, NULL, &route) : (Result){0};
 
     errno = caller_errno;
     if (route.gpu) {
-        finish(routine, request, *next, arguments, info);
+        finish(routine, problem, *next, arguments, result);
         return route;
     }
     enter_lapack(&route);
     call_next(routine, next, arguments);
     leave_lapack(&route);
     if (route.chooses_signs)
-        choose_host_signs(request, (Arguments){arguments, next->width});
+        choose_host_signs(d, problem, (Arguments){arguments, next->width});
     return route;
+}
+
+/* Beside such a call, even to describe it would take a noticeable time. */
+static bool is_tiny(const Routine *routine, Arguments arguments)
+{
+    int64_t all = 0;
+
+    for (uint32_t rest = routine->sizes; rest; rest &= rest - 1)
+        all |= integer(arguments, __builtin_ctz(rest));
+    return all < LEAST_ORDER;
+}
+
+/* Sizes come first in the log, and letters last. */
+static void list_fields(const Description *d, Arguments arguments, Record *record)
+{
+    static const Kind shown[] = {KIND_SIZE, KIND_CHOICE, KIND_LETTER};
+
+    for (const Kind *kind = shown; kind < shown + sizeof shown / sizeof *shown; kind++)
+        for (int i = 0; i < d->count; i++) {
+            const Parameter *parameter = &d->parameters[i];
+            if (parameter->kind == *kind && record->field_count < MOST_FIELDS)
+                record->fields[record->field_count++] = (Field){
+                    parameter->name,
+                    *kind == KIND_LETTER ? letter_of(parameter, arguments.at[i]) : integer(arguments, i),
+                    *kind == KIND_LETTER};
+        }
+}
+
+/* Its frame is large, and a tiny call needs none of it. */
+__attribute__((noinline)) static void route_call(const Routine *routine, const Next *next,
+                                                 void *const *arguments, bool may_gain)
+{
+    static const Reason reasons[] = {[CALL_IS_PROBLEM] = REASON_SMALL,
+                                     [CALL_IS_INVALID] = REASON_INVALID,
+                                     [CALL_IS_QUERY] = REASON_QUERY,
+                                     [CALL_IS_EMPTY] = REASON_EMPTY};
+    const Arguments given = {arguments, next->width};
+    const bool is_readable = next->width != WIDTH_UNKNOWN;
+    const int64_t start = start_of_call();
+    Request request;
+    Route route = {.reason = is_readable ? reasons[describe(routine->variant, given, &request)]
+                                         : REASON_UNKNOWN_WIDTH};
+
+    if (route.reason == REASON_SMALL && may_gain)
+        route = take_best_route(routine, &request.problem, next, arguments);
+    else
+        call_next(routine, next, arguments);
+    if (is_watched(config())) {
+        Record record = {routine->name, .route = route};
+        if (is_readable)
+            list_fields(routine->variant.description, given, &record);
+        record_call(routine->tally, &record, start);
+    }
 }
 
 void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, const void *caller)
 {
-    static const Signature unknown;
     const int caller_errno = errno;
     const Config *settings = config();
     const Next next = next_lapack(symbol, caller);
-    const int64_t start = is_watched(settings) ? now() : 0;
-    const Arguments given = {arguments, next.width};
-    Request request = {{routine->operation, routine->type, next.width == ILP64 ? INT64 : INT32,
-                        .hermitian = routine->hermitian, .verify = settings->verify, .found = &request.found},
-                       .signature = &unknown};
 
     if (next.is_assumed)
-        confirm_narrow_integers(routine, arguments, caller, next.function);
-    const Reason reason =
-        next.width == WIDTH_UNKNOWN ? REASON_UNKNOWN_WIDTH : routine->describe(given, &request);
-    Route route = {.reason = reason == REASON_NONE ? REASON_SMALL : reason};
-
+        confirm_narrow_integers(routine->variant, routine->name, arguments, caller, next.function);
     errno = caller_errno;
-    if (reason == REASON_NONE && !is_tiny(settings->mode, &request.problem))
-        route = take_best_route(routine, &request, &next, arguments);
+
+    const bool may_gain =
+        settings->mode != MODE_AUTO || !is_tiny(routine, (Arguments){arguments, next.width});
+    if (may_gain || is_watched(settings))
+        route_call(routine, &next, arguments, may_gain);
     else
         call_next(routine, &next, arguments);
-    if (is_watched(settings))
-        record_call(routine->tally, (Record){routine->name, request.signature->fields, given, route, 0},
-                    start);
 }

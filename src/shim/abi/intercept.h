@@ -2,17 +2,15 @@
 #ifndef HOIST_INTERCEPT_H
 #define HOIST_INTERCEPT_H
 
-#include "routines/request.h"
+#include "contract/module.h"
+#include "description/request.h"
 #include "shim/loader/forward.h"
 #include "shim/report/report.h"
 
 typedef struct {
     const char *name;
-    Operation operation;
-    Type type;
-    bool hermitian;
-    int arguments;
-    Handler *describe;
+    Variant variant;
+    uint32_t sizes; /* a bit for each argument that is one */
     void (*call)(Function function, void *const *arguments);
     Tally *tally;
 } Routine;
@@ -22,11 +20,11 @@ void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, c
 
 /* The steps of that which a batch takes too. */
 
-/* Runs the problem or the batch on the GPU, and returns INFO. If it cannot, it changes the route. */
-int64_t offload(const char *name, Problem *problem, Batch *batch, Route *route);
+/* Runs the problem or the batch on the GPU. If it cannot, it changes the route. */
+Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route);
 
 /* Logs and reports a call, if the settings ask for it, with the time since start_of_call(). */
 int64_t start_of_call(void);
-void record_call(Tally *tally, Record record, int64_t start);
+void record_call(Tally *tally, Record *record, int64_t start);
 
 #endif

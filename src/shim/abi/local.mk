@@ -1,12 +1,13 @@
 # The exported symbols, and the life of a call.
-# May include: base contract routines shim/link shim/loader shim/process shim/report shim/route
+# May include: base contract description routines shim/link shim/loader shim/process shim/report shim/route
 
 libhoist_la_SOURCES += \
 	%D%/batch.c %D%/batch.h \
 	%D%/batch_api.c \
-	%D%/batch_loop.c \
+	%D%/batch_loop.c %D%/batch_loop.h \
 	%D%/batch_mkl.c \
 	%D%/convert.c %D%/convert.h \
 	%D%/host_signs.c %D%/host_signs.h \
 	%D%/intercept.c %D%/intercept.h \
+	%D%/stubs.h \
 	%D%/symbols.c

@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/own_threads.h"
+#include "contract/cards.h"
 #include "last_thread.h"
 #include "machine.h"
 #include "shim/process/environment.h"

@@ -4,7 +4,7 @@
 #ifndef HOIST_CALL_THREADS_H
 #define HOIST_CALL_THREADS_H
 
-#include "routines/request.h"
+#include "shim/process/reason.h"
 
 typedef struct {
     void (*work)(void *);

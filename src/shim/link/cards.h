@@ -2,7 +2,7 @@
 #ifndef HOIST_CARDS_H
 #define HOIST_CARDS_H
 
-#include "contract/backend.h"
+#include "contract/module.h"
 
 typedef struct {
     Devices devices; /* none if no card is usable */

@@ -2,7 +2,7 @@
 #ifndef HOIST_MACHINE_H
 #define HOIST_MACHINE_H
 
-#include "contract/backend.h"
+#include "contract/types.h"
 
 /* The start of a small file. False if there is none. */
 bool read_text(char *text, size_t size, const char *path_format, ...) __attribute__((format(printf, 3, 4)));

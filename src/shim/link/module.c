@@ -83,33 +83,32 @@ static Reason start_module(void)
 typedef struct {
     const Problem *problem;
     const Batch *batch;
+    Terms terms;
     Result *result;
+    Task task;
 } Job;
 
 static void run(void *argument)
 {
     const Job *job = argument;
-    *job->result = job->batch ? backend->solve_batch(job->batch) : backend->solve(job->problem);
+    const int *const is_abandoned = &job->task.is_abandoned;
+
+    *job->result = job->batch ? backend->solve_batch(job->batch, job->terms, is_abandoned)
+                              : backend->solve(job->problem, job->terms, is_abandoned);
 }
 
 /* A batch on the device only queues kernels, in the context that is current on the caller's thread. */
-Reason module_run(Problem *problem, Batch *batch, Result *result)
+Reason module_run(const Problem *problem, const Batch *batch, Terms terms, Result *result)
 {
-    Job job = {problem, batch, result};
-    Task task = {run, &job, 0};
-    Reason unavailable = start_module();
+    Job job = {problem, batch, terms, result, {run, &job, 0}};
+    const Reason unavailable = start_module();
 
     if (unavailable != REASON_NONE)
         return unavailable;
-    if (batch && batch->on_device) {
-        in_default_environment(run, &job);
-        return REASON_NONE;
-    }
-    Problem *const either = batch ? &batch->problem : problem;
-    either->is_abandoned = &task.is_abandoned;
-    unavailable = run_on_call_thread(&task);
-    either->is_abandoned = NULL;
-    return unavailable;
+    if (!batch || !batch->on_device)
+        return run_on_call_thread(&job.task);
+    in_default_environment(run, &job);
+    return REASON_NONE;
 }
 
 const ChosenCards *module_cards(void)

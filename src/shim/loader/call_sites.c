@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-#include "contract/backend.h"
+#include "contract/types.h"
 #include "elf_tables.h"
 #include "objects.h"
 

@@ -2,7 +2,7 @@
 
 #include <sys/auxv.h>
 
-#include "objects.h"
+#include "function.h"
 
 enum { HIDDEN_VERSION = 0x8000 };
 

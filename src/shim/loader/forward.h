@@ -2,8 +2,8 @@
 #ifndef HOIST_FORWARD_H
 #define HOIST_FORWARD_H
 
+#include "description/arguments.h"
 #include "library.h"
-#include "routines/request.h"
 
 typedef struct {
     Function function;

@@ -1,5 +1,7 @@
 #include "library.h"
 
+#include "wrapped.h"
+
 /* FlexiBLAS also has the others' functions. The wheels of NumPy and SciPy rename OpenBLAS's. MKL's share is
  * an assumption, on the safe side. */
 const Vendor vendors[] = {

@@ -1,10 +1,11 @@
 # The next LAPACK, and the width of its integers.
-# May include: base contract routines shim/process
+# May include: base contract description routines shim/process
 
 libroutes_la_SOURCES += \
 	%D%/call_sites.c %D%/call_sites.h \
 	%D%/elf_tables.c %D%/elf_tables.h \
 	%D%/forward.c %D%/forward.h \
+	%D%/function.h \
 	%D%/library.c %D%/library.h \
 	%D%/objects.c %D%/objects.h \
 	%D%/providers.c %D%/providers.h \

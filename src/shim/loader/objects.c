@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "contract/types.h"
 #include "elf_tables.h"
-#include "wrapped.h"
 
 /* Marks a copy of hoist, so that no copy takes another for a LAPACK. */
 #define MARKER "hoist_version"
@@ -236,11 +236,10 @@ void *find_in_object(const void *object, const char *symbol)
     return search.address;
 }
 
-void *find_in_scope(const void *object, const char *symbol)
+void *find_in_dependencies(const void *object, const char *symbol)
 {
-    Search search = {symbol, find_wrapped(object, symbol)};
-    if (!search.address)
-        with_object(object, search_scope, &search);
+    Search search = {symbol, NULL};
+    with_object(object, search_scope, &search);
     return search.address;
 }
 

@@ -8,9 +8,9 @@
 #include <stddef.h>
 #include <string.h>
 
-#define SHIM_FILE "libhoist.so.0"
+#include "function.h"
 
-typedef void (*Function)(void);
+#define SHIM_FILE "libhoist.so.0"
 
 /* A loaded object, described well enough to tell it from one that takes its place after a dlclose. Code that
  * is in no object, such as a JIT's, has start == NULL. */
@@ -41,9 +41,9 @@ ObjectList list_objects(void);
 size_t position_in(ObjectList list, const void *address);
 
 /* These return NULL for the definitions of the main program and of every copy of hoist. The second looks in
- * the object's static LAPACK, and then in it and its dependencies, as the loader would. */
+ * the object and its dependencies, as the loader would. */
 void *find_in_object(const void *object, const char *symbol);
-void *find_in_scope(const void *object, const char *symbol);
+void *find_in_dependencies(const void *object, const char *symbol);
 
 /* Calls visit while the object cannot be unloaded, if it is still there. */
 struct link_map;
@@ -51,20 +51,5 @@ void with_object(const void *object, void (*visit)(const struct link_map *map, v
 
 /* The shim's own file, with links resolved. The caller frees it. This one does ask the loader. */
 char *own_path(void);
-
-/* The conversions that POSIX requires for dlsym, and that ISO C has no cast for. */
-static inline Function as_function(void *address)
-{
-    Function function;
-    memcpy((void *)&function, (const void *)&address, sizeof function);
-    return function;
-}
-
-static inline void *as_address(Function function)
-{
-    void *address;
-    memcpy((void *)&address, (const void *)&function, sizeof address);
-    return address;
-}
 
 #endif

@@ -10,10 +10,11 @@
 #include <unistd.h>
 
 #include "call_sites.h"
-#include "contract/backend.h"
+#include "contract/types.h"
+#include "description/prototypes.h"
 #include "objects.h"
-#include "routines/prototypes.h"
 #include "shim/process/config.h"
+#include "wrapped.h"
 
 static atomic_bool is_wanted;
 
@@ -101,7 +102,7 @@ static bool is_defined(ObjectList objects, const char *symbol)
 static bool needs_system_lapack(ObjectList objects, const void *object)
 {
     static const char *const symbols[] = {
-#define PRECISION(name, ...) #name "_",
+#define PRECISION(interface, symbol, ...) IF_STATIC_##interface(#symbol "_", )
 #define ROUTINE EACH_PRECISION
 #include "routines/routines.def"
     };

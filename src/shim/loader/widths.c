@@ -1,5 +1,7 @@
 #include "widths.h"
 
+#include "wrapped.h"
+
 #include <stdio.h>
 
 #define PREFIX "scipy_"

@@ -2,8 +2,8 @@
 #ifndef HOIST_WIDTHS_H
 #define HOIST_WIDTHS_H
 
+#include "description/arguments.h"
 #include "objects.h"
-#include "routines/request.h"
 
 /* A routine has four spellings: with and without "scipy_" before it, and with "_" or "_64_" after it. */
 enum { SPELLINGS = 4, NAME_BYTES = 48 };

@@ -40,6 +40,12 @@ void *find_wrapped(const void *object, const char *symbol)
     return NULL;
 }
 
+void *find_in_scope(const void *object, const char *symbol)
+{
+    void *const address = find_wrapped(object, symbol);
+    return address ? address : find_in_dependencies(object, symbol);
+}
+
 bool has_wrapped_lapack(void)
 {
     return lists != NULL;

@@ -2,7 +2,7 @@
 #ifndef HOIST_WRAPPED_H
 #define HOIST_WRAPPED_H
 
-#include "contract/backend.h"
+#include "contract/types.h"
 #include "objects.h"
 
 /* Programs hold copies of the wrapper, so this and hoist_wrap_lapack never change. */
@@ -16,6 +16,9 @@ EXPORT void hoist_wrap_lapack(const WrappedSymbol *symbols);
 
 /* From the list of the object at this address, or NULL. */
 void *find_wrapped(const void *object, const char *symbol);
+
+/* From that list, or else from the object and its dependencies. */
+void *find_in_scope(const void *object, const char *symbol);
 
 bool has_wrapped_lapack(void);
 

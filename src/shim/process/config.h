@@ -3,6 +3,8 @@
 #ifndef HOIST_CONFIG_H
 #define HOIST_CONFIG_H
 
+#include "contract/batch.h"
+#include "contract/cards.h"
 #include "log_file.h"
 #include "rank.h"
 

@@ -8,4 +8,5 @@ libroutes_la_SOURCES += \
 	%D%/log_file.c %D%/log_file.h \
 	%D%/message.c %D%/message.h \
 	%D%/rank.c %D%/rank.h \
+	%D%/reason.h \
 	%D%/streams.c %D%/streams.h

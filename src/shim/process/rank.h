@@ -2,7 +2,7 @@
 #ifndef HOIST_RANK_H
 #define HOIST_RANK_H
 
-#include "contract/backend.h"
+#include "contract/types.h"
 
 typedef struct {
     int64_t in_job; /* -1 if there is no job */

@@ -1,5 +1,5 @@
 # The log and the report.
-# May include: base contract routines shim/process shim/route
+# May include: base shim/process shim/route
 
 libhoist_la_SOURCES += \
 	%D%/log.c %D%/log.h \

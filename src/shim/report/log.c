@@ -35,14 +35,12 @@ void append_milliseconds(Line *line, int width, int64_t nanoseconds)
     append(line, "%*" PRId64 ".%03" PRId64, (int)max(0, width - 4), microseconds / 1000, microseconds % 1000);
 }
 
-static void append_field(Line *line, Field field, Arguments arguments)
+static void append_field(Line *line, Field field)
 {
-    if (field.kind == NUMBER) {
-        append(line, " %s=%" PRId64, field.name, integer(arguments, field.index));
-        return;
-    }
-    const int option = letter(arguments, field.index);
-    append(line, " %s=%c", field.name, option > ' ' && option <= '~' ? option : '?');
+    if (field.is_letter)
+        append(line, " %s=%c", field.name, field.value > ' ' && field.value <= '~' ? (int)field.value : '?');
+    else
+        append(line, " %s=%" PRId64, field.name, field.value);
 }
 
 void log_call(const Record *record)
@@ -50,8 +48,8 @@ void log_call(const Record *record)
     Line line = {0};
 
     append(&line, "%s", record->routine);
-    for (int i = 0; i < MOST_FIELDS && record->fields[i].name; i++)
-        append_field(&line, record->fields[i], record->arguments);
+    for (int i = 0; i < record->field_count; i++)
+        append_field(&line, record->fields[i]);
     append(&line, " route=%s reason=%s", record->route.gpu ? "gpu" : "cpu",
            reason_name(record->route.reason));
     if (record->route.gpu && record->route.kernel != KERNEL_AUTO)

@@ -6,11 +6,20 @@
 #include "shim/process/message.h"
 #include "shim/route/policy.h"
 
+enum { MOST_FIELDS = 8 };
+
+/* An argument that the log shows. */
+typedef struct {
+    const char *name;
+    int64_t value;
+    bool is_letter;
+} Field;
+
 /* A finished call. */
 typedef struct {
     const char *routine;
-    const Field *fields; /* MOST_FIELDS of them; the unused ones have no name */
-    Arguments arguments;
+    int field_count;
+    Field fields[MOST_FIELDS];
     Route route;
     int64_t nanoseconds;
 } Record;

@@ -41,12 +41,12 @@ static void raise_to(_Atomic int64_t *largest, int64_t value)
         continue;
 }
 
-static void widen_sizes(Tally *tally, const Field *fields, Arguments arguments)
+static void widen_sizes(Tally *tally, const Field *fields, int count)
 {
-    for (int i = 0; i < MOST_FIELDS && fields[i].name; i++) {
-        if (fields[i].kind == LETTER)
+    for (int i = 0; i < count; i++) {
+        if (fields[i].is_letter)
             continue;
-        const int64_t value = max(integer(arguments, fields[i].index), 0);
+        const int64_t value = max(fields[i].value, 0);
         raise_to(&tally->sizes[i].most, value);
         raise_to(&tally->sizes[i].below_limit, INT64_MAX - value);
         tally->sizes[i].name = fields[i].name;
@@ -77,7 +77,7 @@ void report_call(Tally *tally, const Record *record)
         missed.gpu_time += record->route.gpu_time;
     }
     if (record->route.reason != REASON_INVALID)
-        widen_sizes(tally, record->fields, record->arguments);
+        widen_sizes(tally, record->fields, record->field_count);
 }
 
 static void print_row(const Tally *tally)

@@ -79,11 +79,17 @@ static bool fits(const char *measured, const char *found)
     return same;
 }
 
-Calibration calibration_for(const CardFacts *card, const Vendor *vendor)
+Calibration calibration_on(const CardFacts *card, const Vendor *vendor)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, load);
     const bool is_own = has_own && (!card || fits(own.card, card->name)) && fits(own.lapack, vendor->name);
     return is_own ? (Calibration){&own, true} : built_in_calibration();
+}
+
+Calibration calibration_for(Cost cost, const CardFacts *card, const Vendor *vendor)
+{
+    const Calibration found = cost.curve == NO_CURVE ? built_in_calibration() : calibration_on(card, vendor);
+    return curve_for(found.profile, cost) ? found : built_in_calibration();
 }

@@ -14,6 +14,9 @@ typedef struct {
 Calibration built_in_calibration(void);
 
 /* card is NULL while it is unknown. A profile that is damaged or does not fit gets one warning. */
-Calibration calibration_for(const CardFacts *card, const Vendor *vendor);
+Calibration calibration_on(const CardFacts *card, const Vendor *vendor);
+
+/* The same, but the built-in one if the user's lacks this cost's curve. */
+Calibration calibration_for(Cost cost, const CardFacts *card, const Vendor *vendor);
 
 #endif

@@ -1,9 +1,9 @@
-/* A handler's count is right in how it grows with a call's shape, and a profile in its scale. So a call is
- * placed between the two measured orders of its family whose counts are nearest, and is corrected as they
+/* A routine's count is right in how it grows with a call's shape, and a profile in its scale. So a call is
+ * placed between the two measured orders of its curve whose counts are nearest, and is corrected as they
  * would have to be. */
 #include "model.h"
 
-#include "routines/cost.h"
+#include "description/cost.h"
 #include "shim/link/machine.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
     ONE = 1 << 16,         /* of a factor */
 };
 
-/* The card of the handlers' rates and of the built-in profile. */
+/* The card of the routines' rates and of the built-in profile. */
 static const CardFacts h100 = {"", .multiprocessors = 132, .single_rate = 66900, .double_rate = 66900,
                                .link_rate = 64};
 
@@ -61,24 +61,15 @@ static int64_t time_on_threads(const Sample *sample, int64_t measured, int64_t t
     return max(time, max(sample->one_thread / threads, 1));
 }
 
-Cost family_cost(Family family, Type type, int64_t n)
-{
-    static Cost (*const costs[FAMILIES])(const Problem *) = {
-        [FAMILY_GEQRF] = geqrf_cost, [FAMILY_ORMQR] = ormqr_cost, [FAMILY_SYTRD] = sytrd_cost,
-        [FAMILY_SYTRF] = sytrf_cost, [FAMILY_TPQRT] = tpqrt_cost, [FAMILY_SYEVD] = syevd_cost};
-
-    return costs[family](&(Problem){.type = type, .m = n, .n = n, .k = n, .l = n / 2, .vectors = true});
-}
-
 /* A measured order: the CPU time that is counted for it, and the factors that make its counts right. */
 typedef struct {
     int64_t place, cpu, gpu;
 } Correction;
 
-static Correction correction_at(Cost like, const Sample *sample, const Profile *profile,
-                                const CardFacts *card, int64_t threads)
+static Correction correction_at(const Sample *sample, const Profile *profile, const CardFacts *card,
+                                int64_t threads)
 {
-    const Cost counted = family_cost(like.family, like.type, sample->n);
+    const Cost counted = sample->counted;
 
     return (Correction){counted.cpu,
                         scaled(1000 * time_on_threads(sample, profile->threads, threads), ONE, counted.cpu),
@@ -98,20 +89,20 @@ static int64_t extrapolated(int64_t factor, int64_t perfect, int64_t growth)
 /* card is the profile's. */
 static Correction correction_for(Cost cost, const Profile *profile, const CardFacts *card, int64_t threads)
 {
-    const Curve *curve = &profile->curves[cost.family][cost.type];
-    Correction below = correction_at(cost, curve->samples, profile, card, threads);
+    const Curve *curve = curve_for(profile, cost);
+    Correction below = correction_at(curve->samples, profile, card, threads);
 
     if (cost.cpu <= below.place)
         return below;
     for (int i = 1; i < curve->count; i++) {
-        const Correction above = correction_at(cost, &curve->samples[i], profile, card, threads);
+        const Correction above = correction_at(&curve->samples[i], profile, card, threads);
         const int64_t part = cost.cpu - below.place, whole = above.place - below.place;
         if (part < whole)
             return (Correction){cost.cpu, below.cpu + scaled(above.cpu - below.cpu, part, whole),
                                 below.gpu + scaled(above.gpu - below.gpu, part, whole)};
         below = above;
     }
-    const int64_t alone = correction_at(cost, &curve->samples[curve->count - 1], profile, card, 1).cpu;
+    const int64_t alone = correction_at(&curve->samples[curve->count - 1], profile, card, 1).cpu;
     below.cpu = extrapolated(below.cpu, alone / threads, scaled(cost.cpu, ONE, below.place));
     return below;
 }
@@ -124,14 +115,14 @@ static int64_t for_vendor(int64_t time, const Vendor *vendor, int64_t threads, i
                                  : time;
 }
 
-/* A batch has no family. */
+/* A batch has no curve. */
 static Forecast forecast_with(Cost cost, Calibration calibration, const Vendor *vendor, int64_t threads,
                               const CardFacts *card)
 {
     Forecast f = {.threads = 1};
     Correction factors = {0, ONE, ONE};
 
-    if (cost.family != FAMILIES) {
+    if (curve_for(calibration.profile, cost)) {
         f.measured = calibration.is_own;
         f.threads = threads;
         factors = correction_for(cost, calibration.profile, f.measured ? card : &h100, threads);
@@ -149,8 +140,7 @@ static Forecast forecast_with(Cost cost, Calibration calibration, const Vendor *
 Forecast forecast(Cost cost, Library library, const CardFacts *card)
 {
     const CardFacts *const assumed = card ? card : &h100;
-    const Calibration calibration =
-        cost.family == FAMILIES ? built_in_calibration() : calibration_for(card, library.vendor);
+    const Calibration calibration = calibration_for(cost, card, library.vendor);
     const int64_t threads = library.threads ? max(library.threads(), 1) : calibration.profile->threads;
     const int64_t measured_cpus =
         calibration.is_own ? max(calibration.profile->threads, process_cpus()) : INT32_MAX;

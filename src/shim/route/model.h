@@ -3,7 +3,6 @@
 #define HOIST_MODEL_H
 
 #include "calibration.h"
-#include "routines/request.h"
 
 /* In nanoseconds. The GPU's include the transfers. */
 typedef struct {
@@ -12,9 +11,6 @@ typedef struct {
     int64_t threads;   /* of the LAPACK */
     bool measured;     /* on this machine */
 } Forecast;
-
-/* Of the call that a profile measures. */
-Cost family_cost(Family family, Type type, int64_t n);
 
 /* Before any correction: the time of a cost's products, and the bytes that move in a nanosecond. */
 int64_t product_time(Cost cost, const CardFacts *card);

@@ -3,7 +3,7 @@
  * long as with one. */
 #include "multi_gpu.h"
 
-#include "routines/cost.h"
+#include "description/cost.h"
 
 enum {
     LINKED_RATE = 200,
@@ -32,7 +32,7 @@ static int64_t overlapped_time(Cost cost, int64_t products, const ChosenCards *c
     return max(plus(products, transfers / 3), plus(transfers, cost.waits / 2));
 }
 
-/* At these sizes, products take 70% of what a handler counts. Each panel goes from its owner to all the
+/* At these sizes, products take 70% of what is counted. Each panel goes from its owner to all the
  * others, and together they are about a quarter of the transferred bytes. */
 static int64_t qr_time(const Problem *p, Cost cost, int64_t devices, const ChosenCards *cards)
 {
@@ -44,33 +44,35 @@ static int64_t qr_time(const Problem *p, Cost cost, int64_t devices, const Chose
 
 static int64_t time_of_flops(Type type, int64_t flops, const ChosenCards *cards)
 {
-    return product_time(predict(type, (Rates){FAMILIES, 1, 0, PRODUCT_RATE, 0}, (Work){.flops = flops}),
+    return product_time(predict(type, (Rates){NO_CURVE, 1, 0, PRODUCT_RATE, 0}, (Work){.flops = flops}),
                         &cards->facts);
 }
 
+/* sytrd, or an eigensolver for a full matrix. */
 static bool is_reduction(const Problem *p)
 {
-    return p && (p->operation == OPERATION_sytrd || is_eigensolver(p->operation));
+    return p && (p->routine == ROUTINE_sytrd || (option(p, "uplo") && option(p, "jobz")));
 }
 
 /* n^2 for each eigenvector. */
 static int64_t vector_volume(const Problem *p)
 {
-    return volume(p->vectors, p->n, p->n, p->selection == BY_INDEX ? p->iu - p->il + 1 : p->n);
+    return volume(wants_vectors(p), p->n, p->n, most_eigenvalues(p));
 }
 
 /* What any number of devices take for the columns, the standard form and the transfers. */
 static int64_t undivided_time(const Problem *p, Cost cost, const ChosenCards *cards)
 {
-    const int64_t standard_form = time_of_flops(p->type, volume(p->itype ? 2 : 0, p->n, p->n, p->n), cards);
+    const int64_t standard_form =
+        time_of_flops(p->type, volume(option(p, "itype") ? 2 : 0, p->n, p->n, p->n), cards);
     return plus(plus(times(p->n, COLUMN_TIME), standard_form), transfer_time(cost, cards));
 }
 
 /* A profile ends below the orders at which one device takes two stages, and overestimates those. */
 static int64_t two_stage_time(const Problem *p, Cost cost, const ChosenCards *cards)
 {
-    const int64_t flops = plus(volume(p->operation == OPERATION_sytrd ? 4 : 1, p->n, p->n, p->n),
-                               times(vector_volume(p) / 2, 7));
+    const int64_t flops =
+        plus(volume(p->routine == ROUTINE_sytrd ? 4 : 1, p->n, p->n, p->n), times(vector_volume(p) / 2, 7));
     return plus(time_of_flops(p->type, flops, cards), undivided_time(p, cost, cards));
 }
 
@@ -82,7 +84,7 @@ static int64_t reduction_time(const Problem *p, Cost cost, int64_t devices, cons
     const int64_t reading = times(cube / 6 / max(READING_RATE * cards->facts.multiprocessors / 132, 1), size);
     const int64_t divided =
         plus(reading, time_of_flops(p->type, plus(cube / 3 * 2, times(3, vector_volume(p))), cards));
-    const int64_t lower_merges = time_of_flops(p->type, p->vectors ? cube / 3 : 0, cards);
+    const int64_t lower_merges = time_of_flops(p->type, wants_vectors(p) ? cube / 3 : 0, cards);
     const int64_t exchanges = volume(devices, n, n, size) / peer_rate(cards);
 
     return plus(plus(divided / devices, lower_merges), plus(exchanges, undivided_time(p, cost, cards)));
@@ -92,7 +94,7 @@ static int64_t time_on(const Problem *p, Cost cost, int64_t devices, const Chose
 {
     if (!p)
         return overlapped_time(cost, product_time(cost, &cards->facts) / devices, cards);
-    if (is_qr(p->operation))
+    if (cost.curve == ROUTINE_geqrf)
         return qr_time(p, cost, devices, cards);
     return is_reduction(p) ? reduction_time(p, cost, devices, cards) : INT64_MAX;
 }

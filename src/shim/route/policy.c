@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "description/cost.h"
 #include "model.h"
 #include "multi_gpu.h"
-#include "routines/cost.h"
 #include "shim/link/machine.h"
 #include "shim/link/module.h"
 
@@ -114,7 +114,7 @@ bool is_faster_on_gpu(Cost cost, Library library, const CardFacts *card)
     return gains(forecast(cost, library, card));
 }
 
-/* Each further card has a start of its own, which spreading has to earn as the first was earned. */
+/* Each further card has a start of its own, which a multi-GPU call has to earn as the first was earned. */
 static int devices_that_pay(const Problem *problem, Cost cost, Forecast f, const ChosenCards *cards)
 {
     static _Atomic int64_t forgone_by_one_card;
@@ -179,10 +179,9 @@ static Route weigh_in_job(const Problem *problem, Cost cost, Library library, co
     const Rank *const rank = &config()->rank;
     const int64_t threads = max(machine_cpus() / ranks_on_a_node(rank), 1);
     const CardFacts *const facts = card ? &card->facts : NULL;
-    const bool has_one_profile =
-        rank->job_ranks > 0 && rank->job_ranks == rank->node_ranks && cost.family != FAMILIES;
+    const bool has_one_profile = rank->job_ranks > 0 && rank->job_ranks == rank->node_ranks;
     const Calibration calibration =
-        has_one_profile ? calibration_for(facts, library.vendor) : built_in_calibration();
+        has_one_profile ? calibration_for(cost, facts, library.vendor) : built_in_calibration();
     Forecast f = common_forecast(cost, calibration, library.vendor, threads, facts);
     Route route = {.reason = REASON_SMALL, .gpu_time = f.gpu, .devices = 1};
 
@@ -225,7 +224,7 @@ static bool might_gain(Cost cost)
 /* Vectors that are too few for that keep LAPACK's own signs, so they never leave the CPU. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library)
 {
-    const bool has_vectors = problem && problem->vectors;
+    const bool has_vectors = problem && wants_vectors(problem);
     Route route = {mode == MODE_GPU, REASON_FORCED, .devices = MOST_DEVICES, .spare_bytes = INT64_MAX};
 
     if (FRAME + FRAME_SLACK >= counted_frame)

@@ -3,9 +3,10 @@
 #ifndef HOIST_POLICY_H
 #define HOIST_POLICY_H
 
-#include "routines/request.h"
+#include "description/cost.h"
 #include "shim/loader/library.h"
 #include "shim/process/config.h"
+#include "shim/process/reason.h"
 
 typedef struct {
     bool gpu;
@@ -14,16 +15,13 @@ typedef struct {
     bool verified;
     int64_t gpu_time;    /* as predicted, in nanoseconds; 0 for a forced route */
     int devices;         /* that are asked for, and after an offload that were used */
-    int64_t spare_bytes; /* as in Problem */
+    int64_t spare_bytes; /* as in Terms */
     bool streamed;
     bool chooses_signs; /* of vectors from the CPU, because the same call may go to the GPU elsewhere */
 } Route;
 
-/* Beside such a call, even to count its cost would take a noticeable time. */
-static inline bool is_tiny(Mode mode, const Problem *p)
-{
-    return mode == MODE_AUTO && (p->m | p->n | p->k | p->nrhs) < 16;
-}
+/* A call whose sizes are all below this stays on the CPU, unless a route is forced. */
+enum { LEAST_ORDER = 16 };
 
 /* A batch needs no problem and no library. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library);

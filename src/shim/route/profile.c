@@ -1,5 +1,7 @@
 #include "profile.h"
 
+#include "routines/catalogue.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,12 +12,26 @@
 
 enum { FORMAT = 1, LARGEST_NUMBER = 1000000000 };
 
-const char *family_name(Family family)
+const Curve *curve_for(const Profile *profile, Cost cost)
 {
-    static const char *const names[FAMILIES] = {[FAMILY_GEQRF] = "geqrf", [FAMILY_ORMQR] = "ormqr",
-                                                [FAMILY_SYTRD] = "sytrd", [FAMILY_SYTRF] = "sytrf",
-                                                [FAMILY_TPQRT] = "tpqrt", [FAMILY_SYEVD] = "syevd"};
-    return names[family];
+    const int number = cost.curve == NO_CURVE ? 0 : profile->numbers[cost.curve][cost.type];
+    return number ? &profile->curves[number - 1] : NULL;
+}
+
+Curve *curve_in(Profile *profile, RoutineNumber routine, Type type)
+{
+    uint8_t *const number = &profile->numbers[routine][type];
+
+    if (!*number) {
+        profile->curves[profile->count++] = (Curve){routine, .type = type};
+        *number = (uint8_t)profile->count;
+    }
+    return &profile->curves[*number - 1];
+}
+
+static const char *name_of(RoutineNumber routine)
+{
+    return variant_of(routine, REAL64).description->name;
 }
 
 /* The XDG specification has a relative path ignored. */
@@ -75,20 +91,21 @@ static bool next_name(char **rest, char *name, size_t room)
 static const char *parse_sample(const char *letter, char **rest, Profile *profile)
 {
     const char *precision = strchr(LETTERS, lower(letter[0])), *name = next_word(rest);
-    Family family = 0;
+    RoutineNumber routine = 0;
     Sample sample;
 
-    while (family < FAMILIES && !is_same_name(name, family_name(family)))
-        family++;
-    if (!precision || letter[1] || family == FAMILIES)
+    while (routine < ROUTINES && !is_same_name(name, name_of(routine)))
+        routine++;
+    if (!precision || letter[1] || routine == ROUTINES || !has_curve(routine))
         return "it is not a setting, or a precision and a routine";
     if (!next_number(rest, &sample.n) || !next_number(rest, &sample.one_thread) ||
         !next_number(rest, &sample.all_threads) || !next_number(rest, &sample.gpu))
         return "a routine needs an order and three times, as whole numbers from 1 to 1000000000";
 
-    Curve *curve = &profile->curves[family][precision - LETTERS];
+    Curve *curve = curve_in(profile, routine, (Type)(precision - LETTERS));
     if (curve->count == MOST_SAMPLES || (curve->count > 0 && sample.n <= curve->samples[curve->count - 1].n))
         return "a routine has up to 24 orders, and they must ascend";
+    sample.counted = measured_cost(routine, curve->type, sample.n);
     curve->samples[curve->count++] = sample;
     return NULL;
 }
@@ -108,11 +125,15 @@ static const char *parse_entry(const char *key, char **rest, Profile *profile)
     return parse_sample(key, rest, profile);
 }
 
+/* It may lack a routine, as one from an earlier version does, but not just some of its precisions. */
 static const char *check_completeness(const Profile *profile)
 {
-    for (int i = 0; i < FAMILIES * PRECISIONS; i++)
-        if (profile->curves[i / PRECISIONS][i % PRECISIONS].count == 0)
-            return "a routine has no times";
+    bool is_whole = profile->count > 0;
+
+    for (int i = 0; i < profile->count * PRECISIONS; i++)
+        is_whole &= profile->numbers[profile->curves[i / PRECISIONS].routine][i % PRECISIONS] != 0;
+    if (!is_whole)
+        return "a routine has no times";
     return *profile->card && *profile->lapack && profile->threads ? NULL
                                                                   : "card, lapack or threads is missing";
 }
@@ -121,7 +142,7 @@ const char *parse_profile(char *text, Profile *profile, int *line)
 {
     int64_t format = 0;
 
-    memset(profile, 0, sizeof *profile);
+    memset(profile, 0, offsetof(Profile, curves));
     if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         text += strlen(BYTE_ORDER_MARK);
     for (*line = 1; text; ++*line) {
@@ -151,12 +172,9 @@ void print_profile(const Profile *profile, FILE *file)
             profile->lapack, profile->threads);
     fputs("\n# precision, routine, order, and microseconds on one thread, on all threads and on the GPU\n",
           file);
-    for (Family family = 0; family < FAMILIES; family++)
-        for (Type type = 0; type <= COMPLEX128; type++) {
-            const Curve *curve = &profile->curves[family][type];
-            for (const Sample *s = curve->samples; s < curve->samples + curve->count; s++)
-                fprintf(file, "%c %s %5" PRId64 " %8" PRId64 " %8" PRId64 " %8" PRId64 "\n", LETTERS[type],
-                        family_name(family), s->n, s->one_thread, s->all_threads, s->gpu);
-        }
+    for (const Curve *curve = profile->curves; curve < profile->curves + profile->count; curve++)
+        for (const Sample *s = curve->samples; s < curve->samples + curve->count; s++)
+            fprintf(file, "%c %s %5" PRId64 " %8" PRId64 " %8" PRId64 " %8" PRId64 "\n", LETTERS[curve->type],
+                    name_of(curve->routine), s->n, s->one_thread, s->all_threads, s->gpu);
     fputs("end\n", file);
 }

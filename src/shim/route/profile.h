@@ -4,29 +4,42 @@
 
 #include <stdio.h>
 
-#include "routines/request.h"
+#include "contract/cards.h"
+#include "description/cost.h"
+#include "routines/numbers.h"
 
-enum { MOST_SAMPLES = 24, PRECISIONS = COMPLEX128 + 1 };
+enum {
+    MOST_SAMPLES = 24,
+    PRECISIONS = COMPLEX128 + 1,
+    MOST_CURVES = ROUTINES * PRECISIONS < 255 ? ROUTINES * PRECISIONS : 255
+};
 
 /* In microseconds. */
 typedef struct {
     int64_t n, one_thread, all_threads, gpu;
+    Cost counted; /* for that call */
 } Sample;
 
-/* By ascending order. It has at least one. */
 typedef struct {
+    RoutineNumber routine;
+    Type type;
     int count;
-    Sample samples[MOST_SAMPLES];
+    Sample samples[MOST_SAMPLES]; /* by ascending order */
 } Curve;
 
 typedef struct {
     char card[CARD_NAME_BYTES], lapack[16];
     int64_t threads;
-    Curve curves[FAMILIES][PRECISIONS];
+    int count;
+    uint8_t numbers[ROUTINES][PRECISIONS]; /* of the curves, from 1; 0 if there is none */
+    Curve curves[MOST_CURVES];
 } Profile;
 
-/* The real name of the routine that is measured for it. */
-const char *family_name(Family family);
+/* NULL if the profile has none for this cost. */
+const Curve *curve_for(const Profile *profile, Cost cost);
+
+/* It is added if it is missing. */
+Curve *curve_in(Profile *profile, RoutineNumber routine, Type type);
 
 /* The user's own file; NULL if there is no home. The caller frees it. */
 char *profile_path(void);

@@ -1,0 +1,172 @@
+/* A host batch goes through the device in chunks, so it may be of any length. Three chunks are there at a
+ * time: one arrives, one is computed and one leaves. Several devices take the chunks in turn. Items keep
+ * their layout, but lose their gaps. */
+#include "batch.h"
+
+#include <stdatomic.h>
+
+#include "gpu/batch/launcher.h"
+#include "gpu/runtime/driver.h"
+
+#include "gpu/batch/tuning.def"
+
+static const char no_launcher[] = "libhoist-batch.so cannot be loaded";
+
+/* Only a batch loads it. NULL if that fails. */
+static const BatchLauncher *launcher(void)
+{
+    static const BatchLauncher *_Atomic table;
+
+    if (!table)
+        table = platform_batch_symbol(BATCH_LAUNCHER_NAME);
+    return table;
+}
+
+static BatchLimits limits_on(const Card *chosen)
+{
+#undef TUNABLE
+#define TUNABLE(name, value, small) TUNED(name),
+    return (BatchLimits){
+        chosen->shared_bytes,
+#include "gpu/batch/tuning.def"
+    };
+}
+
+/* In elements for each item. */
+static int64_t workspace_on(const Card *chosen, const Batch *batch)
+{
+    const BatchLimits limits = limits_on(chosen);
+    return launcher()->workspace(&limits, batch);
+}
+
+static Error launch_on(const Card *chosen, const Batch *batch, void *workspace, Stream *stream)
+{
+    const BatchLimits limits = limits_on(chosen);
+    const Error error = stream_select(stream);
+
+    return error ? error : launcher()->launch(&limits, batch, workspace, stream);
+}
+
+Result queue_device_batch(const Card *chosen, const Batch *batch)
+{
+    if (!launcher())
+        return (Result){DEVICE_ERROR, .error = no_launcher};
+
+    const size_t needed =
+        (size_t)(workspace_on(chosen, batch) * batch->count * element_size(batch->problem.type));
+    if (batch->workspace_query) {
+        *batch->workspace_query = needed;
+        return (Result){.outcome = SOLVED};
+    }
+    if (needed > 0 &&
+        (!batch->workspace || (uintptr_t)batch->workspace % 16 || batch->workspace_bytes < needed))
+        return (Result){.outcome = NO_MEMORY};
+
+    const Error error = launch_on(chosen, batch, batch->workspace, stream_borrow(batch->stream));
+    return (Result){error ? DEVICE_ERROR : SOLVED, .error = error};
+}
+
+enum { STAGES = 3 };
+
+typedef struct {
+    Call *call;
+    Batch batch; /* on the device */
+    Matrix arrays[BATCH_ARRAYS], workspace;
+    int64_t first;
+    Ticket last_transfer;
+} Chunk;
+
+/* An item as the column-major matrix that its memory is. */
+static HostMatrix stored_item(const BatchArray *array)
+{
+    const int64_t m = array->row_major ? array->cols : array->rows,
+                  n = array->row_major ? array->rows : array->cols;
+    return host_view((Operand){.type = array->type, .rows = m, n, array->ld});
+}
+
+static int64_t chunk_length(Call *call, const Batch *batch)
+{
+    int64_t item_bytes = workspace_on(card(call), batch) * element_size(batch->problem.type) + 1;
+
+    for (int slot = 0; slot < BATCH_ARRAYS; slot++)
+        item_bytes +=
+            batch->arrays[slot].rows * batch->arrays[slot].cols * element_size(batch->arrays[slot].type);
+    /* Large items still come in numbers that fill the card, if there is room. */
+    const int64_t wanted = max(TUNED(batch_chunk_bytes) / item_bytes, TUNED(multiprocessors));
+    const int64_t room = min(arena_limit(call) / STAGES / 2, TUNED(batch_chunk_bytes) * 8) / item_bytes;
+    return max(min(min(wanted, room), divide_up(batch->count, device_count(call))), 1);
+}
+
+static Chunk carve_chunk(Call *call, const Batch *batch, int64_t length)
+{
+    Chunk chunk = {call, *batch,
+                   .workspace =
+                       scratch(call, batch->problem.type, workspace_on(card(call), batch) * length, 1),
+                   .last_transfer = NO_TICKET};
+
+    for (int slot = 0; slot < BATCH_ARRAYS; slot++) {
+        BatchArray *array = &chunk.batch.arrays[slot];
+        const HostMatrix item = stored_item(array);
+        const int64_t elements = array->data ? item.rows * item.cols : 0;
+        const Matrix memory = scratch(call, array->type, elements * length, 1);
+
+        chunk.arrays[slot] = (Matrix){array->type, item.rows, item.cols, item.rows, memory.data};
+        array->data = elements > 0 ? memory.data : NULL;
+        array->pointers = false;
+        array->stride = elements;
+        array->ld = item.rows;
+    }
+    return chunk;
+}
+
+static void transfer_chunk(Call *call, const Batch *batch, Chunk *chunk, bool up)
+{
+    for (int slot = 0; slot < BATCH_ARRAYS; slot++) {
+        const BatchArray *array = &batch->arrays[slot];
+        const Part part = !array->triangle ? WHOLE : batch->problem.upper != array->row_major ? UPPER : LOWER;
+        if (chunk->batch.arrays[slot].data && (up ? array->read : array->written))
+            transfer_items(call, (Items){array, chunk->first, chunk->batch.count}, stored_item(array),
+                           chunk->arrays[slot], part, up);
+    }
+    chunk->last_transfer = last_transfer(call);
+}
+
+void run_host_batch(Call *call, const Batch *batch)
+{
+    if (!launcher()) {
+        fail(call, DEVICE_ERROR, no_launcher);
+        return;
+    }
+
+    const int64_t length = chunk_length(call, batch), count = divide_up(batch->count, length);
+    const int devices = device_count(call), slots = STAGES * devices;
+    Chunk chunks[STAGES * MOST_DEVICES] = {0};
+
+    do
+        for (int i = 0; i < slots; i++)
+            chunks[i] = carve_chunk(on_device(call, i % devices), batch, i < count ? length : 0);
+    while (arena_grew(call));
+
+    /* Transfers keep their order, so a chunk leaves only when the other devices have theirs. */
+    for (int64_t i = 0; i < count + devices && !failed(call); i++) {
+        if (i < count) {
+            Chunk *next = &chunks[i % slots];
+            await(call, next->last_transfer);
+            next->first = i * length;
+            next->batch.count = min(length, batch->count - next->first);
+            /* On an idle stream, the upload does not wait for the kernel before it. */
+            transfer_chunk(on_stream(next->call, FIRST_BACKGROUND), batch, next, true);
+        }
+        if (i > 0 && i <= count) {
+            Chunk *chunk = &chunks[(i - 1) % slots];
+            await(call, chunk->last_transfer);
+            if (!failed(call))
+                check(call, launch_on(card(chunk->call), &chunk->batch, chunk->workspace.data,
+                                      stream_of(chunk->call)));
+        }
+        if (i >= devices) {
+            Chunk *done = &chunks[(i - devices) % slots];
+            transfer_chunk(done->call, batch, done, false);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+/* An algorithm, as the module runs it. */
+#ifndef HOIST_DRIVER_H
+#define HOIST_DRIVER_H
+
+#include "arena.h"
+#include "transfer.h"
+
+/* Its steps share a workspace, which starts as zeros. */
+typedef struct Driver {
+    size_t workspace_bytes;
+    /* May be NULL. It runs once, and returns false to leave the problem to the next driver. */
+    bool (*plan)(Call *call, const Problem *p, void *workspace);
+    /* Takes all the device memory from the arena, and does nothing else. It may run twice. */
+    void (*carve)(Call *call, const Problem *p, void *workspace);
+    /* Uploads, computes and queues the downloads. Returns LAPACK's INFO, or DECLINED if it has written
+     * nothing and leaves the problem to the next driver. */
+    int64_t (*run)(Call *call, const Problem *p, void *workspace);
+    const struct Driver *next;
+    bool next_needs_less; /* memory, so it is tried where this one does not fit */
+} Driver;
+
+enum { DECLINED = -1 };
+
+#define UNUSED __attribute__((unused))
+
+typedef struct Trial Trial;
+
+/* A description names one of these as NAME, and it is defined as NAME_algorithm. */
+typedef struct {
+    const Driver *driver;
+    bool (*probe)(const Trial *trial);                 /* of HOIST_VERIFY; may be NULL */
+    bool (*can_probe)(const Problem *p, int64_t info); /* NULL if it always can */
+} Algorithm;
+
+/* Returns INFO. */
+int64_t run_driver(Call *call, const Driver *driver, const Problem *p);
+
+#endif

@@ -1,0 +1,23 @@
+# A folder for each family, with its records and its special cases.
+
+RECORDS = \
+	%D%/records.def \
+	%D%/ldl/records.c \
+	%D%/qr/orthogonal_records.c \
+	%D%/qr/pentagonal_records.c \
+	%D%/qr/records.c \
+	%D%/syev/eigen_residual.c \
+	%D%/syev/eigen_residual.h \
+	%D%/syev/records.c \
+	%D%/sytrd/records.c
+
+FAMILY_TESTS = \
+	%D%/ldl/sytrf.c \
+	%D%/qr/gels.c \
+	%D%/qr/geqrf.c \
+	%D%/qr/orthogonal.c \
+	%D%/qr/pentagonal.c \
+	%D%/syev/eigen.c \
+	%D%/syev/graded.c \
+	%D%/syev/stedc.c \
+	%D%/sytrd/sytrd.c
