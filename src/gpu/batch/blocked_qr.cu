@@ -135,19 +135,48 @@ struct InSharedMemory : Group<block_size(384)> {
     }
 };
 
-// The panel's registers are free between panels, so much of C is loaded at a time.
-template <class T, class Panel>
-constexpr int FACTOR_TILES = IS_COMPLEX<T> || Panel::M == 64 ? 4 : 8;
+// The registers that a thread may have, and the tiles of C that it loads at a time. The panel's registers are
+// free between panels, so those can be many.
+struct Budget {
+    int registers, tiles;
+};
 
 // Three blocks with the tallest panel in registers fit on a multiprocessor, or two in double complex. With
 // the shortest, as many fit as shared memory allows.
-template <class T, class Panel>
-constexpr int FACTOR_REGISTERS = sizeof(T) > 8 && Panel::M > 0      ? 255
-                                 : !IS_COMPLEX<T> && Panel::M == 64 ? 128
-                                                                    : 168;
+enum PanelKind { SHORTEST_PANEL, TALLER_PANEL, PANEL_IN_SHARED_MEMORY, PANEL_KINDS };
+enum ElementKind { REAL, SINGLE_COMPLEX, DOUBLE_COMPLEX, ELEMENT_KINDS };
+
+// clang-format off
+constexpr Budget FACTOR_BUDGETS[PANEL_KINDS][ELEMENT_KINDS] = {
+    //  real      single complex   double complex
+    {{128, 4},    {168, 4},        {255, 4}}, // SHORTEST_PANEL
+    {{168, 8},    {168, 4},        {255, 4}}, // TALLER_PANEL
+    {{168, 8},    {168, 4},        {168, 4}}, // PANEL_IN_SHARED_MEMORY
+};
+// clang-format on
+
+constexpr int MULTIPLY_TILES_OF[ELEMENT_KINDS] = {4, 2, 2};
+
+constexpr PanelKind kind_of_panel(int rows_in_registers)
+{
+    if (rows_in_registers == 0)
+        return PANEL_IN_SHARED_MEMORY;
+    return rows_in_registers == 64 ? SHORTEST_PANEL : TALLER_PANEL;
+}
 
 template <class T>
-constexpr int MULTIPLY_TILES = IS_COMPLEX<T> ? 2 : 4;
+constexpr ElementKind ELEMENT_KIND = REAL;
+template <>
+constexpr ElementKind ELEMENT_KIND<Complex<float>> = SINGLE_COMPLEX;
+template <>
+constexpr ElementKind ELEMENT_KIND<Complex<double>> = DOUBLE_COMPLEX;
+
+template <class T, class Panel>
+constexpr int FACTOR_REGISTERS = FACTOR_BUDGETS[kind_of_panel(Panel::M)][ELEMENT_KIND<T>].registers;
+template <class T, class Panel>
+constexpr int FACTOR_TILES = FACTOR_BUDGETS[kind_of_panel(Panel::M)][ELEMENT_KIND<T>].tiles;
+template <class T>
+constexpr int MULTIPLY_TILES = MULTIPLY_TILES_OF[ELEMENT_KIND<T>];
 
 template <class T, class Panel>
 __global__ void __launch_bounds__(Panel::THREADS, Panel::blocks_with(FACTOR_REGISTERS<T, Panel>))

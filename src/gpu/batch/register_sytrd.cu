@@ -168,10 +168,17 @@ private:
     }
 };
 
+// Those that a thread may have.
 template <class T, class S>
-__global__ void __launch_bounds__(S::THREADS, S::blocks_with(S::ROWS *S::COLUMNS * sizeof(T) > 256 ? 255
-                                                             : IS_COMPLEX<T>                       ? 168
-                                                                                                   : 128))
+constexpr int registers_for()
+{
+    if (S::ROWS * S::COLUMNS * sizeof(T) > 256)
+        return 255;
+    return IS_COMPLEX<T> ? 168 : 128;
+}
+
+template <class T, class S>
+__global__ void __launch_bounds__(S::THREADS, S::blocks_with(registers_for<T, S>()))
     register_sytrd_kernel(const __grid_constant__ BatchArguments p)
 {
     Item<T, S>(p).run();

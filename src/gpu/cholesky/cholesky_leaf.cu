@@ -33,7 +33,7 @@ __global__ void cholesky_kernel(Arguments<T> p)
     }
     each_element(0, order, [&](int i, int j) {
         if (i >= j) {
-            const Real<T> root = std::sqrt(real(s(j, j)));
+            const Real<T> pivot = real(s(j, j)), root = pivot > 0 ? std::sqrt(pivot) : pivot;
             p.a(i, j) = i == j ? T(root) : from_parts<T>(real(s(i, j)) / root, imaginary(s(i, j)) / root);
         }
     });

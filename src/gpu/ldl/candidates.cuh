@@ -1,4 +1,4 @@
-// The search for the largest element of columns whose rows are spread over the blocks of a launch.
+// The search for the largest element of columns whose rows are divided among the blocks of a launch.
 #pragma once
 
 #include "gpu/kernels/waiting.cuh"

@@ -10,8 +10,8 @@ __BEGIN_DECLS
 
 /* sytrf_panel.cu and sytrf_place.cu */
 
-/* The columns that a panel evaluates for each pivot. */
-enum { SYTRF_EVALUATIONS = 4 };
+/* The columns that a panel updates for each pivot. */
+enum { SYTRF_SLOTS = 4 };
 
 /* A panel starts at column *start, which is on the device, and stops at the first pivot that begins at or
  * after column stop. It sets start[1] to that column. Each matrix has all n rows, and is not used above top.
@@ -24,10 +24,10 @@ typedef struct {
     int64_t top, stop;
     Matrix l, w;      /* the update that the rest of a is due, l w^H, filled up with zero columns */
     Matrix factors;   /* the panel's columns in LAPACK's format */
-    Matrix evaluated; /* SYTRF_EVALUATIONS columns for each of l; marked unwritten */
+    Matrix updated;   /* SYTRF_SLOTS columns for each of l; marked unwritten */
     Matrix messages;  /* marked unwritten */
     Matrix positions; /* where the interchanges have taken each row */
-    Matrix sources;   /* the column of evaluated behind each column of w */
+    Matrix sources;   /* the column of updated behind each column of w */
 } SytrfPanel;
 
 /* The columns of l for a matrix of order n; less than 2 if the matrix is too large. */

@@ -8,7 +8,10 @@ libdrivers_la_SOURCES += \
 	%D%/probes.c %D%/probes.h \
 	%D%/strips.cuh \
 	%D%/sytrf.c %D%/sytrf.h \
+	%D%/sytrf_block.cuh \
+	%D%/sytrf_search.cuh \
 	%D%/sytrf_step.cuh \
+	%D%/sytrf_update.cuh \
 	%D%/sytrs.c \
 	%D%/tuning.def
 

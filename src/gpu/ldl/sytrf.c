@@ -32,7 +32,7 @@ SytrfPanel carve_sytrf(Call *call, const Problem *p)
         .l = scratch(call, p->type, p->n, width),
         .w = scratch(call, p->type, p->n, width),
         .factors = scratch(call, p->type, p->n, width),
-        .evaluated = scratch(call, p->type, p->n, SYTRF_EVALUATIONS * width),
+        .updated = scratch(call, p->type, p->n, SYTRF_SLOTS * width),
         .messages = scratch(call, INT64, INTEGERS_PER_MESSAGE * sytrf_panel_messages(), 1),
         .positions = scratch(call, INT32, p->n, 1),
         .sources = scratch(call, INT32, width, 1),
@@ -49,7 +49,7 @@ static void factor(Call *call, SytrfPanel panel, HostMatrix result, Part part)
     for (int64_t j = 0; j < n; j += step) {
         panel.top = aligned(j);
         panel.stop = min(j + step, n);
-        mark_unwritten(call, corner(panel.evaluated, panel.top, 0));
+        mark_unwritten(call, corner(panel.updated, panel.top, 0));
         mark_unwritten(call, panel.messages);
         sytrf_panel(call, &panel);
         sytrf_place(call, &panel);

@@ -13,7 +13,7 @@ constexpr int THREADS = block_size(256);
 
 template <class T>
 struct Arguments {
-    View<T> a, w, factors, evaluated;
+    View<T> a, w, factors, updated;
     const int32_t *start, *positions, *sources;
     int top, blocks_per_column;
     bool hermitian;
@@ -29,7 +29,7 @@ __global__ void sytrf_place_kernel(Arguments<T> p)
 
     const int position = p.positions[i];
     const bool remains = position >= end && column < end;
-    p.w(position, j) = remains ? p.evaluated(i, p.sources[j]) : 0;
+    p.w(position, j) = remains ? p.updated(i, p.sources[j]) : 0;
     if (column >= end || i < column)
         return;
     const int moved_to = p.positions[column];
@@ -47,7 +47,7 @@ void sytrf_place(Call *call, const SytrfPanel *panel)
 
     with_scalar(panel->a.type, [&]<class T>(T) {
         launch(call, sytrf_place_kernel<T>, independent_blocks(blocks_per_column * panel->w.cols, THREADS),
-               {view<T>(panel->a), view<T>(panel->w), view<T>(panel->factors), view<T>(panel->evaluated),
+               {view<T>(panel->a), view<T>(panel->w), view<T>(panel->factors), view<T>(panel->updated),
                 elements<int32_t>(panel->start), elements<int32_t>(panel->positions),
                 elements<int32_t>(panel->sources), int(panel->top), int(blocks_per_column),
                 panel->hermitian});

@@ -1,20 +1,45 @@
-// A step of the Bunch-Kaufman panel: the columns that it begins with, and what each of its outcomes does.
+// One step of the Bunch-Kaufman panel: the columns that it works on, and what each choice of pivot would do.
+// The names are those of LAPACK's sytf2: k is the current column, and imax the row of its largest element,
+// colmax.
 #pragma once
 
 #include "candidates.cuh"
 #include "gpu/kernels/pivots.cuh"
 
-// The outcomes: a pivot of order 1 where it stands, the partner's diagonal element in its place, or both rows
-// together. They also number a step's columns: the partner's, and the next first one after each outcome. A
-// panel's first step only evaluates a column, and its outcome is PARTNER.
-enum { PARTNER, STAY, INTERCHANGE, ORDER_TWO, OUTCOMES };
+namespace bunch_kaufman
+{
 
-constexpr int SOURCES = 3; // the distinct columns of A among them
+// A panel's first step only brings column k up to date, and chooses NONE.
+enum class Choice { NONE, KEEP, INTERCHANGE, TWO_BY_TWO };
 
-// What a pivot does to the positions. Without an interchange, the two rows are NO_ROW.
-struct alignas(16) Move {
+// A step updates four columns, each in a slot: column imax, and for each choice the column that would be k
+// after it.
+//
+//     slot       0       1                2                       3
+//     column     imax    after KEEP       after INTERCHANGE       after TWO_BY_TWO
+//     of A       imax    k + 1            k + 1, or k if that     k + 2, or k + 1 if that
+//                                         is imax                 is imax
+constexpr int IMAX_SLOT = 0, SLOTS = 4;
+
+ANYWHERE constexpr int slot_after(Choice choice)
+{
+    return int(choice);
+}
+
+// IMAX_SLOT stands for NONE.
+DEVICE Choice choice_before(int slot)
+{
+    return Choice(slot);
+}
+
+// Columns of A among the slots. That after KEEP is always one of the others.
+constexpr int DISTINCT = 3;
+
+// What a pivot does to the positions of rows. Without an interchange, the two rows are NO_ROW.
+struct alignas(16) Interchange {
     int first, order; // the pivot's positions
-    int arriving, leaving, target;
+    int arriving, leaving,
+        target; // one row comes to the pivot's last position, and the other goes to its place
 
     DEVICE int position_of(int row, int position) const
     {
@@ -22,44 +47,57 @@ struct alignas(16) Move {
     }
 };
 
-// The state at the start of a step.
+// What is known when a step begins.
 template <class T>
-struct alignas(16) Head {
-    // The partner is the row of the first column's largest element, or else its own row
-    // if the diagonal is large enough.
-    int columns[OUTCOMES];
-    int position, row, number; // of the first column; its number is in evaluated
-    int target;                // the partner's position
-    T diagonal, largest;
+struct alignas(16) Step {
+    int columns[SLOTS]; // of A. imax is k itself if the diagonal is large enough.
+    int position, k;    // that of row k, and the row
+    int k_number;       // its column in Arguments::updated
+    int imax_position;
+    T diagonal, colmax; // with their signs
 
-    // Then the outcome is STAY, and the other columns are not used.
-    DEVICE bool is_alone() const
+    DEVICE int imax() const
     {
-        return columns[PARTNER] == row;
+        return columns[IMAX_SLOT];
     }
 
-    DEVICE int source(int i) const
+    // Then the choice is KEEP, and only its slot is used.
+    DEVICE bool needs_no_imax() const
     {
-        return columns[i == 0 ? PARTNER : i + 1];
+        return imax() == k;
     }
 
-    DEVICE int source_for(int outcome) const
+    // Number 0 is imax.
+    DEVICE int distinct_column(int number) const
     {
-        return outcome == STAY ? columns[STAY] != columns[PARTNER] : larger(outcome - 1, 0);
+        constexpr int SLOT_OF[DISTINCT] = {IMAX_SLOT, slot_after(Choice::INTERCHANGE),
+                                           slot_after(Choice::TWO_BY_TWO)};
+        return columns[SLOT_OF[number]];
     }
 
-    DEVICE Move move(int outcome) const
+    DEVICE int distinct_number(int slot) const
     {
-        if (outcome < INTERCHANGE)
-            return {position, outcome, NO_ROW, NO_ROW, position};
-        return {position, outcome - 1, columns[PARTNER], outcome == INTERCHANGE ? row : columns[STAY],
-                target};
+        const Choice choice = choice_before(slot);
+
+        if (choice == Choice::KEEP)
+            return columns[slot_after(Choice::KEEP)] != imax();
+        return int(choice == Choice::INTERCHANGE) + 2 * int(choice == Choice::TWO_BY_TWO);
+    }
+
+    DEVICE Interchange interchange(Choice choice) const
+    {
+        if (choice == Choice::NONE || choice == Choice::KEEP)
+            return {position, choice == Choice::KEEP, NO_ROW, NO_ROW, position};
+        if (choice == Choice::INTERCHANGE)
+            return {position, 1, imax(), k, imax_position};
+        return {position, 2, imax(), columns[slot_after(Choice::KEEP)], imax_position};
     }
 };
 
+// A block of D: [first] or [first below^H; below last].
 template <class T>
 struct Pivot {
-    int order, numbers[2]; // of its columns in evaluated
+    int order, numbers[2]; // of its columns in Arguments::updated
     T first, below, last;
     TwoByTwo<T> two_by_two;
 
@@ -74,15 +112,17 @@ struct Pivot {
 
 // A row's elements in the pivot's columns.
 template <class T>
-DEVICE Pair<T> in_pivot(int outcome, T in_first, T in_partner)
+DEVICE Pair<T> in_pivot(Choice choice, T in_k, T in_imax)
 {
-    return {outcome == INTERCHANGE ? in_partner : in_first, outcome == ORDER_TWO ? in_partner : 0};
+    return {choice == Choice::INTERCHANGE ? in_imax : in_k, choice == Choice::TWO_BY_TWO ? in_imax : 0};
 }
 
-// What an outcome would do.
+// What a choice would do.
 template <class T>
-struct Effect {
-    Move move;
-    Pair<T> shares; // of the first column and the partner's, to be added to the next
+struct Speculation {
+    Interchange interchange;
+    Pair<T> multipliers; // the column in its slot gains column k and column imax times these
     Pivot<T> pivot;
 };
+
+} // namespace bunch_kaufman

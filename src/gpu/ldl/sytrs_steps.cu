@@ -7,7 +7,7 @@
 namespace
 {
 
-// Interchanges wait for memory at every step, so their threads are spread over many multiprocessors.
+// Interchanges wait for memory at every step, so their threads are divided among many multiprocessors.
 constexpr int THREADS = block_size(64);
 
 enum Place : int32_t { ALONE, FIRST_OF_TWO, SECOND_OF_TWO };

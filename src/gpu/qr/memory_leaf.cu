@@ -2,7 +2,7 @@
 // reflector and sums the products for the next.
 //
 // A thread always takes the same rows, so it reads nothing that another has written. The first threads of
-// each block also keep a row of the top square in registers. qr_leaf.cuh has the exchange between warps and
+// each block also keep a row of the top square in registers. leaf.cuh has the exchange between warps and
 // blocks.
 #include "kernels.h"
 #include "leaf.cuh"

@@ -1,7 +1,7 @@
 // Householder QR of up to 32 columns that stay in registers from the first step to the last.
 //
 // Four neighbouring lanes share four neighbouring columns and take the rows in turn, so a warp spans all 32
-// columns and needs no barrier to spread the current one. qr_leaf.cuh has the exchange between warps and
+// columns and needs no barrier to spread the current one. leaf.cuh has the exchange between warps and
 // blocks.
 #include "kernels.h"
 #include "leaf.cuh"

@@ -1,7 +1,7 @@
 // The unblocked reduction to tridiagonal form of a matrix that fits in the blocks' registers and shared
 // memory.
 //
-// The columns of the whole Hermitian matrix are dealt out to the blocks in turn, and the rows to twice as
+// The columns of the whole Hermitian matrix are cyclic over the blocks, and the rows to twice as
 // many threads, so that the last ones come out even. A thread holds its rows of its block's columns, and of
 // the vectors x, v and w. Each phase finishes one of its rows and two of its columns, and has code of its own
 // for what is left. The first columns are in shared memory, and the last in registers.
