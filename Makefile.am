@@ -62,23 +62,30 @@ BATCH_KERNELS =
 SUFFIXES = .cu .emulated.cpp
 
 if HAVE_CUDA
+noinst_LTLIBRARIES += libcuda-side.la
 lib_LTLIBRARIES += libhoist-gpu.la libhoist-batch.la
 endif
-libhoist_gpu_la_SOURCES = $(KERNELS)
-libhoist_gpu_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
-libhoist_gpu_la_CFLAGS = $(LIBRARY_CFLAGS)
+libcuda_side_la_SOURCES = $(KERNELS)
+libcuda_side_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+libcuda_side_la_CFLAGS = $(LIBRARY_CFLAGS)
+
+libhoist_gpu_la_SOURCES =
 libhoist_gpu_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--exclude-libs,libcudart_static.a:libsupc++.a \
 	-R $(CUDA_LIBDIR)
-libhoist_gpu_la_LIBADD = libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static -lsupc++
+libhoist_gpu_la_LIBADD = libcuda-side.la libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static -lsupc++
 
 libhoist_batch_la_SOURCES = $(BATCH_KERNELS)
-libhoist_batch_la_CPPFLAGS = $(libhoist_gpu_la_CPPFLAGS)
+libhoist_batch_la_CPPFLAGS = $(libcuda_side_la_CPPFLAGS)
 libhoist_batch_la_CFLAGS = $(LIBRARY_CFLAGS)
 libhoist_batch_la_LDFLAGS = $(libhoist_gpu_la_LDFLAGS)
 libhoist_batch_la_LIBADD = -L$(CUDA_LIBDIR) -lcudart_static -lsupc++
 
+nvcc_says = $(nvcc_says_@AM_V@)
+nvcc_says_ = $(nvcc_says_@AM_DEFAULT_V@)
+nvcc_says_0 = @echo "  NVCC    " $@;
+
 .cu.lo:
-	$(AM_V_GEN)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(NVCC) -forward-unknown-to-host-compiler \
+	$(nvcc_says)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(NVCC) -forward-unknown-to-host-compiler \
 		-std=c++20 -O2 -fvisibility=hidden -fno-exceptions $(NVCC_WARNINGS) $(CUDA_ARCH_FLAGS) \
 		-I$(srcdir)/src -I$(srcdir)/include $(NVCCFLAGS) -MD -MP -MT $@ -MF $*.d -c -o $@ $<
 

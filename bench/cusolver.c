@@ -13,77 +13,106 @@ typedef struct {
     int lwork;
 } Device;
 
-bool cusolver_has(Shape s)
-{
-    return s.routine == SYTRD || s.routine == SYEVD || s.routine == SYGVD || s.routine == GEQRF ||
-           s.routine == ORGQR || s.routine == ORMQR ||
-           (s.routine == SYTRF && (s.symmetric || !is_complex(s.precision))) ||
-           (s.routine == GELS && s.m >= s.n && s.trans == 'N');
-}
-
 #define SOLVER(twin, suffix)                                                                                 \
     LIKE(cusolverDnD##twin##suffix, find("cusolverDn", s.precision, name_of(s).text + 1, #suffix))
 
-/* Runs one routine, or raises lwork to what it needs. */
-static void step(Device *on, Shape s, bool query)
-{
-    const cublasFillMode_t uplo = s.uplo == 'U' ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
-    const cublasSideMode_t side = s.side == 'R' ? CUBLAS_SIDE_RIGHT : CUBLAS_SIDE_LEFT;
-    const cublasOperation_t op = s.trans == 'N'            ? CUBLAS_OP_N
-                                 : is_complex(s.precision) ? CUBLAS_OP_C
-                                                           : CUBLAS_OP_T;
-    const cusolverEigMode_t job = wants_vectors(s) ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-    const int lda = on->call->arrays[A].ld, ldb = on->call->arrays[B].ld, lwork = on->lwork;
-    void *a = on->at[A], *b = on->at[B], *tau = on->at[TAU], *work = on->at[WORK];
-    int needed = 0;
+/* Runs a routine whose workspace query takes the same arguments, or returns what that answers. */
+#define RUN_OR_QUERY(twin, ...)                                                                              \
+    int needed = 0;                                                                                          \
+    CHECK(query ? SOLVER(twin, _bufferSize)(solver, __VA_ARGS__, &needed)                                    \
+                : SOLVER(twin, )(solver, __VA_ARGS__, on->at[WORK], on->lwork, on->info));                   \
+    return needed
 
-    if (s.routine == SYTRD)
-        CHECK(query
-                  ? SOLVER(sytrd, _bufferSize)(solver, uplo, s.n, a, lda, on->at[D], on->at[E], tau, &needed)
-                  : SOLVER(sytrd, )(solver, uplo, s.n, a, lda, on->at[D], on->at[E], tau, work, lwork,
-                                    on->info));
-    if (s.routine == SYEVD)
-        CHECK(query ? SOLVER(syevd, _bufferSize)(solver, job, uplo, s.n, a, lda, on->at[D], &needed)
-                    : SOLVER(syevd, )(solver, job, uplo, s.n, a, lda, on->at[D], work, lwork, on->info));
-    if (s.routine == SYGVD)
-        CHECK(query ? SOLVER(sygvd, _bufferSize)(solver, CUSOLVER_EIG_TYPE_1, job, uplo, s.n, a, lda, b, ldb,
-                                                 on->at[D], &needed)
-                    : SOLVER(sygvd, )(solver, CUSOLVER_EIG_TYPE_1, job, uplo, s.n, a, lda, b, ldb, on->at[D],
-                                      work, lwork, on->info));
-    if (s.routine == SYTRF)
-        CHECK(query ? SOLVER(sytrf, _bufferSize)(solver, s.n, a, lda, &needed)
-                    : SOLVER(sytrf, )(solver, uplo, s.n, a, lda, on->ipiv, work, lwork, on->info));
-    if (s.routine == GEQRF)
-        CHECK(query ? SOLVER(geqrf, _bufferSize)(solver, s.m, s.n, a, lda, &needed)
-                    : SOLVER(geqrf, )(solver, s.m, s.n, a, lda, tau, work, lwork, on->info));
-    if (s.routine == ORGQR)
-        CHECK(query ? SOLVER(orgqr, _bufferSize)(solver, s.m, s.n, s.k, a, lda, tau, &needed)
-                    : SOLVER(orgqr, )(solver, s.m, s.n, s.k, a, lda, tau, work, lwork, on->info));
-    if (s.routine == ORMQR)
-        CHECK(query
-                  ? SOLVER(ormqr, _bufferSize)(solver, side, op, s.m, s.n, s.k, a, lda, tau, b, ldb, &needed)
-                  : SOLVER(ormqr, )(solver, side, op, s.m, s.n, s.k, a, lda, tau, b, ldb, work, lwork,
-                                    on->info));
-    on->lwork = most(on->lwork, needed);
+#define MATRIX(slot) on->at[slot], on->call->arrays[slot].ld
+
+static cublasFillMode_t uplo_of(Shape s)
+{
+    return s.uplo == 'U' ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
 }
 
-static void compute(Device *on, bool query)
+static cusolverEigMode_t job_of(Shape s)
 {
-    const Shape s = on->call->shape;
+    return wants_vectors(s) ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+}
+
+/* Each runs, or returns the workspace that it needs. */
+typedef int Peer(const Device *on, Shape s, bool query);
+
+static int sytrd(const Device *on, Shape s, bool query)
+{
+    RUN_OR_QUERY(sytrd, uplo_of(s), s.n, MATRIX(A), on->at[D], on->at[E], on->at[TAU]);
+}
+
+static int syevd(const Device *on, Shape s, bool query)
+{
+    RUN_OR_QUERY(syevd, job_of(s), uplo_of(s), s.n, MATRIX(A), on->at[D]);
+}
+
+static int sygvd(const Device *on, Shape s, bool query)
+{
+    RUN_OR_QUERY(sygvd, CUSOLVER_EIG_TYPE_1, job_of(s), uplo_of(s), s.n, MATRIX(A), MATRIX(B), on->at[D]);
+}
+
+static int orgqr(const Device *on, Shape s, bool query)
+{
+    RUN_OR_QUERY(orgqr, s.m, s.n, s.k, MATRIX(A), on->at[TAU]);
+}
+
+static int ormqr(const Device *on, Shape s, bool query)
+{
+    const cublasOperation_t adjoint = is_complex(s.precision) ? CUBLAS_OP_C : CUBLAS_OP_T;
+
+    RUN_OR_QUERY(ormqr, s.side == 'R' ? CUBLAS_SIDE_RIGHT : CUBLAS_SIDE_LEFT,
+                 s.trans == 'N' ? CUBLAS_OP_N : adjoint, s.m, s.n, s.k, MATRIX(A), on->at[TAU], MATRIX(B));
+}
+
+static int sytrf(const Device *on, Shape s, bool query)
+{
+    int needed = 0;
+
+    CHECK(query ? SOLVER(sytrf, _bufferSize)(solver, s.n, MATRIX(A), &needed)
+                : SOLVER(sytrf, )(solver, uplo_of(s), s.n, MATRIX(A), on->ipiv, on->at[WORK], on->lwork,
+                                  on->info));
+    return needed;
+}
+
+static int geqrf(const Device *on, Shape s, bool query)
+{
+    int needed = 0;
+
+    CHECK(query
+              ? SOLVER(geqrf, _bufferSize)(solver, s.m, s.n, MATRIX(A), &needed)
+              : SOLVER(geqrf, )(solver, s.m, s.n, MATRIX(A), on->at[TAU], on->at[WORK], on->lwork, on->info));
+    return needed;
+}
+
+static int gels(const Device *on, Shape s, bool query)
+{
     const Number wide = 1;
     const float complex narrow = 1;
     const void *one = real_precision(s.precision) == SINGLE ? (const void *)&narrow : &wide;
+    const int to_factor = geqrf(on, (Shape){GEQRF, s.precision, .m = s.m, .n = s.n}, query);
+    const int to_multiply =
+        ormqr(on, (Shape){ORMQR, s.precision, .trans = 'C', .m = s.m, .n = s.nrhs, .k = s.n}, query);
 
-    if (s.routine != GELS) {
-        step(on, s, query);
-        return;
-    }
-    step(on, (Shape){GEQRF, s.precision, .m = s.m, .n = s.n}, query);
-    step(on, (Shape){ORMQR, s.precision, .trans = 'C', .m = s.m, .n = s.nrhs, .k = s.n}, query);
     if (!query)
         CHECK(LIKE(cublasDtrsm, find("cublas", s.precision, "trsm", "_v2"))(
             blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, s.n, s.nrhs,
             one, on->at[A], s.m, on->at[B], s.m));
+    return most(to_factor, to_multiply);
+}
+
+static Peer *const peers[ROUTINES] = {
+    [GELS] = gels,   [GEQRF] = geqrf, [ORGQR] = orgqr, [ORMQR] = ormqr,
+    [SYEVD] = syevd, [SYGVD] = sygvd, [SYTRD] = sytrd, [SYTRF] = sytrf,
+};
+
+/* It has no hetrf, and its gels here is least squares with a tall A. */
+bool cusolver_has(Shape s)
+{
+    if (has(s.routine, COMPLEX_SYMMETRIC) && is_complex(s.precision) && !s.symmetric)
+        return false;
+    return peers[s.routine] && (s.routine != GELS || (s.m >= s.n && s.trans == 'N'));
 }
 
 /* Whole arrays: those that are read go up, and those that are written come down. */
@@ -113,12 +142,12 @@ Times run_cusolver(Call *call)
     /* gels needs a TAU that LAPACK's does not have. */
     for (Slot slot = 0; slot < WORK; slot++)
         on.at[slot] = on_device(stored_bytes(&call->arrays[slot]) + size * (size_t)call->shape.n);
-    compute(&on, true);
+    on.lwork = peers[call->shape.routine](&on, call->shape, true);
     on.at[WORK] = on_device(size * (size_t)on.lwork + 1);
     CHECK(cudaDeviceSynchronize());
 
     const double start = milliseconds(), uploaded = transfer(&on, true);
-    compute(&on, false);
+    peers[call->shape.routine](&on, call->shape, false);
     CHECK(cudaDeviceSynchronize());
     const double computed = milliseconds(), end = transfer(&on, false);
 

@@ -27,9 +27,11 @@ libhoist_emulator_la_SOURCES = \
 	test/emulator/device_memory.cpp test/emulator/device_memory.h \
 	test/emulator/primitives.h \
 	test/emulator/sanitizers.h \
-	test/emulator/streams.cpp test/emulator/streams.h
+	test/emulator/streams.cpp test/emulator/streams.h \
+	test/support/tuning_hook.c
 nodist_libhoist_emulator_la_SOURCES = $(ALL_KERNELS:.cu=.emulated.cpp)
-libhoist_emulator_la_CPPFLAGS = -I$(srcdir)/test/emulator $(TEST_CPPFLAGS)
+libhoist_emulator_la_CPPFLAGS = -DSTARTS_SMALL -I$(srcdir)/test/emulator $(TEST_CPPFLAGS)
+libhoist_emulator_la_CFLAGS = $(LIBRARY_CFLAGS)
 libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden $(WARNINGS) -Wno-unknown-pragmas
 libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir) -Wl,-rpath,'$$ORIGIN'
 libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
@@ -37,6 +39,21 @@ CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
 
 .cu.emulated.cpp:
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "$*.cu"' | sed 's|src/||' > $@
+
+# The GPU module's own objects, with the hook that changes their block sizes.
+
+if HAVE_CUDA
+check_LTLIBRARIES += libhoist-tunable.la
+endif
+libhoist_tunable_la_SOURCES = test/support/tuning_hook.c
+libhoist_tunable_la_CFLAGS = $(LIBRARY_CFLAGS)
+libhoist_tunable_la_LDFLAGS = $(libhoist_gpu_la_LDFLAGS) -rpath $(libdir)
+libhoist_tunable_la_LIBADD = $(libhoist_gpu_la_LIBADD)
+
+check_PROGRAMS += description-tests
+description_tests_SOURCES = test/description/blas.def test/description/descriptions.c
+description_tests_CPPFLAGS = $(TEST_CPPFLAGS)
+description_tests_LDADD = libroutes.la
 
 check_LIBRARIES = libtests.a
 libtests_a_SOURCES = $(SUPPORT) \
@@ -102,19 +119,29 @@ card_facts_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
 card_facts_LDFLAGS = -Wl,--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2
 card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static
 
-EXTRA_DIST += test/abi test/clients test/command test/devices test/gather test/host/host.sh test/hostile/hostile.sh test/linking test/mpi/mpi.sh \
-	test/netlib/netlib.sh test/numeric/numeric.sh test/outside test/programs test/routes test/run test/sanitizer \
+EXTRA_DIST += test/abi test/clients test/command test/devices test/family test/gather test/host/host.sh test/hostile/hostile.sh test/linking test/mpi/mpi.sh \
+	test/netlib/netlib.sh test/numeric/numeric.sh test/other-builds test/outside test/programs test/release test/routes test/run test/sanitizer \
 	test/support/helpers.sh
 
-.PHONY: test-tree check-full
-test-tree: all-am $(check_PROGRAMS) $(check_LTLIBRARIES) $(BATCH_EXAMPLES)
-	$(AM_V_GEN)$(srcdir)/test/gather "$(REFERENCE_LAPACK)" $(CC) $(CFLAGS) $(LDFLAGS)
+# They link to the shim only by its name.
+MOCK_FILES = test/abi/build-mocks test/abi/loader.c test/abi/lookalike.c test/abi/mock.h test/abi/mock_lapack.c test/abi/plugin.c
+mocks/loader: $(MOCK_FILES) | libhoist.la
+	$(AM_V_GEN)rm -rf mocks && mkdir mocks && $(srcdir)/test/abi/build-mocks mocks $(CC) $(CFLAGS) $(LDFLAGS) || ! rm -rf mocks
+
+.PHONY: test-tree check-family check-full
+test-tree: all-am $(check_PROGRAMS) $(check_LTLIBRARIES) $(BATCH_EXAMPLES) mocks/loader
+	$(AM_V_GEN)$(srcdir)/test/gather "$(REFERENCE_LAPACK)"
+
+# make check-family FAMILY=qr needs no nvcc.
+check-family: libhoist.la libhoist-emulator.la numeric-tests
+	@$(srcdir)/test/family "$(REFERENCE_LAPACK)" "$(FAMILY)"
 
 check-local: test-tree
 	@test-tree/run $(SUITES)
 
 check-full: test-tree
 	@test-tree/run --full $(SUITES)
+	$(srcdir)/test/other-builds
 
 installcheck-local: test-tree
 	rm -rf staged moved
@@ -123,4 +150,4 @@ installcheck-local: test-tree
 	@test-tree/run --hoist "moved/`realpath -ms --relative-to='$(prefix)' '$(libdir)'`/libhoist.so" abi command linking
 
 clean-local:
-	rm -rf test-tree staged moved
+	rm -rf test-tree mocks staged moved

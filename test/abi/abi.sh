@@ -186,6 +186,8 @@ test_exports() {
     verdict the_shim_needs_libc_only $?
     readelf -d "$hoist" | grep -q 'SONAME.*\[libhoist\.so\.0\]'
     verdict the_soname_has_its_version $?
+    ! grep -q -s HOIST_TEST_TUNING "$hoist" "${hoist%/*}"/libhoist-{gpu,batch}.so
+    verdict no_setting_changes_the_block_sizes_of_what_is_installed $?
 }
 
 test_overhead() {
@@ -217,5 +219,7 @@ suite_abi() {
     test_routes
     test_batches
     test_exports
+    "$tree/bin/description-tests" "$tree/release/profile"
+    verdict 'description-tests ends well' $?
     test_overhead
 }

@@ -105,7 +105,6 @@ bool platform_open(const Devices *devices, Card *card)
     chosen = *devices;
     card->multiprocessors = MULTIPROCESSORS;
     card->shared_bytes = SHARED_BYTES;
-    card->miniature = true;
     return true;
 }
 

@@ -3,13 +3,10 @@
 
 #include "hostile.h"
 
-/* One for each driver. The orders cross a panel, and the last takes two stages. */
-static const struct {
-    Routine routine;
-    int n;
-} cases[] = {{GEQRF, 17}, {GELS, 15},   {ORGQR, 15}, {ORGTR, 15}, {ORMQR, 15}, {SYTRD, 20},
-             {LATRD, 20}, {SYTRF, 14},  {SYTRS, 9},  {SYSV, 9},   {SYGST, 9},  {STEDC, 12},
-             {TPQRT, 14}, {TPMQRT, 14}, {SYEVR, 11}, {SYGVD, 13}, {SYEVD, 34}};
+/* One for each record that gives an order. */
+#define EACH_FAULTY(routine)                                                                                 \
+    for (Routine routine = 0; routine < ROUTINES; routine++)                                                 \
+        if (record_of(routine)->fault_order && goes_the_tested_way(routine))
 
 typedef struct {
     int offloaded, forwarded, stopped, rejected;
@@ -74,19 +71,18 @@ static Endings fail_each(Shape shape, Fault fault)
     return seen;
 }
 
-static Shape shape_of(int i)
+static Shape shape_of(Routine routine)
 {
-    return sized(plain_shape(cases[i].routine, DOUBLE), cases[i].n + 3, cases[i].n);
+    const int n = record_of(routine)->fault_order;
+    return sized(plain_shape(routine, DOUBLE), n + 3, n);
 }
 
 static void expect_no_wrong_result(Fault fault)
 {
     int stopped = 0;
 
-    for (int i = 0; i < COUNT(cases); i++) {
-        if (!goes_the_tested_way(cases[i].routine))
-            continue;
-        const Endings seen = fail_each(shape_of(i), fault);
+    EACH_FAULTY(routine) {
+        const Endings seen = fail_each(shape_of(routine), fault);
         EXPECT(seen.forwarded > 0 && seen.offloaded == 1);
         stopped += seen.stopped;
     }
@@ -111,10 +107,8 @@ TEST(a_crash_on_the_card_gives_no_wrong_result)
 /* A lack of memory is waited out, so such a call is offloaded after all. */
 TEST(a_failed_allocation_gives_no_wrong_result)
 {
-    for (int i = 0; i < COUNT(cases); i++) {
-        if (!goes_the_tested_way(cases[i].routine))
-            continue;
-        const Endings seen = fail_each(sized(shape_of(i), 4, 3), ALLOCATION_FAULT);
+    EACH_FAULTY(routine) {
+        const Endings seen = fail_each(sized(shape_of(routine), 4, 3), ALLOCATION_FAULT);
         EXPECT(seen.stopped == 0 && seen.forwarded > 0 && seen.offloaded > 1);
     }
 }
@@ -142,15 +136,16 @@ TEST(verify_passes_each_right_result_that_it_has_a_probe_for)
 
 TEST(verify_keeps_a_corrupted_result_from_the_caller)
 {
-    for (int i = 0; i < COUNT(cases) - 1; i++)
-        if (has_probe(shape_of(i))) {
-            const Endings seen = fail_each(shape_of(i), CORRUPTION);
+    /* syevd has the probe of syevr, and takes long in its two stages. */
+    EACH_FAULTY(routine)
+        if (routine != SYEVD && has_probe(shape_of(routine))) {
+            const Endings seen = fail_each(shape_of(routine), CORRUPTION);
             EXPECT(seen.rejected > 1 && seen.stopped == 0);
         }
 }
 
 TEST(verify_forwards_after_a_late_failure)
 {
-    const Endings seen = fail_each(shape_of(0), COPY_FAULT);
+    const Endings seen = fail_each(shape_of(GEQRF), COPY_FAULT);
     EXPECT(seen.forwarded > 0 && seen.stopped == 0);
 }

@@ -50,6 +50,17 @@ test_static() {
     fi
 }
 
+# Its wrapper has fewer routines than the shim.
+test_last_release() {
+    local flags
+
+    cc -c -O2 -fPIC -fno-optimize-sibling-calls -o "$scratch/wrap.o" "$tree/release/wrap.c"
+    mapfile -t flags < <(nm "$scratch/wrap.o" | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
+    link_with "$scratch/wrap.o" "${flags[@]}" -Wl,-rpath,"${hoist%/*}" "${archives[@]}" && HOIST_MODE=cpu "$program"
+    verdict "a program with the last release's wrapper forwards to its own LAPACK" $?
+    is_offloaded "a program with the last release's wrapper"
+}
+
 suite_linking() {
     local shared wrapper archives=('-Wl,-Bstatic' -llapack -lblas '-Wl,-Bdynamic')
 
@@ -70,6 +81,7 @@ suite_linking() {
     fi
     if [[ $(gfortran -print-file-name=liblapack.a) == /* ]]; then
         test_static
+        test_last_release
     else
         skip 'a static LAPACK' 'none is installed'
     fi

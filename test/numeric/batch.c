@@ -7,9 +7,7 @@
 #include "batches.h"
 #include "properties/uneven.h"
 
-#define EACH_BATCH(shape)                                                                                    \
-    EACH_ROUTINE(shape)                                                                                      \
-        if (has((shape).routine, BATCHED))
+#define EACH_BATCH(shape) EACH_WITH(shape, BATCHED)
 
 typedef struct {
     int count;

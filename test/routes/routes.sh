@@ -99,10 +99,12 @@ test_profile() {
     sed -i '/sytrf/d' "$profile"
     routes a_profile_may_lack_another_routine 'gpu small' "${tuned[@]}"
     sed -i '/geqrf/d' "$profile"
-    routes a_routine_that_a_profile_lacks_has_the_defaults 'startup startup' "${tuned[@]}"
+    routes a_routine_that_a_profile_lacks_has_the_defaults 'startup small' "${tuned[@]}"
     head -c 70000 /dev/zero >"$profile"
     routes a_profile_has_a_limit 'PROFILE: a profile has at most 64 KiB; using the defaults startup' openblas1 1000
 
+    sed 's/^card .*/card Emulated H100/' "$tree/release/profile" >"$profile"
+    routes a_profile_of_the_last_release_is_used 'PROFILE is for openblas, not mkl; using the defaults startup' mkl-on-64 2000
     sed 's/^card .*/card Emulated H100/' "$tree/default.profile" >"$profile"
     routes the_built_in_profile_is_well_formed gpu openblas16 8000
     rm -r "${profile%/*}"

@@ -147,6 +147,8 @@ typedef struct {
     /* The path of netlib's testers that calls it, or their input file, and that for the Hermitian one if it
      * has another. */
     const char *netlib, *hermitian_netlib;
+    /* If it is set, each operation of a call of this order is made to fail. It crosses a small panel. */
+    int fault_order;
 } Record;
 
 const Record *record_of(Routine routine);

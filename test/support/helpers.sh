@@ -24,10 +24,13 @@ has_gpu() {
     [[ -f $(dirname "$hoist")/libhoist-gpu.so ]] && nvidia-smi -L &>/dev/null || ! skip "gpu: $1" 'no GPU'
 }
 
-# offloading [SETTING=VALUE]... COMMAND...: on reference LAPACK, with every call offloaded.
+# offloading [SETTING=VALUE]... COMMAND...: on reference LAPACK, with every call offloaded. Other block sizes take
+# the module that has the hook for them, unless the settings name one.
 offloading() {
+    local module=
+    [[ $* != *HOIST_TEST_TUNING=* ]] || module=$tree/lib/libhoist-tunable.so
     env LD_LIBRARY_PATH="$tree/reference${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" LD_PRELOAD="$hoist" \
-        HOIST_MODE=gpu "$@"
+        HOIST_MODE=gpu HOIST_TEST_MODULE="$module" "$@"
 }
 
 # machine CPUS CARDS: prints the setting for a new stand-in for /dev, /proc and /sys.

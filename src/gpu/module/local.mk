@@ -6,5 +6,4 @@ libdrivers_la_SOURCES += \
 	%D%/attempts.c %D%/attempts.h \
 	%D%/batch.c %D%/batch.h \
 	%D%/module.c \
-	%D%/tunables.def \
-	%D%/tuning.c %D%/tuning.h
+	%D%/tunables.c %D%/tunables.def

@@ -7,7 +7,6 @@
 #include "gpu/multi/kernels.h"
 #include "gpu/runtime/sharing.h"
 #include "gpu/verify/verify.h"
-#include "tuning.h"
 
 static Context model; /* with nothing created */
 static int devices;
@@ -36,8 +35,9 @@ static bool start(const Devices *list, uint64_t memory_limit, int64_t cpus)
                         .is_linked = platform_are_linked(list)};
     model.arena.limit = memory_limit;
     devices = list->count;
-    if (!platform_open(list, &model.card) || !choose_tuning(&model.card))
+    if (!platform_open(list, &model.card))
         return false;
+    TUNED(multiprocessors) = min(TUNED(multiprocessors), model.card.multiprocessors);
     TUNED(copy_threads) = min(TUNED(copy_threads), cpus);
     return start_sharing(&model, list) && start_thread("hoist-idle", give_back_idle_memory, NULL);
 }

@@ -1,7 +1,7 @@
 # CUDA and cuBLAS, behind the interface that the emulator has too.
 # May include: contract
 
-libhoist_gpu_la_SOURCES += \
+libcuda_side_la_SOURCES += \
 	%D%/cublas.c \
 	%D%/cuda.c \
 	%D%/cuda_stream.h \

@@ -19,7 +19,6 @@ typedef struct {
     int multiprocessors;
     int shared_bytes; /* the most that one block can have */
     uint64_t memory_bytes;
-    bool miniature; /* the emulator's card */
     bool slow_doubles;
     bool is_linked; /* to those of all other devices */
 } Card;

@@ -74,7 +74,8 @@ const Record SYTRF_record = {"ldl",
                              .lay_out = lay_out_ldl,
                              .residual = ldl_residual,
                              .netlib = "SY",
-                             .hermitian_netlib = "HE"};
+                             .hermitian_netlib = "HE",
+                             .fault_order = 14};
 
 const Record SYTF2_record = {"ldl",
                              "sytf2",
@@ -93,7 +94,8 @@ const Record SYTRS_record = {"ldl",
                              .prepare = take_factors,
                              .residual = solve_residual,
                              .netlib = "SY",
-                             .hermitian_netlib = "HE"};
+                             .hermitian_netlib = "HE",
+                             .fault_order = 9};
 
 const Record SYSV_record = {
     "ldl",
@@ -104,4 +106,5 @@ const Record SYSV_record = {
     .lay_out = lay_out_ldl,
     .residual = ldl_residual,
     .netlib = "SY",
-    .hermitian_netlib = "HE"};
+    .hermitian_netlib = "HE",
+    .fault_order = 9};

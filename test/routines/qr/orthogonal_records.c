@@ -78,7 +78,8 @@ const Record ORGQR_record = {"qr",
                              .lay_out = lay_out_orthogonal,
                              .prepare = make_reflectors,
                              .residual = generation_residual,
-                             .netlib = "QR"};
+                             .netlib = "QR",
+                             .fault_order = 15};
 
 const Record ORGLQ_record = {"qr",
                              "orglq",
@@ -98,7 +99,8 @@ const Record ORGTR_record = {"qr",
                              .lay_out = lay_out_orthogonal,
                              .prepare = make_reflectors,
                              .residual = generation_residual,
-                             .netlib = "sep"};
+                             .netlib = "sep",
+                             .fault_order = 15};
 
 const Record ORMQR_record = {
     "qr",
@@ -109,7 +111,8 @@ const Record ORMQR_record = {
     .lay_out = lay_out_orthogonal,
     .prepare = make_reflectors,
     .residual = product_residual,
-    .netlib = "QR"};
+    .netlib = "QR",
+    .fault_order = 15};
 
 const Record ORMLQ_record = {
     "qr",

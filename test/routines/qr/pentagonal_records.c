@@ -62,7 +62,8 @@ const Record TPQRT_record = {"qr",
                              .traits = PROBED,
                              .lay_out = lay_out_pentagonal,
                              .residual = pentagonal_residual,
-                             .netlib = "QX"};
+                             .netlib = "QX",
+                             .fault_order = 14};
 
 const Record TPLQT_record = {"qr",
                              "tplqt",
@@ -82,7 +83,8 @@ const Record TPMQRT_record = {
     .lay_out = lay_out_pentagonal,
     .prepare = take_factors,
     .residual = pentagonal_residual,
-    .netlib = "QX"};
+    .netlib = "QX",
+    .fault_order = 14};
 
 const Record TPMLQT_record = {
     "qr",

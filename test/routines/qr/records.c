@@ -66,7 +66,8 @@ const Record GEQRF_record = {"qr",
                              .traits = BATCHED | PROBED | MULTI_GPU | OUT_OF_CORE,
                              .lay_out = lay_out_qr,
                              .residual = qr_residual,
-                             .netlib = "QR"};
+                             .netlib = "QR",
+                             .fault_order = 17};
 
 const Record GELQF_record = {"qr",
                              "gelqf",
@@ -84,4 +85,5 @@ const Record GELS_record = {"qr",
                             .traits = BATCHED | PROBED | MULTI_GPU | OUT_OF_CORE,
                             .lay_out = lay_out_qr,
                             .residual = gels_residual,
-                            .netlib = "LS"};
+                            .netlib = "LS",
+                            .fault_order = 15};

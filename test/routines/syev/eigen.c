@@ -144,7 +144,8 @@ static double two_values(int i, int n)
 TEST(eigensolvers_are_right_on_many_projectors)
 {
     EACH_VARIANT(s, SYEVD)
-        for (int seed = 0; seed < 300 && s.precision == DOUBLE && wants_vectors(s) && s.uplo == 'L'; seed++) {
+        for (int seed = 0; seed < (s.precision == DOUBLE ? 300 : 10) && wants_vectors(s) && s.uplo == 'L';
+             seed++) {
             Call call = start_case(sized(s, 0, 20 + seed % 13), (uint64_t)seed);
             give_spectrum(&call, two_values);
             check_call(call);

@@ -113,7 +113,8 @@ const Record SYEVD_record = {"syev",
                              .traits = EIGEN | UPPER_IS_ADJOINT | HERMITIAN_A | PROBED | MULTI_GPU,
                              .lay_out = lay_out_eigen,
                              .residual = eigen_residual_of,
-                             .netlib = "sep"};
+                             .netlib = "sep",
+                             .fault_order = 34};
 
 const Record SYEVR_record = {"syev",
                              "syevr",
@@ -124,7 +125,8 @@ const Record SYEVR_record = {"syev",
                              .traits = EIGEN | UPPER_IS_ADJOINT | HERMITIAN_A | PROBED | MULTI_GPU,
                              .lay_out = lay_out_eigen,
                              .residual = eigen_residual_of,
-                             .netlib = "sep"};
+                             .netlib = "sep",
+                             .fault_order = 11};
 
 const Record SYEVX_record = {"syev",
                              "syevx",
@@ -155,7 +157,8 @@ const Record SYGVD_record = {"syev",
                                  EIGEN | UPPER_IS_ADJOINT | HERMITIAN_A | DEFINITE_B | PROBED | MULTI_GPU,
                              .lay_out = lay_out_eigen,
                              .residual = eigen_residual_of,
-                             .netlib = "sg"};
+                             .netlib = "sg",
+                             .fault_order = 13};
 
 const Record SYGVX_record = {"syev",
                              "sygvx",
@@ -174,7 +177,8 @@ const Record SYGST_record = {"syev",
                              {ARG_ITYPE, ARG_UPLO, ARG_N, ARG_A, ARG_B, ARG_INFO},
                              .traits = EIGEN | UPPER_IS_ADJOINT | HERMITIAN_A | DEFINITE_B,
                              .lay_out = lay_out_eigen,
-                             .residual = eigen_residual_of};
+                             .residual = eigen_residual_of,
+                             .fault_order = 9};
 
 const Record STEDC_record = {"syev",
                              "stedc",
@@ -185,4 +189,5 @@ const Record STEDC_record = {"syev",
                              .lay_out = lay_out_eigen,
                              .prepare = prepare_stedc,
                              .residual = eigen_residual_of,
-                             .netlib = "sep"};
+                             .netlib = "sep",
+                             .fault_order = 12};

@@ -74,7 +74,8 @@ const Record SYTRD_record = {"sytrd",
                              .traits = HERMITIAN_A | PROBED | BATCHED | MULTI_GPU,
                              .lay_out = lay_out_reduction,
                              .residual = reduction_residual,
-                             .netlib = "sep"};
+                             .netlib = "sep",
+                             .fault_order = 20};
 
 const Record LATRD_record = {"sytrd",
                              "latrd",
@@ -82,4 +83,5 @@ const Record LATRD_record = {"sytrd",
                              {ARG_UPLO, ARG_N, ARG_NB, ARG_A, ARG_E, ARG_TAU, ARG_B},
                              .traits = HERMITIAN_A | UNCHECKED,
                              .lay_out = lay_out_reduction,
-                             .residual = reduction_residual};
+                             .residual = reduction_residual,
+                             .fault_order = 20};

@@ -1,14 +1,13 @@
-#include "tuning.h"
-
+/* Linked into a module for the tests, it applies HOIST_TEST_TUNING: a list, with commas, of "small" and
+ * name=value. */
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "gpu/runtime/tuning.h"
 
-#undef TUNABLE
-#define TUNABLE(name, value, small) int64_t TUNED(name) = (value);
-#include "tunables.def"
+#include "gpu/module/tunables.def"
 #undef TUNABLE
 
 static const struct {
@@ -16,7 +15,7 @@ static const struct {
     int64_t *place, small;
 } entries[] = {
 #define TUNABLE(name, value, small) {#name "=", &TUNED(name), small},
-#include "tunables.def"
+#include "gpu/module/tunables.def"
 #undef TUNABLE
 };
 
@@ -45,21 +44,20 @@ static bool apply(const char *item, size_t length)
     return false;
 }
 
-bool choose_tuning(const Card *card)
+__attribute__((constructor)) static void apply_setting(void)
 {
-    const char *list = secure_getenv("HOIST_TEST_TUNING");
+    const char *list = getenv("HOIST_TEST_TUNING");
 
-    if (card->miniature)
-        make_small();
+#ifdef STARTS_SMALL
+    make_small();
+#endif
     while (list && *list) {
         const size_t length = strcspn(list, ",");
         if (!apply(list, length)) {
             fprintf(stderr, "hoist: HOIST_TEST_TUNING: %.*s is not small or name=value from a tuning.def\n",
                     (int)length, list);
-            return false;
+            abort();
         }
         list += length + (list[length] == ',');
     }
-    TUNED(multiprocessors) = min(TUNED(multiprocessors), card->multiprocessors);
-    return true;
 }
