@@ -53,6 +53,11 @@ static int sygvd(const Device *on, Shape s, bool query)
     RUN_OR_QUERY(sygvd, CUSOLVER_EIG_TYPE_1, job_of(s), uplo_of(s), s.n, MATRIX(A), MATRIX(B), on->at[D]);
 }
 
+static int potrf(const Device *on, Shape s, bool query)
+{
+    RUN_OR_QUERY(potrf, uplo_of(s), s.n, MATRIX(A));
+}
+
 static int orgqr(const Device *on, Shape s, bool query)
 {
     RUN_OR_QUERY(orgqr, s.m, s.n, s.k, MATRIX(A), on->at[TAU]);
@@ -103,7 +108,7 @@ static int gels(const Device *on, Shape s, bool query)
 }
 
 static Peer *const peers[ROUTINES] = {
-    [GELS] = gels,   [GEQRF] = geqrf, [ORGQR] = orgqr, [ORMQR] = ormqr,
+    [GELS] = gels,   [GEQRF] = geqrf, [ORGQR] = orgqr, [ORMQR] = ormqr, [POTRF] = potrf,
     [SYEVD] = syevd, [SYGVD] = sygvd, [SYTRD] = sytrd, [SYTRF] = sytrf,
 };
 

@@ -3,6 +3,7 @@
 
 libroutes_la_SOURCES += \
 	%D%/catalogue.c %D%/catalogue.h \
+	%D%/cholesky.c %D%/cholesky.def \
 	%D%/eigen.c %D%/eigen.def \
 	%D%/indefinite.c %D%/indefinite.def \
 	%D%/numbers.h \

@@ -2,6 +2,7 @@
 
 RECORDS = \
 	%D%/records.def \
+	%D%/cholesky/records.c \
 	%D%/ldl/records.c \
 	%D%/qr/orthogonal_records.c \
 	%D%/qr/pentagonal_records.c \
@@ -12,6 +13,7 @@ RECORDS = \
 	%D%/sytrd/records.c
 
 FAMILY_TESTS = \
+	%D%/cholesky/potrf.c \
 	%D%/ldl/sytrf.c \
 	%D%/qr/gels.c \
 	%D%/qr/geqrf.c \

@@ -4,6 +4,8 @@
 libdrivers_la_SOURCES += \
 	%D%/cholesky.c %D%/cholesky.h \
 	%D%/kernels.h \
+	%D%/potrf.c \
+	%D%/probes.c %D%/probes.h \
 	%D%/tuning.def
 
 KERNELS += \
