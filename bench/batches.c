@@ -217,7 +217,7 @@ static unsigned chosen_routines(char **names)
         Routine routine = 0;
         while (routine < ROUTINES && strcasecmp(*names, name_of(plain_shape(routine, DOUBLE)).text + 1) != 0)
             routine++;
-        if (!has(routine, BATCHED))
+        if (routine == ROUTINES || !has(routine, BATCHED))
             return 0;
         chosen |= 1U << routine;
     }

@@ -119,7 +119,7 @@ card_facts_CPPFLAGS = $(TEST_CPPFLAGS) $(CUDA_CPPFLAGS)
 card_facts_LDFLAGS = -Wl,--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDeviceProperties,--wrap=cudaGetDeviceProperties_v2
 card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static
 
-EXTRA_DIST += test/abi test/clients test/command test/devices test/family test/gather test/host/host.sh test/hostile/hostile.sh test/linking test/mpi/mpi.sh \
+EXTRA_DIST += test/abi test/clients test/command test/devices test/family test/gather test/host/host.sh test/hostile/hostile.sh test/kernels test/linking test/mpi/mpi.sh \
 	test/netlib/netlib.sh test/numeric/numeric.sh test/other-builds test/outside test/programs test/release test/routes test/run test/sanitizer \
 	test/support/helpers.sh
 
@@ -150,4 +150,4 @@ installcheck-local: test-tree
 	@test-tree/run --hoist "moved/`realpath -ms --relative-to='$(prefix)' '$(libdir)'`/libhoist.so" abi command linking
 
 clean-local:
-	rm -rf test-tree mocks staged moved
+	rm -rf test-tree mocks other-builds staged moved

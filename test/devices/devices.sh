@@ -7,30 +7,30 @@ source "$tree/netlib.sh"
 program=$tree/bin/numeric-tests
 streamed=small,forced_slab_panels=2
 
-# netlib_that_way NAME PRECISIONS SETTING=VALUE...: the paths that have routines for $TEST_WAY.
+# netlib_that_way NAME PRECISIONS SETTING=VALUE...: the paths that have routines for $TEST_WAY, with one block size.
 netlib_that_way() {
-    local p or sy
+    local p or sy is_full=$full full=
     for p in s d c z; do
         [[ $2 == *$p* ]] || continue
         or=or sy=sy
         [[ $p == [sd] ]] || or=un sy=he
         [[ $TEST_WAY == streamed* ]] || or=
-        tester "$1: netlib ${p^^}QR" "xlintst$p" "${p}geqrf ${or:+$p${or}mqr}" "${@:3}" < <(one_path "$p" "${p^^}QR" | one_block_size)
-        tester "$1: netlib ${p^^}LS" "xlintst$p" "${p}gels" "${@:3}" < <(one_path "$p" "${p^^}LS" | one_block_size)
+        netlib_path "$p" QR "$1" "${p}geqrf ${or:+$p${or}mqr}" "${@:3}"
+        [[ $is_full || $1 == gpu* ]] || continue
+        netlib_path "$p" LS "$1" "${p}gels" "${@:3}"
         [[ $TEST_WAY != streamed* ]] || continue
-        tester "$1: netlib sep.in in $p" "xeigtst$p" "$(echo "$p$sy"{trd,ev,evd,evr,evx})" "${@:3}" < <(one_block_size "$tree/reference/sep.in")
-        tester "$1: netlib ${p}sg.in" "xeigtst$p" "$(echo "$p$sy"{gv,gvd,gvx})" "${@:3}" < <(one_block_size "$tree/reference/${p}sg.in")
+        netlib_path "$p" sep "$1" "$(echo "$p$sy"{trd,ev,evd,evr,evx})" "${@:3}"
+        netlib_path "$p" sg "$1" "$(echo "$p$sy"{gv,gvd,gvx})" "${@:3}"
     done
 }
 
-# that_way NAME WAY PRECISIONS NETLIB_PRECISIONS SETTING=VALUE...: with --full, all precisions. The slowest test
-# goes with netlib's.
+# that_way NAME WAY PRECISIONS NETLIB_PRECISIONS SETTING=VALUE...: with --full, all precisions and the slow tests.
 that_way() (
     local tests=(geqrf_ gels_ qr_and_lq every_routine finite_input overflows_ends nan_and same_call offsets_beyond)
     local name="$1, $2" precisions=${full:+sdcz}
 
     export TEST_WAY=$2 TEST_PRECISIONS=${precisions:-$3}
-    [[ $full || $4 ]] || export TEST_WITHOUT="${TEST_WITHOUT-} eigensolvers_keep"
+    [[ $full ]] || export TEST_WITHOUT="${TEST_WITHOUT-} eigensolvers_keep projectors same_call finite_input beside_huge"
     case $2 in
     streamed*) tests+=(q_is) ;;
     *) tests+=(devices_ sytrd_{is,leaves,gives,makes} eigensolvers imaginary_part in_chunks many_threads) ;;
@@ -83,7 +83,7 @@ test_emulated_cards() {
 
     run_tests emulator "${on_emulator[@]}" "$kept" HOIST_DEVICES=0,0 "$hostile" two_devices
     TEST_WAY=devices=2 run_tests 'emulator, two cards' "${on_emulator[@]}" "$kept" HOIST_TEST_CARD=hh HOIST_DEVICES=0,1 \
-        "$hostile" failed_launch failed_allocation ${full:+failed_copy a_crash}
+        "$hostile" failed_allocation ${full:+failed_launch failed_copy a_crash}
     TEST_WAY=streamed run_tests 'emulator, streamed' "${on_emulator[@]}" HOIST_TEST_TUNING=$streamed,idle_milliseconds=100000 \
         "$hostile" no_wrong_result
     TEST_WAY=devices=3 TEST_PRECISIONS=dc run_tests 'emulator, cards that are not linked' "${on_emulator[@]}" \

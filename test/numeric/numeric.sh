@@ -2,24 +2,30 @@
 # The numeric tests, under each tuning that changes which kernels run.
 : "${tree:?}" "${scratch:?}" "${on_emulator:?}" "${full?}" # from test/run
 
-# each_kernel NAME [SETTING=VALUE]...: batches under each pin, also with the hard cases of single calls.
+# Leaves in registers, and a tail through all its phases.
+on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
+
+# with_kernel NAME KERNEL [SETTING=VALUE]... PROGRAM [FILTER]...: batches under one pin.
+with_kernel() {
+    local tuning=small settings=("${@:3}")
+
+    [[ $2 != registers ]] || tuning+=,batch_block=32,batch_panel_rows=256
+    run_tests "$1, $2" HOIST_BATCH_KERNEL="$2" TEST_AS_BATCH=1 "${settings[@]/#HOIST_TEST_TUNING=small/HOIST_TEST_TUNING=$tuning}"
+}
+
+# each_kernel NAME [SETTING=VALUE]...: also with the hard cases of single calls.
 each_kernel() {
-    local kernel tuning
+    local kernel
     local hard_cases=(any_scale dependent_columns as_it_is reflectors_that gels_is_stable gels_on_a_zero gels_reports
         {qr,gels,ormqr,sytrd}_keeps exactly_hermitian q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does})
 
     for kernel in registers blocked shared global; do
-        tuning=small
-        [[ $kernel != registers ]] || tuning+=,batch_block=32,batch_panel_rows=256
-        run_tests "$1, $kernel" "${@:2}" HOIST_BATCH_KERNEL="$kernel" HOIST_TEST_TUNING="$tuning" TEST_AS_BATCH=1 \
-            "$tree/bin/numeric-tests" batch_{items,takes,qr,of_symmetric,sytrs} "${hard_cases[@]}"
+        with_kernel "$1" "$kernel" "${@:2}" "$tree/bin/numeric-tests" batch_{items,takes,qr,of_symmetric,sytrs} "${hard_cases[@]}"
     done
 }
 
 suite_numeric() {
     local program=$tree/bin/numeric-tests
-    # Leaves in registers, and a tail through all its phases.
-    local on_chip=HOIST_TEST_TUNING=small,multiprocessors=4,qr_register_rows=9999,sytrd_tail=150
     # QR with the widths that a real card has.
     local wide=HOIST_TEST_TUNING=qr_block=256,qr_wide_from=12000,qr_inner_block=128,qr_leaf=32,qr_leading=8
     wide+=,qr_register_rows=9999,qr_split_rows=128,qr_update_depth=2048
@@ -64,7 +70,7 @@ suite_numeric() {
         run_tests 'gpu, small blocks, two stages' "${staged[@]}"
         run_tests 'gpu, two stages' "$early" "$program" sytrd_ eigensolvers
         run_tests 'gpu, widest panels' HOIST_TEST_TUNING=$widest "$program" widest_panel
-        each_kernel gpu
+        each_kernel gpu HOIST_TEST_TUNING=small
         run_tests gpu "$program"
     fi
 }
