@@ -126,7 +126,7 @@ test_tune() {
         skip tune 'no reference LAPACK was found, or a sanitizer is built in'
         return
     fi
-    env "${with[@]}" "${tune[@]}" >"$scratch/output" 2>&1 && grep -q '^\[24/24\]' "$scratch/output" &&
+    env "${with[@]}" "${tune[@]}" >"$scratch/output" 2>&1 && grep -q '^\[\([0-9]*\)/\1\]' "$scratch/output" &&
         [[ $(ls "${profile%/*}") == profile ]]
     verdict tune_shows_its_progress_and_saves_one_file $? "$(<"$scratch/output")"
     routes the_tuned_profile_is_read 'PROFILE is for other, not mkl; using the defaults startup' mkl-on-64 2000

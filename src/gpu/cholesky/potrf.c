@@ -56,12 +56,7 @@ static int64_t run_potrs(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-static bool was_definite(UNUSED const Problem *p, int64_t info)
-{
-    return info == 0;
-}
-
-const Algorithm posv_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, run_posv}, probe_potrf,
-                                  was_definite};
+const Algorithm posv_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, run_posv},
+                                  .probe = probe_potrf};
 const Algorithm potrs_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, run_potrs},
                                    .probe = probe_potrs};

@@ -1,5 +1,5 @@
 /* A handler may interrupt a caller anywhere. So all that the caller has done shows in one word for each
- * thread, and it can take each step twice. */
+ * call thread, and it can take each step twice. */
 #include "call_threads.h"
 
 #include <dlfcn.h>
@@ -73,7 +73,7 @@ static bool replace_state(CallThread *thread, uintptr_t old, uintptr_t state)
 }
 
 /* CUDA needs the dynamic loader at any time. A constructor that holds the loader's lock may be waiting for
- * the caller, so a thread takes a task only once it has got through that lock. */
+ * the caller, so a call thread takes a task only once it has got through that lock. */
 static void serve(void *argument)
 {
     CallThread *thread = argument;
@@ -118,7 +118,8 @@ static bool rouse(CallThread *thread)
     return thread->exists;
 }
 
-/* A thread that is at work may hold the loader's lock itself, for seconds if CUDA comes from a cold disk. */
+/* A call thread that is at work may hold the loader's lock itself, for seconds if CUDA comes from a cold
+ * disk. */
 static int64_t patience(void)
 {
     enum { BESIDE_A_CALL = 20 };
