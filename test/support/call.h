@@ -69,6 +69,7 @@ typedef enum {
 bool takes(Shape shape, Argument argument);
 
 typedef enum {
+    NO_TRAIT = 0,
     IN_ROWS = 1 << 0,           /* its reflectors are, as in LQ */
     GIVEN_REFLECTORS = 1 << 1,  /* A and TAU hold those of a Q */
     FORMS_Q = 1 << 2,           /* of m by n */

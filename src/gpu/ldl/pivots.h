@@ -33,12 +33,12 @@ static inline bool are_pivots_well_formed(const Problem *p)
 {
     const HostMatrix ipiv = host_pivots(p);
 
-    for (int64_t k = 0; k < p->n; k++) {
+    for (int64_t k = 0; k < ipiv.rows; k++) {
         const int64_t entry = pivot_entry(ipiv, k);
-        if (entry == 0 || entry < -p->n || entry > p->n)
+        if (entry == 0 || entry < -ipiv.rows || entry > ipiv.rows)
             return false;
         k += entry < 0;
-        if (k == p->n || pivot_entry(ipiv, k) != entry || pivot_row(ipiv, k, is_upper(p)) < k)
+        if (k == ipiv.rows || pivot_entry(ipiv, k) != entry || pivot_row(ipiv, k, is_upper(p)) < k)
             return false;
     }
     return true;

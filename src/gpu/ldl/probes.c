@@ -16,7 +16,7 @@ static void interchange(Number *x, int64_t i, int64_t j)
 static void multiply_by_factors(const Problem *s, Number *y, Number *x)
 {
     const HostMatrix a = host_triangle(s), ipiv = host_pivots(s);
-    const int64_t n = s->n;
+    const int64_t n = ipiv.rows;
 
     for (int64_t k = 0, end = 0; k < n; k = end) {
         end = k + pivot_order(ipiv, k);

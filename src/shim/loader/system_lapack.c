@@ -41,7 +41,8 @@ static void list_directories(const struct link_map *map, void *data)
 {
     Dl_serinfo size, **list = (Dl_serinfo **)data;
 
-    if (dlinfo((void *)map, RTLD_DI_SERINFOSIZE, &size) == 0 && (*list = malloc(size.dls_size))) {
+    *list = dlinfo((void *)map, RTLD_DI_SERINFOSIZE, &size) == 0 ? malloc(size.dls_size) : NULL;
+    if (*list) {
         **list = size;
         dlinfo((void *)map, RTLD_DI_SERINFO, *list);
     }
