@@ -41,9 +41,10 @@ static struct {
 static void start_driver(void)
 {
     int (*initialize)(unsigned), (*retain)(void **, int), (*make_current)(void *);
+    const char *module = getenv("HOIST_TEST_MODULE");
     void *context;
 
-    if (driver.copy || getenv("HOIST_TEST_MODULE"))
+    if (driver.copy || (module && strstr(module, "libhoist-emulator")))
         return;
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
     *(void **)&initialize = dlsym(library, "cuInit");
