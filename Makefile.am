@@ -26,11 +26,13 @@ detail_HEADERS = \
 	include/hoist/detail/warp.cuh
 
 # The shim. It stays loaded after a dlclose, because its threads and exit handlers do. Its constructors run first,
-# before OpenMP binds the main thread. The command shares the part that decides a route.
+# before OpenMP binds the main thread.
+# The command and the worker share the parts that describe a call and decide its route.
 
 noinst_LTLIBRARIES = libroutes.la
 libroutes_la_SOURCES =
-libroutes_la_CFLAGS = $(LIBRARY_CFLAGS)
+# The loops of pack.c must be vectorized, which -O2 alone does not do.
+libroutes_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
 
 lib_LTLIBRARIES = libhoist.la
 libhoist_la_SOURCES =
@@ -49,14 +51,13 @@ default-profile.inc: src/shim/route/default.profile
 
 noinst_LTLIBRARIES += libdrivers.la
 libdrivers_la_SOURCES =
-# The loops of pack.c must be vectorized, which -O2 alone does not do.
-libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
+libdrivers_la_CFLAGS = $(LIBRARY_CFLAGS)
 libdrivers_la_LIBADD = -lm
 
 KERNELS =
 BATCH_KERNELS =
 
-# The GPU module and the module for batches. Their C++ support code and CUDA runtime are static and hidden, so they meet
+# The GPU module and the module for batches. Their C++ support code and CUDA runtime are static and hidden, so the second meets
 # none of the program's.
 
 SUFFIXES = .cu .emulated.cpp
@@ -102,9 +103,12 @@ include $(srcdir)/src/base/local.mk
 include $(srcdir)/src/contract/local.mk
 include $(srcdir)/src/description/local.mk
 include $(srcdir)/src/routines/local.mk
+include $(srcdir)/src/routines/batch/local.mk
 include $(srcdir)/src/shim/process/local.mk
 include $(srcdir)/src/shim/loader/local.mk
+include $(srcdir)/src/shim/machine/local.mk
 include $(srcdir)/src/shim/link/local.mk
+include $(srcdir)/src/shim/verify/local.mk
 include $(srcdir)/src/shim/route/local.mk
 include $(srcdir)/src/shim/report/local.mk
 include $(srcdir)/src/shim/abi/local.mk
@@ -113,7 +117,6 @@ include $(srcdir)/src/gpu/platform/local.mk
 include $(srcdir)/src/gpu/runtime/local.mk
 include $(srcdir)/src/gpu/kernels/local.mk
 include $(srcdir)/src/gpu/blas/local.mk
-include $(srcdir)/src/gpu/verify/local.mk
 include $(srcdir)/src/gpu/qr/local.mk
 include $(srcdir)/src/gpu/ldl/local.mk
 include $(srcdir)/src/gpu/cholesky/local.mk
@@ -123,6 +126,7 @@ include $(srcdir)/src/gpu/syev/local.mk
 include $(srcdir)/src/gpu/multi/local.mk
 include $(srcdir)/src/gpu/batch/local.mk
 include $(srcdir)/src/gpu/module/local.mk
+include $(srcdir)/src/worker/local.mk
 include $(srcdir)/src/cli/local.mk
 include $(srcdir)/src/wrap/local.mk
 

@@ -28,6 +28,7 @@ libhoist_emulator_la_SOURCES = \
 	test/emulator/primitives.h \
 	test/emulator/sanitizers.h \
 	test/emulator/streams.cpp test/emulator/streams.h \
+	src/gpu/batch/on_device.c \
 	test/support/tuning_hook.c
 nodist_libhoist_emulator_la_SOURCES = $(ALL_KERNELS:.cu=.emulated.cpp)
 libhoist_emulator_la_CPPFLAGS = -DSTARTS_SMALL -I$(srcdir)/test/emulator $(TEST_CPPFLAGS)
@@ -40,20 +41,24 @@ CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
 .cu.emulated.cpp:
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "$*.cu"' | sed 's|src/||' > $@
 
-# The GPU module's own objects, with the hook that changes their block sizes.
+# The GPU module's own objects, with the hooks that change their block sizes and plant a fault.
 
 if HAVE_CUDA
 check_LTLIBRARIES += libhoist-tunable.la
 endif
-libhoist_tunable_la_SOURCES = test/support/tuning_hook.c
+libhoist_tunable_la_SOURCES = src/gpu/batch/on_device.c src/gpu/platform/borrowed.c test/support/planted_fault.c test/support/tuning_hook.c
+libhoist_tunable_la_CPPFLAGS = $(libcuda_side_la_CPPFLAGS)
 libhoist_tunable_la_CFLAGS = $(LIBRARY_CFLAGS)
-libhoist_tunable_la_LDFLAGS = $(libhoist_gpu_la_LDFLAGS) -rpath $(libdir)
+libhoist_tunable_la_LDFLAGS = $(libhoist_gpu_la_LDFLAGS) -Wl,--wrap=device_allocate -rpath $(libdir)
 libhoist_tunable_la_LIBADD = $(libhoist_gpu_la_LIBADD)
 
-check_PROGRAMS += description-tests
+check_PROGRAMS += description-tests fuzz-worker
 description_tests_SOURCES = test/description/blas.def test/description/descriptions.c
 description_tests_CPPFLAGS = $(TEST_CPPFLAGS)
 description_tests_LDADD = libroutes.la
+
+fuzz_worker_SOURCES = test/worker/fuzz.c
+fuzz_worker_LDADD = libroutes.la
 
 check_LIBRARIES = libtests.a
 libtests_a_SOURCES = $(SUPPORT) \
@@ -65,7 +70,7 @@ libtests_a_CFLAGS = $(TEST_CFLAGS)
 TEST_LIBS = libtests.a $(LAPACK_LIBS) -lm
 
 if HAVE_LAPACK
-check_PROGRAMS += numeric-tests host-program hostile-tests solving-client netlib-paths
+check_PROGRAMS += numeric-tests host-program hostile-tests worker-tests solving-client netlib-paths
 endif
 numeric_tests_SOURCES = $(FAMILY_TESTS) \
 	test/numeric/batch.c \
@@ -91,6 +96,15 @@ hostile_tests_SOURCES = \
 	test/hostile/memory.c
 hostile_tests_CPPFLAGS = $(TEST_CPPFLAGS)
 hostile_tests_LDADD = $(TEST_LIBS)
+
+worker_tests_SOURCES = \
+	test/hostile/hostile.c \
+	test/worker/children.c test/worker/children.h \
+	test/worker/neighbours.c \
+	test/worker/process.c \
+	test/worker/users.c
+worker_tests_CPPFLAGS = $(TEST_CPPFLAGS)
+worker_tests_LDADD = $(TEST_LIBS)
 
 netlib_paths_SOURCES = test/netlib/list_paths.c
 netlib_paths_CPPFLAGS = $(TEST_CPPFLAGS)
@@ -121,7 +135,7 @@ card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static
 
 EXTRA_DIST += test/abi test/clients test/command test/devices test/family test/gather test/host/host.sh test/hostile/hostile.sh test/kernels test/linking test/mpi/mpi.sh \
 	test/netlib/netlib.sh test/numeric/numeric.sh test/other-builds test/outside test/programs test/release test/routes test/run test/sanitizer \
-	test/support/helpers.sh
+	test/support/helpers.sh test/worker/fuzz.sh test/worker/worker.sh
 
 # They link to the shim only by its name.
 MOCK_FILES = test/abi/build-mocks test/abi/loader.c test/abi/lookalike.c test/abi/mock.h test/abi/mock_lapack.c test/abi/plugin.c
@@ -133,7 +147,7 @@ test-tree: all-am $(check_PROGRAMS) $(check_LTLIBRARIES) $(BATCH_EXAMPLES) mocks
 	$(AM_V_GEN)$(srcdir)/test/gather "$(REFERENCE_LAPACK)"
 
 # make check-family FAMILY=qr needs no nvcc.
-check-family: libhoist.la libhoist-emulator.la numeric-tests
+check-family: libhoist.la .libs/hoist-worker libhoist-emulator.la numeric-tests
 	@$(srcdir)/test/family "$(REFERENCE_LAPACK)" "$(FAMILY)"
 
 check-local: test-tree

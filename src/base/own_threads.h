@@ -10,9 +10,9 @@
  */
 enum { LOADER_PATIENCE_SECONDS = 1 };
 
-/* Each name is in the list of last_thread.c. The thread takes none of the program's signals but those of its
- * own faults: a handler may be what makes the program's arrays writable. */
-static inline bool create_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
+/* In the program, each name is in the list of last_thread.c. The thread takes none of the program's signals
+ * but those of its own faults: a handler may be what makes the program's arrays writable. */
+static inline bool create_thread(pthread_t *thread, const char *name, void *(*body)(void *), void *argument)
 {
     sigset_t all, callers;
 
@@ -20,7 +20,7 @@ static inline bool create_thread(pthread_t *thread, const char *name, void *(*ru
     sigdelset(&all, SIGSEGV);
     sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
-    const bool started = pthread_create(thread, NULL, run, argument) == 0;
+    const bool started = pthread_create(thread, NULL, body, argument) == 0;
     if (started)
         pthread_setname_np(*thread, name);
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
@@ -28,10 +28,10 @@ static inline bool create_thread(pthread_t *thread, const char *name, void *(*ru
 }
 
 /* It runs until the process ends. */
-static inline bool start_thread(const char *name, void *(*run)(void *), void *argument)
+static inline bool start_thread(const char *name, void *(*body)(void *), void *argument)
 {
     pthread_t thread;
-    return create_thread(&thread, name, run, argument) && pthread_detach(thread) == 0;
+    return create_thread(&thread, name, body, argument) && pthread_detach(thread) == 0;
 }
 
 /* In a loop that polls, it leaves the core to its other hardware thread for some hundred nanoseconds. */

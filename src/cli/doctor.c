@@ -8,7 +8,7 @@
 #include "cli.h"
 #include "description/prototypes.h"
 #include "program.h"
-#include "shim/link/cards.h"
+#include "shim/link/link.h"
 #include "shim/loader/wrapped.h"
 #include "shim/route/calibration.h"
 #include "shim/route/model.h"
@@ -57,44 +57,47 @@ static void show_driver(void)
              "none: libcuda.so.1 cannot be loaded");
 }
 
-static ChosenCards show_cards(const Backend *backend)
+static void show_cards(const Greeting *greeting)
 {
-    const ChosenCards chosen = choose_cards(backend);
+    const ChosenCards *const chosen = &greeting->cards;
     const char *const visible = getenv("CUDA_VISIBLE_DEVICES");
-    int count;
-    const char *const error = backend->count_cards(&count);
 
-    for (int i = 0; i < count; i++) {
-        CardFacts card;
-        const char *const refusal = backend->describe_card(i, &card);
+    for (int i = 0; i < greeting->card_count; i++) {
+        const CardFacts *const card = &greeting->survey[i].facts;
+        const char *const refusal = greeting->survey[i].refusal;
         show("card", NULL, "%d: %s, %" PRId64 " GB, %" PRId64 " Gflop/s in double precision%s%s", i,
-             card.name, card.memory_bytes >> 30, card.double_rate,
-             refusal                                              ? "; left alone, because "
-             : has_card(&chosen.devices, chosen.devices.count, i) ? "; this process's"
-                                                                  : "",
-             refusal ? refusal : "");
+             card->name, card->memory_bytes >> 30, card->double_rate,
+             *refusal                                               ? "; left alone, because "
+             : has_card(&chosen->devices, chosen->devices.count, i) ? "; this process's"
+                                                                    : "",
+             refusal);
     }
-    if (chosen.devices.count > 1)
-        show("devices", NULL, "%d, which exchange values through %s", chosen.devices.count,
-             chosen.are_linked ? "each other's memory" : "the host, because their cards are not linked");
-    if (chosen.usable == 0)
-        show("card", "there is no card that hoist can use", "none%s%s%s%s", error ? ": " : " is usable",
-             error ? error : "", visible ? "; CUDA_VISIBLE_DEVICES=" : "", visible ? visible : "");
-    return chosen;
+    if (chosen->devices.count > 1)
+        show("devices", NULL, "%d, which exchange values through %s", chosen->devices.count,
+             chosen->are_linked ? "each other's memory" : "the host, because their cards are not linked");
+    if (chosen->usable == 0)
+        show("card", "there is no card that hoist can use", "none%s%s%s%s",
+             *greeting->trouble ? ": " : " is usable", greeting->trouble,
+             visible ? "; CUDA_VISIBLE_DEVICES=" : "", visible ? visible : "");
 }
 
-static ChosenCards show_module(Shim shim)
+static ChosenCards show_worker(Shim shim)
 {
-    char *path;
-    const Backend *const backend = open_backend(shim, &path);
+    const Greeting *const greeting = greet_worker(shim.directory);
 
-    if (backend)
-        show("module", NULL, "%s", path);
-    else
+    if (greeting->reception == CANNOT_SERVE) {
+        show("worker", "hoist cannot start the process that runs CUDA", "none: %s", greeting->trouble);
+        return (ChosenCards){0};
+    }
+    show("worker", NULL, "%s/" WORKER_FILE ", process %d", shim.directory, greeting->pid);
+    if (greeting->reception == NO_MODULE) {
         show("module", "the GPU module is missing, as after --without-cuda, or lacks CUDA's libraries",
-             "cannot be loaded: %s", dlerror());
-    free(path);
-    return backend ? show_cards(backend) : (ChosenCards){0};
+             "cannot be loaded: %s", greeting->trouble);
+        return (ChosenCards){0};
+    }
+    show("module", NULL, "%s", greeting->module);
+    show_cards(greeting);
+    return greeting->cards;
 }
 
 /* The least order from which the GPU stays ahead, in steps of 6%, or 0. */
@@ -231,7 +234,7 @@ int doctor(int argc, char **argv)
     if (config()->mode == MODE_CPU)
         show("settings", "HOIST_MODE is cpu", "HOIST_MODE=cpu forwards every call");
     show_driver();
-    const ChosenCards card = show_module(shim);
+    const ChosenCards card = show_worker(shim);
     const Library library = program.path ? show_programs_lapack(&program) : show_system_lapack();
     show_crossovers(library, card.usable ? &card.facts : NULL);
     if (card.apart > 1)

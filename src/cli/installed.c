@@ -8,7 +8,6 @@
 
 #include "cli.h"
 #include "shim/loader/objects.h"
-#include "shim/process/config.h"
 
 static int log_file = -1;
 
@@ -38,14 +37,6 @@ Shim open_shim(void)
         stop(EXIT_FAILURE, "cannot open hoist's library: %s", handle ? file_of(handle) : dlerror());
     *strrchr(path, '/') = '\0';
     return (Shim){handle, path};
-}
-
-const Backend *open_backend(Shim shim, char **path)
-{
-    *path =
-        config()->module ? formatted("%s", config()->module) : formatted("%s/" MODULE_FILE, shim.directory);
-    void *const module = dlopen(*path, RTLD_NOW | RTLD_LOCAL);
-    return module ? dlsym(module, BACKEND_TABLE_NAME) : NULL;
 }
 
 void force_offloads(bool verify)

@@ -1,8 +1,8 @@
-/* The shim and the module that belong to this command. */
+/* The shim that belongs to this command. */
 #ifndef HOIST_INSTALLED_H
 #define HOIST_INSTALLED_H
 
-#include "contract/module.h"
+#include <stdbool.h>
 
 typedef struct {
     void *handle;
@@ -17,9 +17,6 @@ const char *file_of(void *handle);
 
 /* An address in the same object. */
 const void *inside(void *handle);
-
-/* NULL, with the cause in dlerror(), if it cannot be loaded. */
-const Backend *open_backend(Shim shim, char **path);
 
 /* Before the shim's first call: it then offloads all, and logs to a private file. */
 void force_offloads(bool verify);

@@ -10,7 +10,7 @@
 
 #include "cli.h"
 #include "installed.h"
-#include "shim/link/cards.h"
+#include "shim/link/link.h"
 #include "shim/loader/library.h"
 #include "shim/process/config.h"
 #include "shim/route/profile.h"
@@ -75,8 +75,6 @@ static int64_t time_on_gpu(const Tuner *t, const Curve *curve, int64_t n)
 
 static void start_gpu(Tuner *t)
 {
-    char *path;
-
     /* A profile is of one card, and a forced call would take all devices. */
     if (config()->devices.count > 1) {
         char *const first = formatted("%d", config()->devices.cards[0]);
@@ -87,9 +85,7 @@ static void start_gpu(Tuner *t)
     t->shim = open_shim();
     time_on_gpu(t, t->profile.curves, SMALLEST);
 
-    const ChosenCards card = choose_cards(open_backend(t->shim, &path));
-    memcpy(t->profile.card, card.facts.name, sizeof t->profile.card);
-    free(path);
+    memcpy(t->profile.card, greet_worker(t->shim.directory)->cards.facts.name, sizeof t->profile.card);
 }
 
 /* Two orders to each octave, and four where the routes cross: a LAPACK's time jumps there, as it takes to

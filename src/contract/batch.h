@@ -62,13 +62,13 @@ typedef struct {
     BatchProblem problem;
     int64_t count;
     BatchArray arrays[BATCH_ARRAYS];
-    BatchKernel pinned, *chosen;
+    BatchKernel pinned;
     bool on_device;
     void *stream, *workspace;
     size_t workspace_bytes, *workspace_query;
 } Batch;
 
-/* Of a batch in host memory. */
+/* Of a batch in host memory, and only for the program. */
 static inline char *item_data(const BatchArray *array, int64_t item)
 {
     if (array->pointers)

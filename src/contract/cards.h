@@ -19,4 +19,21 @@ typedef struct {
     int64_t memory_bytes;
 } CardFacts;
 
+typedef struct {
+    Devices devices; /* none if no card is usable */
+    int usable;      /* the cards that the node's ranks share */
+    int apart;       /* so many devices, from the first on, each have a card to themselves */
+    bool are_linked;
+    CardFacts facts;
+} ChosenCards;
+
+/* Whether one of the first count devices is on that card. */
+static inline bool has_card(const Devices *devices, int count, int number)
+{
+    for (int i = 0; i < count; i++)
+        if (devices->cards[i] == number)
+            return true;
+    return false;
+}
+
 #endif

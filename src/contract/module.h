@@ -1,12 +1,13 @@
-/* The GPU module's table of functions. */
+/* The tables of functions that the modules export. */
 #ifndef HOIST_CONTRACT_MODULE_H
 #define HOIST_CONTRACT_MODULE_H
 
-#include "batch.h"
-#include "cards.h"
-#include "outcome.h"
-#include "problem.h"
+#include "channel.h"
 
+/* The module's side of a channel. */
+typedef struct Port Port;
+
+/* For the worker. */
 typedef struct {
     /* These two create nothing on a card. They return NULL, or static text: why there is none, and why hoist
      * leaves this one alone. */
@@ -14,21 +15,34 @@ typedef struct {
     const char *(*describe_card)(int number, CardFacts *facts);
     /* Nor does this. It tells whether kernels can exchange values through each other's device memory. */
     bool (*are_linked)(const Devices *devices);
-    /* Once, on cards that hoist may use. The limit is for each device. Its threads take the caller's
-     * affinity, and can keep so many CPUs busy. */
-    bool (*start)(const Devices *devices, uint64_t memory_limit, int64_t cpus);
-    /* Thread-safe. The caller masks floating-point traps, rounds to nearest and disables cancellation.
-     * Another thread sets *is_abandoned if the caller wants no result any more. */
-    Result (*solve)(const Problem *problem, Terms terms, const int *is_abandoned);
-    /* The same. For a batch on the device, NO_MEMORY means that its workspace will not do. */
-    Result (*solve_batch)(const Batch *batch, Terms terms, const int *is_abandoned);
+    /* Once, on cards that hoist may use. The limit is for each device. */
+    bool (*start)(const Devices *devices, uint64_t memory_limit, Layout *layout);
+    /* Waits for the calls in progress, and takes no more. */
+    void (*stop)(void);
+    /* Whether CUDA will fail in this process from now on, as it does after a kernel's fault. */
+    bool (*is_broken)(void);
+
+    /* These are thread-safe, and a port serves one thread. It is NULL if the host is out of memory. */
+    Port *(*open_port)(Channel *channel, char *slots, int slot_count, const atomic_bool *program_has_ended);
+    void (*close_port)(Port *port);
+    /* The task has been checked. */
+    Result (*solve)(Port *port, const Task *task);
 } Backend;
 
-#define MODULE_FILE "libhoist-gpu.so"
+/* For the shim. It only queues kernels, on the caller's card. NO_MEMORY means that the batch's workspace will
+ * not do. */
+typedef struct {
+    Result (*queue)(const Batch *batch);
+} DeviceBatches;
 
-/* The module's one exported symbol. Its number changes with any change to this folder, or to the order of the
- * routines. */
-#define BACKEND_TABLE hoist_backend_10
-#define BACKEND_TABLE_NAME "hoist_backend_10"
+#define MODULE_FILE "libhoist-gpu.so"
+#define BATCH_MODULE_FILE "libhoist-batch.so"
+
+/* The number changes with any change to this folder, or to the order of the routines. */
+enum { PROTOCOL = 11 };
+#define BACKEND_TABLE hoist_backend_11
+#define BACKEND_TABLE_NAME "hoist_backend_11"
+#define DEVICE_BATCHES hoist_device_batches_11
+#define DEVICE_BATCHES_NAME "hoist_device_batches_11"
 
 #endif

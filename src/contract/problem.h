@@ -111,6 +111,11 @@ static inline bool wants_vectors(const Problem *p)
     return option(p, "jobz") == 'V';
 }
 
+static inline bool updates_z(const Problem *p)
+{
+    return option(p, "compz") == 'V';
+}
+
 /* That an eigenproblem may find. */
 static inline int64_t most_eigenvalues(const Problem *p)
 {

@@ -176,6 +176,15 @@ static int64_t listed_value(const Parameter *parameter, const Option *list)
     return parameter->kind == KIND_LETTER ? parameter->letters[0] : parameter->kind == KIND_CHOICE;
 }
 
+static void complete_sketch(const Description *d, int64_t *values, Request *request)
+{
+    d->evaluate(values, request);
+    for (int i = 1; i < d->count; i++)
+        if (d->parameters[i].kind == KIND_LD || d->parameters[i].kind == KIND_LENGTH)
+            values[i] = least_ld(request->extents[i - 1]);
+    add_operands(d, (Arguments){NULL, LP64}, values, request);
+}
+
 void sketch(Variant routine, const Option *list, Request *request, int64_t values[MOST_ARGUMENTS])
 {
     const Description *d = routine.description;
@@ -187,9 +196,47 @@ void sketch(Variant routine, const Option *list, Request *request, int64_t value
             parameter->kind == KIND_SIZE || parameter->kind == KIND_CHOICE || parameter->kind == KIND_LETTER;
         values[i] = is_listed ? take_integer(request, parameter, listed_value(parameter, list)) : 0;
     }
-    d->evaluate(values, request);
-    for (int i = 1; i < d->count; i++)
-        if (d->parameters[i].kind == KIND_LD || d->parameters[i].kind == KIND_LENGTH)
-            values[i] = least_ld(request->extents[i - 1]);
-    add_operands(d, (Arguments){NULL, LP64}, values, request);
+    complete_sketch(d, values, request);
+}
+
+static int64_t reread(const Parameter *parameter, const Problem *sent, Request *request)
+{
+    const Problem *const p = &request->problem;
+    int64_t size;
+
+    switch (parameter->kind) {
+    case KIND_SIZE:
+        memcpy(&size, (const char *)sent + parameter->field, sizeof size);
+        return take_integer(request, parameter, size);
+    case KIND_CHOICE:
+    case KIND_INDEX:
+    case KIND_LETTER:
+        return take_integer(request, parameter, sent->options[p->option_count].value);
+    case KIND_SCALAR:
+        return take_scalar(&request->problem, parameter, sent->scalars[p->scalar_count].bytes);
+    default:
+        return 0;
+    }
+}
+
+Verdict redescribe(Variant routine, const Problem *sent, Request *request)
+{
+    const Description *d = routine.description;
+    Problem *const p = &request->problem;
+    int64_t values[MOST_ARGUMENTS];
+
+    begin(routine, request);
+    for (int i = 0; i < d->count; i++)
+        values[i] = is_referenced(routine, p, i) ? reread(&d->parameters[i], sent, request) : 0;
+    complete_sketch(d, values, request);
+    for (int i = 0; i < p->operand_count; i++) {
+        Operand *const own = &p->operands[i];
+
+        request->is_valid &= sent->operands[i].ld >= max(own->rows, 1);
+        own->ld = own->cols > 1 ? sent->operands[i].ld : max(own->rows, 1);
+        own->address = sent->operands[i].address;
+        if (own->type == INT32 && sent->operands[i].type == INT64)
+            own->type = INT64;
+    }
+    return judge(routine, values, request);
 }

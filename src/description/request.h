@@ -14,6 +14,10 @@ Verdict describe(Variant routine, Arguments arguments, Request *request);
  * with the least leading dimensions and lengths. */
 void sketch(Variant routine, const Option *list, Request *request, int64_t values[MOST_ARGUMENTS]);
 
+/* The same from a problem that may hold any bytes. Only its sizes, options and scalars count, and its
+ * operands' addresses, leading dimensions and widths. */
+Verdict redescribe(Variant routine, const Problem *sent, Request *request);
+
 /* In upper case. An enumeration that stands for none gives '?'. */
 int letter_of(const Parameter *parameter, const void *argument);
 

@@ -12,6 +12,10 @@
 #define EXTENT_FROM_4(i, ...) request->extents[i] = (Extent){__VA_ARGS__};
 #define COMPLEX_NAME(name, precisions) APPLY(COMPLEX_NAME_OF, name, UNPACK precisions)
 #define COMPLEX_NAME_OF(name, interface, names, other) (sizeof #other > 1 ? #other : #name)
+#define HAS_SYMMETRIC(interface, names, other) SYMMETRIC_IN_##names
+#define SYMMETRIC_IN_ONE_NAME false
+#define SYMMETRIC_IN_TWO_NAMES false
+#define SYMMETRIC_IN_THREE_NAMES true
 
 #define ROUTINE(name, precisions, algorithm, cost, arguments, ...)                                           \
     static void evaluate_##name(const int64_t *values, Request *request)                                     \
@@ -27,6 +31,7 @@
                                             name##_parameters,                                               \
                                             COUNT_OF arguments,                                              \
                                             evaluate_##name,                                                 \
-                                            cost};
+                                            cost,                                                            \
+                                            APPLY(HAS_SYMMETRIC, UNPACK precisions)};
 
 #endif

@@ -114,8 +114,7 @@ test_constructors() {
     prints a_constructor_may_wait_for_a_call_beside_another_lapack forwarded:17 "${loader[@]}" open=./libilp64.so \
         open=./constructing.so
     has_emulator constructors || return 0
-    prints offloads_begin_after_the_constructor '* reason=loading forwarded:17 * offloaded:17' HOIST_MODE=gpu HOIST_LOG=stdout \
-        stdbuf -oL "${loader[@]}" open=./constructing.so call
+    prints a_constructor_may_wait_for_an_offload 'offloaded:17 offloaded:17' HOIST_MODE=gpu "${loader[@]}" open=./constructing.so call
 }
 
 test_settings() {
@@ -149,13 +148,13 @@ test_routes() {
 
     prints without_a_gpu_calls_are_forwarded_in_silence forwarded:1 HOIST_TEST_MODULE= CUDA_VISIBLE_DEVICES= \
         HOIST_MODE=gpu "${open[@]}" call
-    prints small_calls_load_nothing 'module=0 threads=1' "${open[@]}" pretend=8 pretend=64 pretend=200 footprint
+    prints small_calls_start_nothing 'module=0 threads=1' "${open[@]}" pretend=8 pretend=64 pretend=200 footprint
     prints small_calls_never_load_cuda 'module=0 threads=1' HOIST_TEST_MODULE= "${open[@]}" pretend=200 footprint
     has_emulator routes || return 0
-    prints an_offload_loads_the_module 'offloaded:1 module=1 *' HOIST_MODE=gpu "${open[@]}" call footprint
-    prints calls_after_hoists_exit_handler_are_forwarded 'offloaded:1 offloaded:1 forwarded:1' HOIST_MODE=gpu \
+    prints an_offload_loads_nothing 'offloaded:1 module=0 *' HOIST_MODE=gpu "${open[@]}" call footprint
+    prints calls_from_exit_handlers_work 'offloaded:1 offloaded:1 offloaded:1' HOIST_MODE=gpu \
         "${open[@]}" at-exit call at-exit
-    prints a_call_from_a_destructor_works 'offloaded:1 forwarded:1' HOIST_MODE=gpu "${open[@]}" call in-destructor
+    prints a_call_from_a_destructor_works 'offloaded:1 offloaded:1' HOIST_MODE=gpu "${open[@]}" call in-destructor
 }
 
 test_batches() {
@@ -186,7 +185,7 @@ test_exports() {
     verdict the_shim_needs_libc_only $?
     readelf -d "$hoist" | grep -q 'SONAME.*\[libhoist\.so\.0\]'
     verdict the_soname_has_its_version $?
-    ! grep -q -s HOIST_TEST_TUNING "$hoist" "${hoist%/*}"/libhoist-{gpu,batch}.so
+    ! grep -q -s HOIST_TEST_TUNING "$hoist" "${hoist%/*}"/{hoist-worker,libhoist-{gpu,batch}.so}
     verdict no_setting_changes_the_block_sizes_of_what_is_installed $?
 }
 

@@ -31,11 +31,8 @@ const char *cards()
 
 Devices chosen;
 
-// Those that each device has been connected to, and since which reset.
-struct {
-    emulator::DeviceSet peers;
-    uint64_t generation;
-} links[MOST_DEVICES];
+// Those that each device has been connected to.
+emulator::DeviceSet peers[MOST_DEVICES];
 
 emulator::DeviceSet reach_of(int device)
 {
@@ -43,7 +40,7 @@ emulator::DeviceSet reach_of(int device)
 
     for (int d = 0; d < chosen.count; d++)
         if (chosen.cards[d] == chosen.cards[device])
-            reach |= 1U << d | (links[d].generation == emulator::generation() ? links[d].peers : 0);
+            reach |= 1U << d | peers[d];
     return reach;
 }
 
@@ -93,37 +90,28 @@ Error platform_connect(int device, int peer)
 {
     if (!platform_are_linked(&chosen))
         emulator::reject("cards that are not linked are connected");
-    if (links[device].generation != emulator::generation())
-        links[device] = {0, emulator::generation()};
     if (cards()[chosen.cards[device]] != 'b')
-        links[device].peers |= 1U << peer;
+        peers[device] |= 1U << peer;
     return nullptr;
 }
 
-bool platform_open(const Devices *devices, Card *card)
+void platform_open(const Devices *devices, Card *card)
 {
     chosen = *devices;
     card->multiprocessors = MULTIPROCESSORS;
     card->shared_bytes = SHARED_BYTES;
-    return true;
+    emulator::open_control();
 }
 
-bool platform_is_active(int)
+bool platform_is_broken()
 {
-    return true;
+    return emulator::has_crashed();
 }
 
-Error platform_enter(Visit *, int)
+Stream *stream_borrow(void *, Card *card)
 {
-    return nullptr;
-}
-
-void platform_leave(const Visit *) {}
-
-Error platform_generation(int, uint64_t *generation)
-{
-    *generation = emulator::generation();
-    return nullptr;
+    card->shared_bytes = SHARED_BYTES;
+    return *cards() ? emulator::programs_stream() : nullptr;
 }
 
 uint64_t device_room(int device)
@@ -162,7 +150,20 @@ Error pinned_allocate(int, void **memory, size_t bytes)
     return nullptr;
 }
 
-void pinned_free(void *memory)
+void pinned_free(int, void *memory)
+{
+    emulator::disown(memory);
+}
+
+Error host_pin(int, void *memory, size_t)
+{
+    if (emulator::strikes(ALLOCATION_FAULT))
+        return "an injected failure to pin memory";
+    emulator::own({memory, [](void *) {}});
+    return nullptr;
+}
+
+void host_unpin(int, void *memory)
 {
     emulator::disown(memory);
 }

@@ -18,7 +18,7 @@ struct Mapping {
     bool is_exposed;
 };
 
-// Calls may come during the exit, so it is never destroyed.
+// Other threads may be running during the exit, so it is never destroyed.
 std::mutex lock;
 auto &mappings = *new std::map<char *, Mapping, std::less<>>; // NOLINT(*-throwing-static-initialization)
 

@@ -1,75 +1,71 @@
 // Injected faults, and the list of all that has been allocated.
 #include "faults.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <atomic>
+#include <csignal>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 
-#include "contract/types.h"
 #include "device_memory.h"
 
 namespace
 {
 
-std::atomic<Fault> planned;
-std::atomic<int64_t> left;
-std::atomic<bool> crowded;
-std::atomic<uint64_t> resets;
+EmulatorControl unshared, *control = &unshared;
+std::atomic<bool> crashed;
 
-// Calls may come during the exit, so it is never destroyed.
+// Other threads may be running during the exit, so it is never destroyed.
 std::mutex lock;
 auto &owned = *new std::map<void *, std::shared_ptr<void>>; // NOLINT(*-throwing-static-initialization)
 
-void inject(Fault fault, int64_t spared)
+void publish()
 {
-    left = spared;
-    planned = fault;
-}
-
-bool has_struck()
-{
-    return left < 0;
-}
-
-void reset()
-{
-    const std::scoped_lock held(lock);
-    owned.clear();
-    resets++;
-}
-
-void crowd(bool is_full)
-{
-    crowded = is_full;
-}
-
-int64_t resources()
-{
-    const std::scoped_lock held(lock);
-    return int64_t(owned.size());
+    POKE(control->resources, int64_t(owned.size()));
+    for (int device = 0; device < SHOWN_DEVICES; device++)
+        POKE(control->device_bytes[device], emulator::mapped_bytes(1U << device));
 }
 
 } // namespace
 
+void emulator::open_control()
+{
+    const char *const path = getenv("HOIST_TEST_CONTROL");
+    const int file = path ? open(path, O_RDWR) : -1;
+
+    if (file < 0)
+        return;
+    control = static_cast<EmulatorControl *>(
+        mmap(nullptr, sizeof *control, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+    close(file);
+    POKE(control->worker, getpid());
+    publish();
+}
+
 // Relaxed, so that ThreadSanitizer sees no order between kernels here.
 bool emulator::strikes(Fault kind)
 {
-    return planned.load(std::memory_order_relaxed) == kind && left-- == 0;
+    if (PEEK(control->fault) != kind || __atomic_fetch_sub(&control->spared, 1, __ATOMIC_RELAXED) != 0)
+        return false;
+    if (kind == CRASH)
+        crashed = true;
+    if (kind == SIGNAL)
+        kill(PEEK(control->victim) ? pid_t(PEEK(control->victim)) : getpid(), int(PEEK(control->signal)));
+    return true;
 }
 
 bool emulator::has_crashed()
 {
-    return planned.load(std::memory_order_relaxed) == CRASH && has_struck();
+    return crashed.load(std::memory_order_relaxed);
 }
 
 bool emulator::is_crowded()
 {
-    return crowded;
-}
-
-uint64_t emulator::generation()
-{
-    return resets + 1;
+    return PEEK(control->is_crowded);
 }
 
 void *emulator::own(std::shared_ptr<void> resource)
@@ -77,6 +73,7 @@ void *emulator::own(std::shared_ptr<void> resource)
     const std::scoped_lock held(lock);
     void *const address = resource.get();
     owned[address] = std::move(resource);
+    publish();
     return address;
 }
 
@@ -84,7 +81,5 @@ void emulator::disown(void *resource)
 {
     const std::scoped_lock held(lock);
     owned.erase(resource);
+    publish();
 }
-
-extern "C" EXPORT const EmulatorControl hoist_emulator = {
-    inject, has_struck, reset, crowd, emulator::mapped_bytes, resources};

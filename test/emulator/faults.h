@@ -8,13 +8,14 @@
 namespace emulator
 {
 
+void open_control();
+
 // Counts an operation of this kind, and tells whether it is the one to fail.
 bool strikes(Fault kind);
 bool has_crashed();
 bool is_crowded();
-uint64_t generation();
 
-// The card owns it until disown() or a reset.
+// The card owns it until disown().
 void *own(std::shared_ptr<void> resource);
 void disown(void *resource);
 

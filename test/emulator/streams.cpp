@@ -70,12 +70,14 @@ Error append(Stream *stream, std::function<void()> operation)
 
 Error emulator::queue(Stream *stream, Fault kind, std::function<void()> operation)
 {
+    strikes(SIGNAL);
     if (strikes(kind))
         return "an injected failure to queue something";
     return append(stream, [device = stream->device, operation = std::move(operation)] {
         expose(1U << device);
         if (!has_crashed() && !strikes(CRASH))
             operation();
+        strikes(SIGNAL);
     });
 }
 
@@ -103,7 +105,7 @@ Error stream_create(int device, Stream **created, StreamKind)
     return create(device, created);
 }
 
-Stream *stream_borrow(void *)
+Stream *emulator::programs_stream()
 {
     return borrowed;
 }
@@ -147,9 +149,21 @@ Error event_record(Event *event, Stream *stream)
     return nullptr;
 }
 
-Error event_finish(Event *event)
+Error event_finish(int, Event *event)
 {
     const std::scoped_lock held(lock);
     reach(*event);
     return status();
+}
+
+// Every other query finds the event unfinished, so that both answers are taken.
+Error event_query(int device, Event *event, bool *is_finished)
+{
+    static thread_local bool was_refused;
+    std::unique_lock held(lock);
+
+    was_refused = !was_refused && event->stream && event->stream->finished < event->operations;
+    held.unlock();
+    *is_finished = !was_refused;
+    return was_refused ? nullptr : event_finish(device, event);
 }

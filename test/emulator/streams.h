@@ -12,6 +12,7 @@ namespace emulator
 // device.
 Error queue(Stream *stream, Fault kind, std::function<void()> operation);
 
+Stream *programs_stream();
 int device_of(const Stream *stream);
 
 // What is queued on stream from now on waits for what is queued on leader so far.

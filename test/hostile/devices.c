@@ -5,14 +5,14 @@
 
 static double share_of(int device)
 {
-    return (double)emulator()->device_bytes(1U << device) / (double)emulator()->device_bytes(~0U);
+    return (double)device_bytes(1U << device) / (double)device_bytes(~0U);
 }
 
 static double second_devices_bytes(Shape shape)
 {
-    emulator()->reset();
+    end_worker();
     check_case(shape, 1);
-    return (double)emulator()->device_bytes(2);
+    return (double)device_bytes(2);
 }
 
 /* At these sizes the workspace is as large as the matrix, so further columns are counted. Their rows are
@@ -38,7 +38,7 @@ TEST(two_devices_are_both_used_by_concurrent_calls_only)
 {
     Call before = start_case(sized(plain_shape(SYTRF, DOUBLE), 0, 50), 2), alone = copy_call(&before);
 
-    emulator()->reset();
+    end_worker();
     run_and_check(&alone);
     EXPECT(share_of(0) == 1);
     for (int round = 0; round < 50 && share_of(1) == 0; round++) {

@@ -1,4 +1,5 @@
 /* Each operation of a call fails in turn. */
+#include <signal.h>
 #include <string.h>
 
 #include "hostile.h"
@@ -33,14 +34,14 @@ static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
 
     describe("%s, fault %d after %d", name_of(call.shape).text, (int)fault, spared);
     if (fault == ALLOCATION_FAULT)
-        emulator()->reset(); /* so that the call has to create everything */
-    emulator()->inject(fault, spared);
+        end_worker(); /* so that the call has to create everything */
+    inject(fault, spared);
     const char *said = run_watched(&call, &has_aborted), *line = last_log_line();
-    const bool has_struck = emulator()->has_struck();
+    const bool struck = has_struck();
 
     if (has_aborted) {
         seen->stopped++;
-        EXPECT(has_struck && !same_results(&before, &call));
+        EXPECT(struck && !same_results(&before, &call));
         EXPECT(strstr(said, "failed after part of the result was written") && strchr(said, '\n')[1] == '\0');
     } else if (strstr(line, "route=gpu")) {
         seen->offloaded++;
@@ -49,18 +50,18 @@ static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
         const bool is_rejected = strstr(line, "reason=verify-failed") != NULL;
         seen->forwarded++;
         seen->rejected += is_rejected;
-        EXPECT(has_struck && (is_rejected ? strstr(said, "failed HOIST_VERIFY's check") != NULL : !*said));
+        EXPECT(struck && (is_rejected ? strstr(said, "failed HOIST_VERIFY's check") != NULL : !*said));
         /* So the input was as the caller gave it. LAPACK's own calls take the same routes again. */
         run_next_lapack(&forwarded);
         if (wants_vectors(call.shape))
             take_signs(&forwarded, &call);
         EXPECT(same_results(&forwarded, &call));
     }
-    emulator()->inject(NO_FAULT, 0);
+    inject(NO_FAULT, 0);
     release_call(&call);
     release_call(&before);
     release_call(&forwarded);
-    return has_struck;
+    return struck;
 }
 
 static Endings fail_each(Shape shape, Fault fault)
@@ -102,6 +103,19 @@ TEST(a_failed_launch_gives_no_wrong_result)
 TEST(a_crash_on_the_card_gives_no_wrong_result)
 {
     expect_no_wrong_result(CRASH);
+}
+
+TEST(the_workers_death_gives_no_wrong_result)
+{
+    POKE(emulator->signal, SIGKILL);
+    expect_no_wrong_result(SIGNAL);
+}
+
+/* B's factor is known early, and the eigenvalues before the vectors. Neither may end the call's safe part. */
+TEST(a_generalized_problem_is_forwarded_after_most_failures)
+{
+    const Endings seen = fail_each(shape_of(SYGVD), LAUNCH_FAULT);
+    EXPECT_AT_MOST(seen.stopped, seen.forwarded / 4.0);
 }
 
 /* A lack of memory is waited out, so such a call is offloaded after all. */

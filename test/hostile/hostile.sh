@@ -32,7 +32,7 @@ suite_hostile() {
         # What malloc caches for a thread would count as in use.
         run_tests emulator "${on_emulator[@]}" HOIST_MEMORY=1M GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "$program" \
             leaks given_back card_{is,that} thousand_short >"$scratch/beside" &
-        run_tests emulator "${on_emulator[@]}" HOIST_TEST_TUNING=small,idle_milliseconds=100000 "$program" no_wrong_result
+        run_tests emulator "${on_emulator[@]}" HOIST_TEST_TUNING=small,idle_milliseconds=100000 "$program" no_wrong_result most_failures
         run_tests emulator "${on_emulator[@]}" HOIST_VERIFY=1 "$program" verify_
         run_tests 'emulator, verified' "${on_emulator[@]}" "${verified[@]}"
         wait

@@ -1,6 +1,8 @@
 /* What hoist keeps, and what it does on a full card. */
 #include <malloc.h>
+#include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,9 +15,9 @@ static void sleep_for(int milliseconds)
 
 static bool is_given_back(void)
 {
-    for (int i = 0; i < 100 && emulator()->device_bytes(~0U) > 0; i++)
+    for (int i = 0; i < 100 && device_bytes(~0U) > 0; i++)
         sleep_for(sizes()->idle_milliseconds / 4);
-    return emulator()->device_bytes(~0U) == 0;
+    return device_bytes(~0U) == 0;
 }
 
 static void make_calls(int count)
@@ -35,19 +37,28 @@ static int lowest_free_descriptor(void)
     return descriptor;
 }
 
+/* In KiB. */
+static double workers_data(void)
+{
+    const char *const line = strstr(proc_file((pid_t)PEEK(emulator->worker), "status"), "VmData:");
+    return line ? strtod(line + strlen("VmData:"), NULL) : NAN;
+}
+
 /* One leaked allocation for each round of the routines would be more than the margin. */
 TEST(nothing_leaks_over_ten_thousand_calls)
 {
     make_calls(10 * ROUTINES);
     EXPECT(is_given_back());
-    const int64_t resources = emulator()->resources();
+    const int64_t resources = PEEK(emulator->resources);
     const int descriptor = lowest_free_descriptor();
     const size_t heap = mallinfo2().uordblks;
+    const double workers_heap = workers_data();
 
     make_calls(10000);
     EXPECT(is_given_back());
-    EXPECT(emulator()->resources() == resources && lowest_free_descriptor() == descriptor);
+    EXPECT(PEEK(emulator->resources) == resources && lowest_free_descriptor() == descriptor);
     EXPECT_AT_MOST((double)mallinfo2().uordblks - (double)heap, 8192);
+    EXPECT_AT_MOST(workers_data() - workers_heap, 256);
 }
 
 /* The suite sets HOIST_MEMORY=1M. */
@@ -60,7 +71,7 @@ TEST(memory_between_calls_keeps_to_the_limit_and_is_given_back)
         Call call = start_case(sized(plain_shape(GEQRF, DOUBLE), m, 8), 1);
         run(&call);
         was_refused = last_call_logged("route=cpu reason=memory");
-        most_kept = most((int)most_kept, (int)emulator()->device_bytes(~0U));
+        most_kept = most((int)most_kept, (int)device_bytes(~0U));
         release_call(&call);
     }
     EXPECT(most_kept > 1 << 18 && most_kept <= 1 << 20);
@@ -71,7 +82,7 @@ TEST(memory_between_calls_keeps_to_the_limit_and_is_given_back)
 static void *make_room(void *unused)
 {
     sleep_for(sizes()->patience_milliseconds / 4);
-    emulator()->crowd(false);
+    POKE(emulator->is_crowded, false);
     return unused;
 }
 
@@ -80,7 +91,7 @@ TEST(a_busy_card_is_waited_for)
     pthread_t other_process;
 
     EXPECT(is_given_back());
-    emulator()->crowd(true);
+    POKE(emulator->is_crowded, true);
     pthread_create(&other_process, NULL, make_room, NULL);
     check_call(small_case(plain_shape(SYTRD, DOUBLE), 3));
     pthread_join(other_process, NULL);
@@ -89,7 +100,7 @@ TEST(a_busy_card_is_waited_for)
 TEST(a_card_that_stays_full_is_given_up_with_one_line)
 {
     EXPECT(is_given_back());
-    emulator()->crowd(true);
+    POKE(emulator->is_crowded, true);
     for (int i = 0; i < 2; i++) {
         Call call = small_case(plain_shape(SYEVD, DOUBLE), 4), before = copy_call(&call);
         bool has_aborted;
@@ -100,7 +111,7 @@ TEST(a_card_that_stays_full_is_given_up_with_one_line)
         release_call(&call);
         release_call(&before);
     }
-    emulator()->crowd(false);
+    POKE(emulator->is_crowded, false);
     check_call(small_case(plain_shape(SYEVD, DOUBLE), 4));
 }
 
@@ -110,7 +121,7 @@ static void *run_one(void *call)
     return NULL;
 }
 
-/* Eight contexts have fewer than 150 streams, events and buffers each. */
+/* Eight contexts have fewer than 160 streams, events and buffers each, with those of their channels. */
 TEST(a_thousand_short_lived_threads_share_a_bounded_pool)
 {
     enum { AT_ONCE = 20 };
@@ -132,7 +143,7 @@ TEST(a_thousand_short_lived_threads_share_a_bounded_pool)
         const char *lines = new_log_lines();
         EXPECT(strstr(lines, "route=gpu") && !strstr(lines, "route=cpu"));
     }
-    EXPECT(!sizes()->small || emulator()->resources() < 8 * 150);
+    EXPECT(!sizes()->small || PEEK(emulator->resources) < 8 * 160);
     release_call(&before);
     release_call(&alone);
 }

@@ -55,7 +55,7 @@ TEST(calls_from_many_threads_give_the_bits_of_single_calls)
     }
 }
 
-TEST(a_forked_child_forwards)
+TEST(a_forked_child_offloads)
 {
     Call call = small_case(plain_shape(GEQRF, DOUBLE), 2), before = copy_call(&call);
     int status = -1;
@@ -70,12 +70,12 @@ TEST(a_forked_child_forwards)
     }
     waitpid(child, &status, 0);
     EXPECT(status == 0);
-    EXPECT(last_call_logged("route=cpu reason=forked"));
+    EXPECT(last_call_logged("route=gpu"));
     release_call(&call);
     release_call(&before);
 }
 
-/* A forked child has only the CPU. */
+/* A child that has run no handlers of fork has only the CPU. */
 TEST(eigensolvers_give_vectors_one_sign_on_both_routes)
 {
     EACH_VARIANT(s, SYEV, SYEVD, SYEVR, SYEVX, SYGV, SYGVD, SYGVX, SYGST, STEDC)
@@ -84,14 +84,14 @@ TEST(eigensolvers_give_vectors_one_sign_on_both_routes)
             int status = -1;
 
             offload(&call);
-            const pid_t child = fork();
+            const pid_t child = _Fork();
             if (child == 0) {
                 run(&forwarded);
                 const Dense z = eigenvectors_of(&call);
                 _exit(distance_in(z, eigenvectors_of(&forwarded), whole(z.m, z.n)) < 0.01 ? 0 : 1);
             }
             waitpid(child, &status, 0);
-            EXPECT(status == 0 && last_call_logged("route=cpu reason=forked"));
+            EXPECT(status == 0 && last_call_logged("route=cpu reason=device-error"));
             release_call(&call);
             release_call(&forwarded);
         }

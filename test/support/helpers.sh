@@ -25,12 +25,12 @@ has_gpu() {
 }
 
 # offloading [SETTING=VALUE]... COMMAND...: on reference LAPACK, with every call offloaded. Other block sizes take
-# the module that has the hook for them, unless the settings name one.
+# the module that has the hook for them, unless the settings name one. Each command has a worker of its own.
 offloading() {
     local module=
     [[ $* != *HOIST_TEST_TUNING=* ]] || module=$tree/lib/libhoist-tunable.so
     env LD_LIBRARY_PATH="$tree/reference${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" LD_PRELOAD="$hoist" \
-        HOIST_MODE=gpu HOIST_TEST_MODULE="$module" "$@"
+        HOIST_MODE=gpu HOIST_TEST_WORKER="$SRANDOM" HOIST_TEST_MODULE="$module" "$@"
 }
 
 # machine CPUS CARDS: prints the setting for a new stand-in for /dev, /proc and /sys.

@@ -1,10 +1,13 @@
 /* Linked into a module for the tests, it applies HOIST_TEST_TUNING: a list, with commas, of "small" and
- * name=value. */
+ * name=value. The worker's stderr goes to the file that HOIST_TEST_ERRORS names. */
+#include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "contract/greeting.h"
 #include "gpu/runtime/tuning.h"
 
 #include "gpu/module/tunables.def"
@@ -47,7 +50,10 @@ static bool apply(const char *item, size_t length)
 __attribute__((constructor)) static void apply_setting(void)
 {
     const char *list = getenv("HOIST_TEST_TUNING");
+    const char *const errors = getenv("HOIST_TEST_ERRORS");
 
+    if (errors && strcmp(program_invocation_short_name, WORKER_FILE) == 0)
+        dup2(open(errors, O_WRONLY | O_APPEND | O_CREAT, 0666), STDERR_FILENO);
 #ifdef STARTS_SMALL
     make_small();
 #endif

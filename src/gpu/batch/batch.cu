@@ -77,12 +77,13 @@ int64_t workspace_for(const BatchLimits *limits, const Batch *batch)
     return choose(batch->pinned, plan) == KERNEL_GLOBAL ? plan.p.vector_elements : 0;
 }
 
-Error launch_batch(const BatchLimits *limits, const Batch *batch, void *workspace, Stream *stream)
+Error launch_batch(const BatchLimits *limits, const Batch *batch, void *workspace, Stream *stream,
+                   BatchKernel *chosen)
 {
     Plan plan = {*limits, describe(batch), nullptr, {}};
 
-    *batch->chosen = choose(batch->pinned, plan);
-    plan.p.workspace = *batch->chosen == KERNEL_GLOBAL ? workspace : nullptr;
+    *chosen = choose(batch->pinned, plan);
+    plan.p.workspace = *chosen == KERNEL_GLOBAL ? workspace : nullptr;
     return start_kernel(stream, plan.kernel, plan.grid, plan.p);
 }
 

@@ -22,11 +22,12 @@ typedef struct {
     /* In elements for each item. */
     int64_t (*workspace)(const BatchLimits *limits, const Batch *batch);
     /* The stream's device is current. */
-    Error (*launch)(const BatchLimits *limits, const Batch *batch, void *workspace, Stream *stream);
+    Error (*launch)(const BatchLimits *limits, const Batch *batch, void *workspace, Stream *stream,
+                    BatchKernel *chosen);
 } BatchLauncher;
 
 /* Its number is that of the GPU module's table. */
-#define BATCH_LAUNCHER hoist_batch_launcher_10
-#define BATCH_LAUNCHER_NAME "hoist_batch_launcher_10"
+#define BATCH_LAUNCHER hoist_batch_launcher_11
+#define BATCH_LAUNCHER_NAME "hoist_batch_launcher_11"
 
 #endif

@@ -1,13 +1,16 @@
 # The kernels for batches, which are a module of their own.
-# May include: contract gpu/kernels gpu/platform
+# May include: contract gpu/kernels gpu/platform gpu/runtime
 
 libhoist_batch_la_SOURCES += \
 	%D%/batch.cuh \
 	%D%/block_reflector.cuh \
 	%D%/block_symmetric.cuh \
 	%D%/launcher.h \
+	%D%/on_device.c \
+	%D%/standalone.c \
 	%D%/symmetric.cuh \
 	%D%/tile.cuh \
+	%D%/tuned_limits.h \
 	%D%/tuning.def
 
 BATCH_KERNELS += \

@@ -1,5 +1,5 @@
 # Products and triangular solves.
-# May include: gpu/platform gpu/runtime
+# May include: contract gpu/platform gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/blas.c %D%/blas.h \

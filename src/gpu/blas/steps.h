@@ -2,7 +2,7 @@
 #ifndef HOIST_STEPS_H
 #define HOIST_STEPS_H
 
-#include "gpu/platform/matrix.h"
+#include "contract/matrix.h"
 
 /* A diagonal block, and what comes after it. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* A = L L^H, and X = L^-H L^-1 B. The upper case is the same for L = U^H. */
 #include "cholesky.h"
 #include "gpu/blas/blas.h"
-#include "probes.h"
+#include "gpu/runtime/driver.h"
 
 typedef struct {
     Matrix l, b, info;
@@ -56,7 +56,5 @@ static int64_t run_potrs(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm posv_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, run_posv},
-                                  .probe = probe_potrf};
-const Algorithm potrs_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, run_potrs},
-                                   .probe = probe_potrs};
+const Driver posv_driver = {sizeof(Workspace), .carve = carve, run_posv};
+const Driver potrs_driver = {sizeof(Workspace), .carve = carve, run_potrs};

@@ -50,12 +50,3 @@ int grading_of(Call *call, Matrix a, bool of_rows, Matrix work)
     fetch(call, work, exponents);
     return exponents[1] ? exponents[0] - ~exponents[1] : 0;
 }
-
-double factor_into_range(Type type, double largest)
-{
-    const double least = real_type(type) == REAL32 ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON;
-    const double most = 1 / least;
-    if (largest > 0 && largest < least)
-        return least / largest;
-    return largest > most ? most / largest : 1;
-}

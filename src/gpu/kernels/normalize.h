@@ -21,8 +21,4 @@ int grading_of(Call *call, Matrix a, bool of_rows, Matrix work);
 /* A factor of 1 costs nothing. */
 void rescale(Call *call, Matrix a, double factor);
 
-/* LAPACK's gels brings the largest element of A, and that of B, into a range where the solution is safe. It
- * returns the factors of the scaled A, and the residual of the scaled B. */
-double factor_into_range(Type type, double largest);
-
 #endif

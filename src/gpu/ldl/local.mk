@@ -1,11 +1,9 @@
 # The Bunch-Kaufman factorization and its solves.
-# May include: gpu/blas gpu/kernels gpu/runtime gpu/verify
+# May include: contract gpu/blas gpu/kernels gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/candidates.cuh \
 	%D%/kernels.h \
-	%D%/pivots.h \
-	%D%/probes.c %D%/probes.h \
 	%D%/strips.cuh \
 	%D%/sytrf.c %D%/sytrf.h \
 	%D%/sytrf_block.cuh \

@@ -2,10 +2,10 @@
  * one with rows and columns reversed.
  */
 #include "sytrf.h"
+#include "gpu/runtime/driver.h"
 
+#include "contract/pivots.h"
 #include "gpu/blas/blas.h"
-#include "pivots.h"
-#include "probes.h"
 
 /* Updates begin on a multiple of this, where gemm is fastest. The finished columns that they reach get zero.
  */
@@ -92,5 +92,4 @@ static int64_t run(Call *call, const Problem *p, void *panel)
     return sytrf_factor(call, p, *(const SytrfPanel *)panel);
 }
 
-const Algorithm sytrf_algorithm = {&(const Driver){sizeof(SytrfPanel), .carve = carve, run},
-                                   .probe = probe_sytrf};
+const Driver sytrf_driver = {sizeof(SytrfPanel), .carve = carve, run};

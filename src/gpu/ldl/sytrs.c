@@ -1,8 +1,8 @@
 /* Solutions with sytrf's factors. Their interchanges are first gathered into one P, which leaves two
  * triangular solves with matrix products in them: X = P L^-H D^-1 L^-1 P^T B. */
+#include "contract/pivots.h"
 #include "gpu/blas/blas.h"
-#include "pivots.h"
-#include "probes.h"
+#include "gpu/runtime/driver.h"
 #include "sytrf.h"
 
 typedef struct {
@@ -43,8 +43,12 @@ static void solve(Call *call, const Ldl *ldl, Matrix b)
 /* LAPACK does not check IPIV, and a bad one must not reach a kernel. */
 static bool check_pivots(Call *call, const Problem *p, UNUSED void *workspace)
 {
-    if (!are_pivots_well_formed(p))
+    const HostMatrix given = host_pivots(p);
+    char *const ipiv = mirror(call, given);
+
+    if (!failed(call) && !are_pivots_well_formed(host_vector(given.type, ipiv, given.rows), is_upper(p)))
         fail(call, MALFORMED, NULL);
+    free(ipiv);
     return !failed(call);
 }
 
@@ -66,8 +70,7 @@ static int64_t run_sytrs(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm sytrs_algorithm = {
-    .driver = &(const Driver){sizeof(Workspace), check_pivots, carve_sytrs, .run = run_sytrs}};
+const Driver sytrs_driver = {sizeof(Workspace), check_pivots, carve_sytrs, .run = run_sytrs};
 
 static void carve_sysv(Call *call, const Problem *p, void *workspace)
 {
@@ -90,5 +93,4 @@ static int64_t run_sysv(Call *call, const Problem *p, void *workspace)
     return info;
 }
 
-const Algorithm sysv_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve_sysv, run_sysv},
-                                  .probe = probe_sytrf};
+const Driver sysv_driver = {sizeof(Workspace), .carve = carve_sysv, run_sysv};

@@ -1,5 +1,5 @@
 # LU factors.
-# May include: gpu/blas gpu/kernels gpu/runtime
+# May include: contract gpu/blas gpu/kernels gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/kernels.h \

@@ -2,8 +2,8 @@
 #ifndef HOIST_SIGNED_LU_H
 #define HOIST_SIGNED_LU_H
 
+#include "contract/host_matrix.h"
 #include "gpu/runtime/call.h"
-#include "gpu/runtime/host_matrix.h"
 
 /* a - S = L U, for a unitary a, as signed_lu_leaf does it. What is below the diagonal, from the second column
  * on, goes to host as it is finished. */

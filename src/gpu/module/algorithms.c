@@ -2,24 +2,24 @@
 
 #include "gpu/multi/drivers.h"
 
-#define ROUTINE(name, precisions, algorithm, ...) extern const Algorithm algorithm##_algorithm;
+#define ROUTINE(name, precisions, algorithm, ...) extern const Driver algorithm##_driver;
 #include "routines/routines.def"
 #undef ROUTINE
 
 Choices choices_for(const Problem *problem)
 {
-    static const Algorithm *const algorithms[] = {
-#define ROUTINE(name, precisions, algorithm, ...) &algorithm##_algorithm,
+    static const Driver *const drivers[] = {
+#define ROUTINE(name, precisions, algorithm, ...) &algorithm##_driver,
 #include "routines/routines.def"
     };
-    static const Choices larger[] = {{&geqrf_algorithm, &multi_gpu_geqrf, &out_of_core_geqrf},
-                                     {&gels_algorithm, &multi_gpu_gels, &out_of_core_gels},
-                                     {&ormqr_algorithm, NULL, &out_of_core_ormqr},
-                                     {&sytrd_algorithm, &multi_gpu_sytrd, NULL},
-                                     {&syev_algorithm, &multi_gpu_syev, NULL}};
+    static const Choices larger[] = {{&geqrf_driver, &multi_gpu_geqrf, &out_of_core_geqrf},
+                                     {&gels_driver, &multi_gpu_gels, &out_of_core_gels},
+                                     {&ormqr_driver, NULL, &out_of_core_ormqr},
+                                     {&sytrd_driver, &multi_gpu_sytrd, NULL},
+                                     {&syev_driver, &multi_gpu_syev, NULL}};
 
     for (size_t i = 0; i < sizeof larger / sizeof *larger; i++)
-        if (larger[i].algorithm == algorithms[problem->routine])
+        if (larger[i].on_one == drivers[problem->routine])
             return larger[i];
-    return (Choices){.algorithm = algorithms[problem->routine]};
+    return (Choices){.on_one = drivers[problem->routine]};
 }

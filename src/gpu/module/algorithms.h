@@ -1,4 +1,4 @@
-/* From a problem to the records that can solve it. */
+/* From a problem to the drivers that can solve it. */
 #ifndef HOIST_ALGORITHMS_H
 #define HOIST_ALGORITHMS_H
 
@@ -6,8 +6,7 @@
 
 /* The last two may be NULL. */
 typedef struct {
-    const Algorithm *algorithm;
-    const Driver *multi_gpu, *out_of_core;
+    const Driver *on_one, *multi_gpu, *out_of_core;
 } Choices;
 
 Choices choices_for(const Problem *problem);

@@ -5,19 +5,16 @@
 #include "gpu/runtime/driver.h"
 
 typedef struct {
-    const Problem *problem; /* with a driver, */
-    const Driver *driver;
-    const Batch *batch; /* or else this */
+    Port *port;
+    const Task *task;
+    const Driver *driver; /* NULL for a batch */
     int devices;
-    double bytes; /* of its main arrays */
-    Terms terms;
-    const int *is_abandoned;
 } Job;
 
 /* If it fails in a way that other calls may have caused, it runs alone. */
 Result run_beside_others(const Job *job);
 
-/* With the memory that other calls have kept. A repeatable job waits for a card that is full. */
+/* With the memory that other calls have kept. It may wait for a card that is full. */
 Result run_alone(const Job *job);
 
 #endif

@@ -5,12 +5,8 @@
 
 #include <stdatomic.h>
 
-#include "gpu/batch/launcher.h"
+#include "gpu/batch/tuned_limits.h"
 #include "gpu/runtime/driver.h"
-
-#include "gpu/batch/tuning.def"
-
-static const char no_launcher[] = "libhoist-batch.so cannot be loaded";
 
 /* Only a batch loads it. NULL if that fails. */
 static const BatchLauncher *launcher(void)
@@ -22,48 +18,11 @@ static const BatchLauncher *launcher(void)
     return table;
 }
 
-static BatchLimits limits_on(const Card *chosen)
-{
-#undef TUNABLE
-#define TUNABLE(name, value, small) TUNED(name),
-    return (BatchLimits){
-        chosen->shared_bytes,
-#include "gpu/batch/tuning.def"
-    };
-}
-
 /* In elements for each item. */
 static int64_t workspace_on(const Card *chosen, const Batch *batch)
 {
     const BatchLimits limits = limits_on(chosen);
     return launcher()->workspace(&limits, batch);
-}
-
-static Error launch_on(const Card *chosen, const Batch *batch, void *workspace, Stream *stream)
-{
-    const BatchLimits limits = limits_on(chosen);
-    const Error error = stream_select(stream);
-
-    return error ? error : launcher()->launch(&limits, batch, workspace, stream);
-}
-
-Result queue_device_batch(const Card *chosen, const Batch *batch)
-{
-    if (!launcher())
-        return (Result){DEVICE_ERROR, .error = no_launcher};
-
-    const size_t needed =
-        (size_t)(workspace_on(chosen, batch) * batch->count * element_size(batch->problem.type));
-    if (batch->workspace_query) {
-        *batch->workspace_query = needed;
-        return (Result){.outcome = SOLVED};
-    }
-    if (needed > 0 &&
-        (!batch->workspace || (uintptr_t)batch->workspace % 16 || batch->workspace_bytes < needed))
-        return (Result){.outcome = NO_MEMORY};
-
-    const Error error = launch_on(chosen, batch, batch->workspace, stream_borrow(batch->stream));
-    return (Result){error ? DEVICE_ERROR : SOLVED, .error = error};
 }
 
 enum { STAGES = 3 };
@@ -121,20 +80,32 @@ static Chunk carve_chunk(Call *call, const Batch *batch, int64_t length)
 
 static void transfer_chunk(Call *call, const Batch *batch, Chunk *chunk, bool up)
 {
-    for (int slot = 0; slot < BATCH_ARRAYS; slot++) {
+    for (BatchSlot slot = 0; slot < BATCH_ARRAYS; slot++) {
         const BatchArray *array = &batch->arrays[slot];
         const Part part = !array->triangle ? WHOLE : batch->problem.upper != array->row_major ? UPPER : LOWER;
+        const Items items = {slot, chunk->first, chunk->batch.count, array->pointers ? -1 : array->stride};
+
         if (chunk->batch.arrays[slot].data && (up ? array->read : array->written))
-            transfer_items(call, (Items){array, chunk->first, chunk->batch.count}, stored_item(array),
-                           chunk->arrays[slot], part, up);
+            transfer_items(call, items, stored_item(array), chunk->arrays[slot], part, up);
     }
     chunk->last_transfer = last_transfer(call);
 }
 
-void run_host_batch(Call *call, const Batch *batch)
+static void launch_chunk(const Chunk *chunk, BatchKernel *chosen)
+{
+    const BatchLimits limits = limits_on(card(chunk->call));
+    Stream *const stream = stream_of(chunk->call);
+
+    if (!failed(chunk->call))
+        check(chunk->call, stream_select(stream));
+    if (!failed(chunk->call))
+        check(chunk->call, launcher()->launch(&limits, &chunk->batch, chunk->workspace.data, stream, chosen));
+}
+
+void run_host_batch(Call *call, const Batch *batch, BatchKernel *chosen)
 {
     if (!launcher()) {
-        fail(call, DEVICE_ERROR, no_launcher);
+        fail(call, DEVICE_ERROR, BATCH_MODULE_FILE " cannot be loaded");
         return;
     }
 
@@ -160,9 +131,7 @@ void run_host_batch(Call *call, const Batch *batch)
         if (i > 0 && i <= count) {
             Chunk *chunk = &chunks[(i - 1) % slots];
             await(call, chunk->last_transfer);
-            if (!failed(call))
-                check(call, launch_on(card(chunk->call), &chunk->batch, chunk->workspace.data,
-                                      stream_of(chunk->call)));
+            launch_chunk(chunk, chosen);
         }
         if (i >= devices) {
             Chunk *done = &chunks[(i - devices) % slots];

@@ -3,10 +3,8 @@
 #include "algorithms.h"
 #include "attempts.h"
 #include "base/own_threads.h"
-#include "batch.h"
 #include "gpu/multi/kernels.h"
 #include "gpu/runtime/sharing.h"
-#include "gpu/verify/verify.h"
 
 static Context model; /* with nothing created */
 static int devices;
@@ -15,15 +13,14 @@ static void *give_back_idle_memory(void *unused)
 {
     for (;;) {
         await_idling(TUNED(idle_milliseconds));
-        Context *context = take_context(ALONE);
-        if (!context)
-            return unused;
-        free_arenas();
-        return_context(context);
+        take_bare_turn(true);
+        free_arenas(NULL);
+        end_bare_turn();
     }
+    return unused;
 }
 
-static bool start(const Devices *list, uint64_t memory_limit, int64_t cpus)
+static bool start(const Devices *list, uint64_t memory_limit, Layout *layout)
 {
     CardFacts facts;
 
@@ -35,18 +32,17 @@ static bool start(const Devices *list, uint64_t memory_limit, int64_t cpus)
                         .is_linked = platform_are_linked(list)};
     model.arena.limit = memory_limit;
     devices = list->count;
-    if (!platform_open(list, &model.card))
-        return false;
+    platform_open(list, &model.card);
     TUNED(multiprocessors) = min(TUNED(multiprocessors), model.card.multiprocessors);
-    TUNED(copy_threads) = min(TUNED(copy_threads), cpus);
-    return start_sharing(&model, list) && start_thread("hoist-idle", give_back_idle_memory, NULL);
+    *layout = (Layout){devices, (int)TUNED(copy_threads), TUNED(slot_bytes),
+                       1000 * TUNED(long_poll_microseconds), 1000 * TUNED(short_poll_microseconds)};
+    start_sharing(&model, list);
+    return start_thread("hoist-idle", give_back_idle_memory, NULL);
 }
 
-/* Of its main arrays. */
-static double bytes_of(Type type, int64_t m, int64_t n, int64_t nrhs)
+static void stop(void)
 {
-    const double longest = (double)max(m, n), shortest = (double)(m > 0 ? min(m, n) : n);
-    return longest * (shortest + (double)nrhs) * (double)element_size(type);
+    take_bare_turn(true);
 }
 
 /* A repeatable call has waited for a crowded card, and a card without room for a context has none for less.
@@ -54,50 +50,43 @@ static double bytes_of(Type type, int64_t m, int64_t n, int64_t nrhs)
 static bool may_go_another_way(const Job *job, Result last)
 {
     return last.outcome == NO_MEMORY &&
-           (last.lack == TOO_LARGE || (last.lack == CROWDED && !job->terms.repeatable));
+           (last.lack == TOO_LARGE || (last.lack == CROWDED && !job->task->terms.repeatable));
 }
 
 /* On as many devices as were asked for. Without room there, on all, and then on one. */
-static Result solve_in_device_memory(const Problem *problem, const void *closure)
+static Result solve_in_device_memory(Job job, Choices choices)
 {
-    const Choices choices = choices_for(problem);
-    Job job = *(const Job *)closure;
-    const int most = choices.multi_gpu ? devices : 1, asked = (int)min(job.terms.devices, most);
+    const int most = choices.multi_gpu ? devices : 1, asked = (int)min(job.task->terms.devices, most);
     const int counts[] = {asked, asked < most ? most : 0, asked > 1 ? 1 : 0};
     Result result = {NO_MEMORY, .lack = TOO_LARGE};
 
-    job.problem = problem;
     for (int i = 0; i < 3 && may_go_another_way(&job, result); i++) {
         job.devices = counts[i];
-        job.driver = job.devices > 1 ? choices.multi_gpu : choices.algorithm->driver;
+        job.driver = job.devices > 1 ? choices.multi_gpu : choices.on_one;
         if (job.devices > 0)
             result = run_beside_others(&job);
     }
     return result;
 }
 
-static bool cannot_fit(const Job *job)
+static bool cannot_fit(const Task *task)
 {
     const uint64_t each =
         model.arena.limit < model.card.memory_bytes ? model.arena.limit : model.card.memory_bytes;
-    return job->bytes > (double)each * devices || TUNED(forced_slab_panels);
+    return task_bytes(task) > (int64_t)each * devices || TUNED(forced_slab_panels);
 }
 
-/* Where the problem cannot fit, verification would copy the arrays only to find that. */
-static Result solve(const Problem *p, Terms given, const int *is_abandoned)
+static Result solve(Port *port, const Task *task)
 {
-    const Choices choices = choices_for(p);
-    const Job job = {p,
-                     .driver = choices.out_of_core,
-                     .devices = 1,
-                     bytes_of(p->type, p->m, p->n, p->nrhs),
-                     given,
-                     is_abandoned};
+    if (task->is_batch)
+        return run_beside_others(&(Job){port, task, .devices = (int)min(task->terms.devices, devices)});
+
+    const Choices choices = choices_for(&task->problem);
+    const Job job = {port, task, choices.out_of_core, .devices = 1};
     Result result = {NO_MEMORY, .lack = TOO_LARGE};
 
-    if (!choices.out_of_core || !cannot_fit(&job))
-        result = given.verify ? solve_and_verify(choices.algorithm, p, solve_in_device_memory, &job)
-                              : solve_in_device_memory(p, &job);
+    if (!choices.out_of_core || !cannot_fit(task))
+        result = solve_in_device_memory(job, choices);
     if (!choices.out_of_core || !may_go_another_way(&job, result))
         return result;
     result = run_alone(&job);
@@ -105,19 +94,5 @@ static Result solve(const Problem *p, Terms given, const int *is_abandoned)
     return result;
 }
 
-/* One on the device takes nothing of the module's, so it waits for no other call. */
-static Result solve_batch(const Batch *batch, Terms given, const int *is_abandoned)
-{
-    const BatchProblem *p = &batch->problem;
-
-    if (batch->on_device)
-        return queue_device_batch(&model.card, batch);
-    return run_beside_others(&(Job){.batch = batch,
-                                    .devices = (int)min(given.devices, devices),
-                                    bytes_of(p->type, p->m, p->n, p->nrhs) * (double)batch->count,
-                                    given,
-                                    is_abandoned});
-}
-
-EXPORT const Backend BACKEND_TABLE = {platform_count, platform_describe, platform_are_linked, start,
-                                      solve,          solve_batch};
+EXPORT const Backend BACKEND_TABLE = {platform_count,     platform_describe, platform_are_linked, start, stop,
+                                      platform_is_broken, open_port,         close_port,          solve};

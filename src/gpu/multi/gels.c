@@ -1,8 +1,11 @@
 /* gels on several devices, or with A in host memory. A is factored first, and B then goes through the
  * windows. */
-#include "gpu/qr/gels.h"
+#include <stdlib.h>
+
+#include "contract/safe_range.h"
 #include "drivers.h"
 #include "gpu/kernels/normalize.h"
+#include "gpu/qr/gels.h"
 #include "multi_gpu_qr.h"
 #include "out_of_core_qr.h"
 
@@ -20,11 +23,14 @@ static Scales scan_system(Call *call, const System *s)
 /* Its number from 1 on, or 0. R's diagonal is real, and in the caller's array by now. */
 static int64_t first_zero_on_diagonal(Call *call, HostMatrix r)
 {
+    int64_t found = 0;
+
     await_transfers(call);
-    for (int64_t i = 0; i < r.cols && !failed(call); i++)
-        if (real_at(real_type(r.type), host_block(r, i, i, 1, 1).data) == 0)
-            return i + 1;
-    return 0;
+    char *const diagonal = mirror(call, host_diagonal(host_block(r, 0, 0, r.cols, r.cols), 0));
+    for (int64_t i = 0; i < r.cols && !found && !failed(call); i++)
+        found = real_at(real_type(r.type), diagonal + i * element_size(r.type)) == 0 ? i + 1 : 0;
+    free(diagonal);
+    return found;
 }
 
 /* Of the first rows. */

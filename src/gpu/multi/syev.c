@@ -102,10 +102,10 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
 
     const double unit = normalize_on_all_devices(call, w->reduction.a.own, w->exponents);
     reduce_on_all_devices(call, &w->reduction);
-    download(call, w->l[0], lower_view(p, "b"), triangle_part(p));
     const Selection selection = find_eigenvalues(call, w->spectra, p, unit);
     if (wants_vectors(p))
         form_vectors_on_all_devices(call, w, selection.wanted);
+    download(call, w->l[0], lower_view(p, "b"), triangle_part(p));
     const int64_t found = send_eigenvalues(w->spectra, p, selection);
     if (wants_vectors(p) && found > 0)
         send_vectors(p, w, found);

@@ -1,4 +1,4 @@
-/* All that the module for batches needs of the platform. A kernel must be launched by the CUDA runtime that
+/* For the module for batches. A kernel must be launched by the CUDA runtime that
  * it is linked with, and that takes the context which is current. */
 #include "cuda_stream.h"
 

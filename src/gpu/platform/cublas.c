@@ -1,8 +1,6 @@
-/* platform.h's matrix products on cuBLAS. */
+/* platform.h's matrix products on cuBLAS. The worker's environment has none of the settings that lower their
+ * precision. */
 #include <cublas_v2.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cuda_stream.h"
 
@@ -26,27 +24,10 @@ Error blas_open(int device, Blas **blas)
                                                                                            : text(status);
 }
 
-/* Outside its pedantic modes, cuBLAS lets the environment lower the precision of its products. They give the
- * same bits and speed in single precision. In double precision they are a fifth slower, so they wait for the
- * variable. */
-static bool needs_pedantry(Type type)
-{
-    static atomic_bool may_emulate;
-    const char *const setting = getenv("CUBLAS_EMULATE_DOUBLE_PRECISION");
-
-    if (setting && strcmp(setting, "0") != 0)
-        may_emulate = true;
-    return real_type(type) == REAL32 || may_emulate;
-}
-
-/* The mode is for trsm and trmm. A product goes by its compute type. */
-static Error select_stream(cublasHandle_t handle, Stream *stream, Type type)
+static Error select_stream(cublasHandle_t handle, Stream *stream)
 {
     Error error = make_current(stream->device);
 
-    if (!error)
-        error = text(
-            cublasSetMathMode(handle, needs_pedantry(type) ? CUBLAS_PEDANTIC_MATH : CUBLAS_DEFAULT_MATH));
     if (!error)
         error = text(cublasSetStream(handle, stream->handle));
     return error ? error : text(cublasSetWorkspace(handle, stream->blas_workspace, BLAS_WORKSPACE_BYTES));
@@ -73,13 +54,12 @@ Error stream_gemm(Stream *stream, Blas *blas, const Product *p)
     static const cudaDataType types[] = {
         [REAL32] = CUDA_R_32F, [REAL64] = CUDA_R_64F, [COMPLEX64] = CUDA_C_32F, [COMPLEX128] = CUDA_C_64F};
     const cudaDataType type = types[p->c.type];
-    const cublasComputeType_t compute = real_type(p->c.type) == REAL32 ? CUBLAS_COMPUTE_32F_PEDANTIC
-                                        : needs_pedantry(p->c.type)    ? CUBLAS_COMPUTE_64F_PEDANTIC
-                                                                       : CUBLAS_COMPUTE_64F;
+    const cublasComputeType_t compute =
+        real_type(p->c.type) == REAL32 ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F;
     const Scalar alpha = scalar(p->c.type, p->alpha), beta = scalar(p->c.type, p->beta);
     const int64_t depth = p->op_a == PLAIN ? p->a.cols : p->a.rows;
     cublasHandle_t handle = (cublasHandle_t)blas;
-    const Error error = select_stream(handle, stream, p->b.type);
+    const Error error = select_stream(handle, stream);
 
     if (error)
         return error;
@@ -103,7 +83,7 @@ Error stream_triangular(Stream *stream, Blas *blas, const TriangularProduct *p)
     const Matrix a = p->a, b = p->b;
     const Scalar one = scalar(b.type, 1);
     cublasHandle_t handle = (cublasHandle_t)blas;
-    const Error error = select_stream(handle, stream, p->b.type);
+    const Error error = select_stream(handle, stream);
 
     if (error)
         return error;

@@ -1,8 +1,7 @@
-/* platform.h on CUDA. The runtime is linked statically, so its last error is not the program's. The context
- * is the card's primary one, which the program may be using too. */
-#include <cudaTypedefs.h>
+/* platform.h on CUDA. */
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,33 +9,20 @@
 #include "cuda_stream.h"
 
 enum {
-    OLDEST_ARCHITECTURE = 8,
-    DRIVER_INTERFACE = 12000,
     CHIP_TO_CHIP_RATE = 450, /* GB/s in each direction */
     /* CUDA loads each kernel at its first launch, which must not fail for want of memory. */
     HEADROOM_BYTES = 256 << 20,
 };
 
-static PFN_cuCtxGetCurrent_v4000 get_context;
-static PFN_cuCtxSetCurrent_v4000 set_context;
-static PFN_cuCtxGetId_v12000 get_context_id;
-
-static PFN_cuDevicePrimaryCtxGetState_v7000 get_context_state;
-
 static Devices chosen;
 static int most_shared_bytes;
+static atomic_bool has_context[MOST_DEVICES];
 
 static Error text(cudaError_t status)
 {
     return status == cudaSuccess                 ? NULL
            : status == cudaErrorMemoryAllocation ? CARD_IS_FULL
                                                  : cudaGetErrorString(status);
-}
-
-static bool find_in_driver(const char *name, void **function)
-{
-    return !cudaGetDriverEntryPointByVersion(name, function, DRIVER_INTERFACE, cudaEnableDefault, NULL) &&
-           *function;
 }
 
 static int attribute(int number, enum cudaDeviceAttr which)
@@ -120,21 +106,24 @@ bool platform_are_linked(const Devices *devices)
     return true;
 }
 
-bool platform_open(const Devices *devices, Card *card)
+void platform_open(const Devices *devices, Card *card)
 {
     chosen = *devices;
     card->shared_bytes = most_shared_bytes =
         attribute(chosen.cards[0], cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    return find_in_driver("cuDevicePrimaryCtxGetState", (void **)&get_context_state) &&
-           find_in_driver("cuCtxGetCurrent", (void **)&get_context) &&
-           find_in_driver("cuCtxSetCurrent", (void **)&set_context) &&
-           find_in_driver("cuCtxGetId", (void **)&get_context_id);
 }
 
-/* platform_enter has made a lone device current. */
 Error make_current(int device)
 {
-    return chosen.count > 1 && device >= 0 ? text(cudaSetDevice(chosen.cards[device])) : NULL;
+    static _Thread_local int current = -1;
+
+    if (device < 0 || device == current)
+        return NULL;
+    const Error error = text(cudaSetDevice(chosen.cards[device]));
+    current = error ? -1 : device;
+    if (!error)
+        has_context[device] = true;
+    return error;
 }
 
 /* Makes the device current, and then takes a step of the runtime's. */
@@ -144,46 +133,17 @@ Error make_current(int device)
         selection ? selection : text(step);                                                                  \
     })
 
-Error platform_enter(Visit *visit, int device)
+/* An error that has spoiled a context comes back from each later call. hoist queues nothing on the default
+ * stream. */
+bool platform_is_broken(void)
 {
-    /* In any other mode, an allocation or a wait here would spoil a graph that the program is capturing. */
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    CUcontext context = NULL;
-
-    get_context(&context);
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    *visit = (Visit){context, (int)mode};
-    return text(cudaSetDevice(chosen.cards[device]));
+    for (int device = 0; device < chosen.count; device++)
+        if (has_context[device] && ON(device, cudaStreamQuery(NULL)))
+            return true;
+    return false;
 }
 
-void platform_leave(const Visit *visit)
-{
-    enum cudaStreamCaptureMode mode = (enum cudaStreamCaptureMode)visit->capture_mode;
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    set_context(visit->context);
-}
-
-Error platform_generation(int device, uint64_t *generation)
-{
-    const Error error = make_current(device);
-    unsigned long long id;
-
-    if (error)
-        return error;
-    if (get_context_id(NULL, &id) != CUDA_SUCCESS)
-        return "no CUDA context";
-    *generation = id + 1;
-    return NULL;
-}
-
-bool platform_is_active(int device)
-{
-    unsigned flags;
-    int active;
-    return get_context_state(chosen.cards[device], &flags, &active) == CUDA_SUCCESS && active;
-}
-
-/* The program, or an earlier call, may have done so already. */
+/* An earlier call may have done so already. */
 static cudaError_t enable_peer(int card)
 {
     const cudaError_t status = cudaDeviceEnablePeerAccess(card, 0);
@@ -225,9 +185,19 @@ Error pinned_allocate(int device, void **memory, size_t bytes)
     return ON(device, cudaHostAlloc(memory, bytes, cudaHostAllocMapped | cudaHostAllocPortable));
 }
 
-void pinned_free(void *memory)
+void pinned_free(int device, void *memory)
 {
-    cudaFreeHost(memory);
+    ON(device, cudaFreeHost(memory));
+}
+
+Error host_pin(int device, void *memory, size_t bytes)
+{
+    return ON(device, cudaHostRegister(memory, bytes, cudaHostRegisterPortable));
+}
+
+void host_unpin(int device, void *memory)
+{
+    ON(device, cudaHostUnregister(memory));
 }
 
 Error stream_create(int device, Stream **created, StreamKind kind)
@@ -243,7 +213,6 @@ Error stream_create(int device, Stream **created, StreamKind kind)
     stream->most_shared_bytes = most_shared_bytes;
     if (kind != STREAM_COPIES)
         status = cudaMalloc(&stream->blas_workspace, BLAS_WORKSPACE_BYTES);
-    /* A blocking stream would wait for the program's default stream, and hold it up. */
     if (!status)
         status = cudaStreamCreateWithPriority(&stream->handle, cudaStreamNonBlocking,
                                               kind == STREAM_URGENT ? urgent : ordinary);
@@ -254,13 +223,6 @@ Error stream_create(int device, Stream **created, StreamKind kind)
     }
     *created = stream;
     return NULL;
-}
-
-Stream *stream_borrow(void *handle)
-{
-    static _Thread_local Stream borrowed;
-    borrowed = (Stream){handle, .device = -1, most_shared_bytes};
-    return &borrowed;
 }
 
 Error stream_wait(Stream *stream, Event *event)
@@ -287,9 +249,18 @@ Error event_record(Event *event, Stream *stream)
     return ON(stream->device, cudaEventRecord((cudaEvent_t)event, stream->handle));
 }
 
-Error event_finish(Event *event)
+Error event_finish(int device, Event *event)
 {
-    return text(cudaEventSynchronize((cudaEvent_t)event));
+    return ON(device, cudaEventSynchronize((cudaEvent_t)event));
+}
+
+Error event_query(int device, Event *event, bool *is_finished)
+{
+    const Error error = make_current(device);
+    const cudaError_t status = error ? cudaErrorNotReady : cudaEventQuery((cudaEvent_t)event);
+
+    *is_finished = status == cudaSuccess;
+    return status == cudaErrorNotReady ? error : text(status);
 }
 
 static size_t bytes_of(Matrix a, int64_t elements)
@@ -353,8 +324,5 @@ const void *platform_batch_symbol(const char *name)
     snprintf(path, sizeof path, "%.*slibhoist-batch.so", (int)(basename(own.dli_fname) - own.dli_fname),
              own.dli_fname);
     void *const module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const void *const symbol = module ? dlsym(module, name) : NULL;
-
-    dlerror(); /* the program's next dlerror() must not see our failure */
-    return symbol;
+    return module ? dlsym(module, name) : NULL;
 }

@@ -9,6 +9,8 @@
 /* Without a workspace of its own for each stream, cuBLAS allocates inside a call and its bits may vary. */
 enum { BLAS_WORKSPACE_BYTES = 8 << 20 };
 
+enum { OLDEST_ARCHITECTURE = 8 };
+
 struct Stream {
     cudaStream_t handle;
     void *blas_workspace;

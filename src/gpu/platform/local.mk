@@ -5,8 +5,8 @@ libcuda_side_la_SOURCES += \
 	%D%/cublas.c \
 	%D%/cuda.c \
 	%D%/cuda_stream.h \
-	%D%/matrix.h \
 	%D%/platform.h
 
 libhoist_batch_la_SOURCES += \
-	%D%/batch_launch.c
+	%D%/batch_launch.c \
+	%D%/borrowed.c

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #include "contract/cards.h"
-#include "matrix.h"
+#include "contract/matrix.h"
 
 /* Static text, or NULL for success. */
 typedef const char *Error;
@@ -33,26 +33,12 @@ bool platform_are_linked(const Devices *devices);
 
 /* Chooses the cards, and creates nothing on them. It sets those of the card's fields that its facts lack.
  * From here on, a device is an index into that list. */
-bool platform_open(const Devices *devices, Card *card);
+void platform_open(const Devices *devices, Card *card);
 
-/* What the program had current on a thread. */
-typedef struct {
-    void *context;
-    int capture_mode;
-} Visit;
+/* As in Backend. */
+bool platform_is_broken(void);
 
-/* Every other function is called between these two, also for other devices than this one. platform_leave is
- * due even after an error. */
-Error platform_enter(Visit *visit, int device);
-void platform_leave(const Visit *visit);
-
-/* Never 0. It changes when the program resets the device, which destroys everything created here. */
-Error platform_generation(int device, uint64_t *generation);
-
-/* False from a reset until the next platform_enter, which this does not need. */
-bool platform_is_active(int device);
-
-/* Lets one device's kernels reach another's memory, if the cards are linked. A reset of either undoes it. */
+/* Lets one device's kernels reach another's memory, if the cards are linked. */
 Error platform_connect(int device, int peer);
 
 /* The most that device_allocate would give now. */
@@ -66,18 +52,22 @@ void device_free(int device, void *memory);
  */
 void device_mark(void *memory, size_t bytes, bool usable);
 
-/* Host memory that the kernels and copies of all devices can reach, until this one is reset. */
+/* Host memory that the kernels and copies of all devices can reach. */
 Error pinned_allocate(int device, void **memory, size_t bytes);
-void pinned_free(void *memory);
+void pinned_free(int device, void *memory);
+
+/* The same for pages that the process has already. */
+Error host_pin(int device, void *memory, size_t bytes);
+void host_unpin(int device, void *memory);
 
 /* Where kernels of both kinds are waiting, the urgent ones start first. */
 typedef enum { STREAM_URGENT, STREAM_ORDINARY, STREAM_COPIES } StreamKind;
 
 Error stream_create(int device, Stream **created, StreamKind kind);
 
-/* The program's own stream, for launches only. It needs no platform_enter, and is good until this thread's
- * next. */
-Stream *stream_borrow(void *handle);
+/* In the program: its own stream, for launches only, which is good until this thread's next. It sets the
+ * shared memory of the thread's current card. NULL if hoist cannot use that. */
+Stream *stream_borrow(void *handle, Card *card);
 
 /* The event may be another device's. */
 Error stream_wait(Stream *stream, Event *event);
@@ -87,7 +77,8 @@ Error event_create(int device, Event **event);
 
 /* Both are of one device. */
 Error event_record(Event *event, Stream *stream);
-Error event_finish(Event *event);
+Error event_finish(int device, Event *event);
+Error event_query(int device, Event *event, bool *is_finished);
 
 /* Either matrix may be in pinned memory, and the first on another device. */
 Error stream_copy(Stream *stream, Matrix from, Matrix to);

@@ -1,10 +1,11 @@
 /* gels on one device. For least squares, B is factored along as further columns. */
 #include "gels.h"
+#include "gpu/runtime/driver.h"
 
+#include "contract/safe_range.h"
 #include "gpu/blas/blas.h"
 #include "gpu/kernels/normalize.h"
 #include "kernels.h"
-#include "probes.h"
 #include "qr.h"
 
 typedef struct {
@@ -85,5 +86,4 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm gels_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, solve},
-                                  .probe = probe_gels};
+const Driver gels_driver = {sizeof(Workspace), .carve = carve, solve};

@@ -7,7 +7,7 @@
 #ifndef HOIST_GELS_H
 #define HOIST_GELS_H
 
-#include "gpu/runtime/host_matrix.h"
+#include "contract/host_matrix.h"
 
 typedef struct {
     bool least_squares;

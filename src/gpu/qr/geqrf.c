@@ -1,6 +1,6 @@
 /* A = Q R, of any shape. A = L Q is the same for A^H. */
+#include "gpu/runtime/driver.h"
 #include "operands.h"
-#include "probes.h"
 #include "qr.h"
 
 static void carve(Call *call, const Problem *p, void *workspace)
@@ -21,4 +21,4 @@ static int64_t factor(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm geqrf_algorithm = {&(const Driver){sizeof(Qr), .carve = carve, factor}, .probe = probe_geqrf};
+const Driver geqrf_driver = {sizeof(Qr), .carve = carve, factor};

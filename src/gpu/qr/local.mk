@@ -1,5 +1,5 @@
 # QR and LQ factorizations, their Q, and least squares.
-# May include: gpu/blas gpu/kernels gpu/runtime gpu/verify
+# May include: contract gpu/blas gpu/kernels gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/factored_q.c %D%/factored_q.h \
@@ -10,7 +10,6 @@ libdrivers_la_SOURCES += \
 	%D%/operands.h \
 	%D%/orthogonal.c \
 	%D%/pentagonal.c \
-	%D%/probes.c %D%/probes.h \
 	%D%/qr.c %D%/qr.h \
 	%D%/reflectors.c %D%/reflectors.h \
 	%D%/tuning.def

@@ -3,7 +3,7 @@
 #ifndef HOIST_OPERANDS_H
 #define HOIST_OPERANDS_H
 
-#include "gpu/runtime/host_matrix.h"
+#include "contract/host_matrix.h"
 
 static inline HostMatrix by_columns(const Problem *p, const char *name)
 {

@@ -128,11 +128,7 @@ static bool plan_ormtr(UNUSED Call *call, const Problem *p, void *workspace)
                      workspace);
 }
 
-const Algorithm orgqr_algorithm = {
-    .driver = &(const Driver){sizeof(Workspace), plan_orgqr, carve, .run = generate}};
-const Algorithm orgtr_algorithm = {
-    .driver = &(const Driver){sizeof(Workspace), plan_orgtr, carve, .run = generate_bordered}};
-const Algorithm ormqr_algorithm = {
-    .driver = &(const Driver){sizeof(Workspace), plan_ormqr, carve, .run = multiply}};
-const Algorithm ormtr_algorithm = {
-    .driver = &(const Driver){sizeof(Workspace), plan_ormtr, carve, .run = multiply}};
+const Driver orgqr_driver = {sizeof(Workspace), plan_orgqr, carve, .run = generate};
+const Driver orgtr_driver = {sizeof(Workspace), plan_orgtr, carve, .run = generate_bordered};
+const Driver ormqr_driver = {sizeof(Workspace), plan_ormqr, carve, .run = multiply};
+const Driver ormtr_driver = {sizeof(Workspace), plan_ormtr, carve, .run = multiply};

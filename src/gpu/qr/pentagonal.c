@@ -5,9 +5,9 @@
  * rows of A are copied to spare rows on top of B. That makes an ordinary panel, with none of the zeros in it.
  */
 #include "gpu/blas/blas.h"
+#include "gpu/runtime/driver.h"
 #include "kernels.h"
 #include "operands.h"
-#include "probes.h"
 #include "qr.h"
 
 /* The pentagon has m rows and k columns, and its last l rows are a trapezoid. */
@@ -131,8 +131,7 @@ static int64_t factor(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm tpqrt_algorithm = {&(const Driver){sizeof(Factoring), .carve = carve_factoring, factor},
-                                   .probe = probe_tpqrt};
+const Driver tpqrt_driver = {sizeof(Factoring), .carve = carve_factoring, factor};
 
 typedef struct {
     Pentagon shape;
@@ -205,5 +204,4 @@ static int64_t multiply(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm tpmqrt_algorithm = {
-    .driver = &(const Driver){sizeof(Multiplying), .carve = carve_multiplying, multiply}};
+const Driver tpmqrt_driver = {sizeof(Multiplying), .carve = carve_multiplying, multiply};

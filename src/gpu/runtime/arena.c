@@ -45,7 +45,7 @@ void empty_arenas(Call *call)
     }
 }
 
-void forget_arena(Arena *arena)
+static void forget_arena(Arena *arena)
 {
     held[arena->device] -= arena->capacity;
     *arena = (Arena){arena->device, .limit = arena->limit};
@@ -56,11 +56,11 @@ void free_arena(Arena *arena)
     if (arena->memory)
         device_free(arena->device, arena->memory);
     if (arena->pinned)
-        pinned_free(arena->pinned);
+        pinned_free(arena->device, arena->pinned);
     forget_arena(arena);
 }
 
-/* CUDA and the program keep some of the card, so an algorithm counts on three quarters. */
+/* CUDA and the programs keep some of the card, so an algorithm counts on three quarters. */
 static uint64_t dependable_bytes(const Call *call)
 {
     const uint64_t share = card(call)->memory_bytes / 4 * 3 / (uint64_t)devices_per_card(call);
@@ -127,7 +127,7 @@ Matrix pinned_scratch(Call *call, Type type, int64_t m)
 
     if (bytes > arena->pinned_bytes) {
         if (arena->pinned)
-            pinned_free(arena->pinned);
+            pinned_free(arena->device, arena->pinned);
         arena->pinned = NULL;
         check(call, pinned_allocate(arena->device, &arena->pinned, bytes));
         arena->pinned_bytes = arena->pinned ? bytes : 0;

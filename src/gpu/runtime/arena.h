@@ -37,7 +37,4 @@ typedef struct Arena Arena;
 
 void free_arena(Arena *arena);
 
-/* After a reset of the device. */
-void forget_arena(Arena *arena);
-
 #endif

@@ -81,8 +81,8 @@ bool failed(Call *call)
 {
     if (first_context(call)->mailbox && __atomic_load_n(expiry_flag(call), __ATOMIC_RELAXED))
         fail(call, DEVICE_ERROR, "a wait between blocks expired");
-    if (is_raised(first_context(call)->is_abandoned))
-        fail(call, EXITING, NULL);
+    if (is_abandoned(first_context(call)->port))
+        fail(call, ABANDONED, NULL);
     return first_context(call)->outcome != SOLVED;
 }
 
@@ -100,6 +100,13 @@ void join_devices(Call *call)
         follow(on_device(call, 0), on_device(call, i));
     for (int i = 1; i < device_count(call); i++)
         follow(on_device(call, i), on_device(call, 0));
+}
+
+void finish_streams(Call *call)
+{
+    for (int i = 0; i < STREAMS; i++)
+        if (on_stream(call, i)->stream)
+            check(call, stream_finish(on_stream(call, i)->stream));
 }
 
 void fetch(Call *call, Matrix from, void *to)

@@ -2,12 +2,9 @@
 #ifndef HOIST_CONTEXT_H
 #define HOIST_CONTEXT_H
 
-#include <stdatomic.h>
-
-#include "call.h"
+#include "port.h"
 
 typedef struct Context Context;
-typedef struct Copiers Copiers;
 
 typedef struct Arena {
     int device;
@@ -26,6 +23,8 @@ struct Call {
 typedef struct {
     int size;
     Context *members[MOST_DEVICES];
+    bool is_alone;
+    bool has_company; /* other calls were running when it began */
 } Team;
 
 typedef struct {
@@ -36,23 +35,24 @@ typedef struct {
 struct Context {
     int device;
     Card card;
-    uint64_t generation; /* of the platform, when the rest was created */
+    Context *next; /* on the device */
+    bool is_taken;
 
     Blas *blas;
     Call calls[STREAMS];
     Event *order;
     Mailbox *mailbox;
     Arena arena;
-    Copiers *copiers;
+    Stream *copy_streams[2]; /* up and down */
+    Event *due_events[RING], *copy_events[WIDE_SLOTS];
 
     /* Of the call in progress. */
     Team team;
-    int multiprocessors; /* reserved */
-    bool has_company;    /* other calls were running when it began */
+    int multiprocessors, set_aside; /* reserved, and given up for the time that it has stepped aside */
 
     /* The same, but only in its first context. */
     Terms terms;
-    const int *is_abandoned; /* may be NULL */
+    Port *port;
     int64_t found;
     _Atomic Outcome outcome;
     Error error;
@@ -60,15 +60,12 @@ struct Context {
     bool never_fits;
 };
 
-/* It has the call's status and its copy threads. */
+/* It has the call's status and its port. */
 static inline Context *first_context(const Call *call)
 {
     return call->context->team.members[0];
 }
 
-static inline bool is_raised(const int *flag)
-{
-    return flag && __atomic_load_n(flag, __ATOMIC_RELAXED);
-}
+void finish_streams(Call *call);
 
 #endif

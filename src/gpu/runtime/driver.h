@@ -5,7 +5,8 @@
 #include "arena.h"
 #include "transfer.h"
 
-/* Its steps share a workspace, which starts as zeros. */
+/* A description names one as NAME, and it is defined as NAME_driver. Its steps share a workspace, which
+ * starts as zeros. */
 typedef struct Driver {
     size_t workspace_bytes;
     /* May be NULL. It runs once, and returns false to leave the problem to the next driver. */
@@ -22,15 +23,6 @@ typedef struct Driver {
 enum { DECLINED = -1 };
 
 #define UNUSED __attribute__((unused))
-
-typedef struct Trial Trial;
-
-/* A description names one of these as NAME, and it is defined as NAME_algorithm. */
-typedef struct {
-    const Driver *driver;
-    bool (*probe)(const Trial *trial);                 /* of HOIST_VERIFY; may be NULL */
-    bool (*can_probe)(const Problem *p, int64_t info); /* NULL if it always can */
-} Algorithm;
 
 /* Returns INFO. */
 int64_t run_driver(Call *call, const Driver *driver, const Problem *p);

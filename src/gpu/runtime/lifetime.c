@@ -3,16 +3,14 @@
 #include "arena.h"
 #include "transfer.h"
 
-/* A reset of the device has destroyed all of these already. */
-static void forget_resources(Context *context)
+static Error create_events(int device, Event **events, int count)
 {
-    context->blas = NULL;
-    context->order = NULL;
-    context->mailbox = NULL;
-    forget_arena(&context->arena);
-    for (int i = 0; i < STREAMS; i++)
-        context->calls[i].stream = NULL;
-    forget_copy_resources(context->copiers);
+    Error error = NULL;
+
+    for (int i = 0; i < count && !error; i++)
+        if (!events[i])
+            error = event_create(device, &events[i]);
+    return error;
 }
 
 /* Carries on from where an earlier attempt stopped, for example on a full card. */
@@ -25,26 +23,22 @@ static Error create_resources(Context *context)
         if (!context->calls[i].stream)
             error = stream_create(device, &context->calls[i].stream,
                                   i == FOREGROUND ? STREAM_URGENT : STREAM_ORDINARY);
-    if (!error && !context->order)
-        error = event_create(device, &context->order);
+    for (int i = 0; i < 2 && !error; i++)
+        if (!context->copy_streams[i])
+            error = stream_create(device, &context->copy_streams[i], STREAM_COPIES);
     if (!error && !context->mailbox)
         error = pinned_allocate(device, (void **)&context->mailbox, sizeof *context->mailbox);
-    return error ? error
-                 : create_copy_resources(context->copiers, device, context == context->team.members[0]);
+    error = error ? error : create_events(device, &context->order, 1);
+    error = error ? error : create_events(device, context->due_events, RING);
+    return error ? error : create_events(device, context->copy_events, WIDE_SLOTS);
 }
 
 static Error enlist(Context *context, const Team *team)
 {
-    uint64_t generation = 0;
-    const Error error = platform_generation(context->device, &generation);
-
     context->team = *team;
     for (int i = 0; i < STREAMS; i++)
         context->calls[i].context = context;
-    if (generation != context->generation)
-        forget_resources(context);
-    context->generation = generation;
-    return error ? error : create_resources(context);
+    return create_resources(context);
 }
 
 static Error connect_devices(const Team *team)
@@ -58,7 +52,7 @@ static Error connect_devices(const Team *team)
     return error;
 }
 
-Call *begin_call(const Team *team, Terms given, const int *is_abandoned)
+Call *begin_call(const Team *team, Port *port, Terms given, bool is_large)
 {
     Context *const first = team->members[0];
     Call *call = &first->calls[FOREGROUND];
@@ -74,21 +68,16 @@ Call *begin_call(const Team *team, Terms given, const int *is_abandoned)
     if (first->mailbox)
         first->mailbox->expired = 0;
     first->terms = given;
-    first->is_abandoned = is_abandoned;
+    first->port = port;
     first->found = 0;
     first->outcome = SOLVED;
     first->error = NULL;
     first->written = first->never_fits = false;
     if (error)
-        fail(call, outcome_of(error), error);
+        fail(call, error == CARD_IS_FULL ? NO_MEMORY : DEVICE_ERROR, error);
+    /* Beside other calls, no CPU is spare. */
+    prepare_port(call, is_large || !team->has_company);
     return call;
-}
-
-void finish_streams(Call *call)
-{
-    for (int i = 0; i < STREAMS; i++)
-        if (on_stream(call, i)->stream)
-            check(call, stream_finish(on_stream(call, i)->stream));
 }
 
 Result end_call(Call *call, int64_t info)
@@ -101,9 +90,10 @@ Result end_call(Call *call, int64_t info)
     empty_arenas(call);
 
     if (!failed(call))
-        return (Result){
-            .outcome = SOLVED, .info = info, .found = first->found, .devices = device_count(call)};
-    const Outcome outcome = first->written ? HALF_WRITTEN : first->outcome;
-    const Lack lack = first->error == CARD_IS_FULL ? NO_CONTEXT : first->never_fits ? TOO_LARGE : CROWDED;
-    return (Result){outcome, .error = first->error, lack};
+        return (Result){SOLVED, info, first->found, .had_company = first->team.has_company,
+                        .devices = device_count(call)};
+
+    Result result = failure(first->written ? HALF_WRITTEN : first->outcome, first->error);
+    result.lack = first->error == CARD_IS_FULL ? NO_CONTEXT : first->never_fits ? TOO_LARGE : CROWDED;
+    return result;
 }

@@ -1,16 +1,12 @@
 #include "sharing.h"
 
-#include "arena.h"
-#include "lifetime.h"
-#include "transfer.h"
-
 #include <errno.h>
-#include <pthread.h>
-#include <time.h>
-#include <unistd.h>
+#include <stdlib.h>
 
-/* CUDA has eight hardware queues for all streams, unless the user asks for more. */
-enum { CONTEXTS = 8 };
+#include "arena.h"
+
+/* On each device. CUDA has eight hardware queues for all streams, unless the user asks for more. */
+enum { CALLS_AT_ONCE = 8, ANY_DEVICE = -1 };
 
 /* Turns are taken in order, so that small calls cannot starve a large one. */
 typedef struct {
@@ -25,47 +21,35 @@ typedef struct {
 } Budget;
 
 typedef struct {
-    Context contexts[CONTEXTS];
-    unsigned busy;       /* a bit for each context */
+    Context *contexts; /* a list, which grows beyond the calls that run for those that have stepped aside */
+    int card, calls;
     Budget own, *budget; /* that of the first device on its card */
 } Device;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Queue for_contexts = {.changed = PTHREAD_COND_INITIALIZER};
+static Queue for_turns = {.changed = PTHREAD_COND_INITIALIZER};
 static pthread_cond_t rest_ended = PTHREAD_COND_INITIALIZER;
+static const Context *new_context;
 static Device devices[MOST_DEVICES];
 static int count, calls;
+static atomic_int contexts;
 static bool one_is_alone;
-static atomic_bool stopped, has_shared;
 
-/* A signal handler may call exit() or LAPACK on a thread that is inside a call. */
-static _Thread_local bool is_inside;
-
-bool start_sharing(const Context *model, const Devices *list)
+void start_sharing(const Context *model, const Devices *list)
 {
+    new_context = model;
     count = list->count;
-    has_shared = count > 1;
     for (int d = 0; d < count; d++) {
         int first = 0;
         while (list->cards[first] != list->cards[d])
             first++;
+        devices[d].card = list->cards[d];
         devices[d].own = (Budget){{.changed = PTHREAD_COND_INITIALIZER}, model->card.multiprocessors};
         devices[d].budget = &devices[first].own;
-
-        for (int i = 0; i < CONTEXTS; i++) {
-            Context *context = &devices[d].contexts[i];
-            *context = *model;
-            context->device = context->arena.device = d;
-            context->card.number = list->cards[d];
-            context->copiers = start_copiers(i == 0 ? TUNED(copy_threads) : 1);
-            if (!context->copiers)
-                return false;
-        }
     }
-    return true;
 }
 
-static void end_turn(Queue *queue)
+static void serve_next(Queue *queue)
 {
     queue->served++;
     pthread_cond_broadcast(&queue->changed);
@@ -74,105 +58,155 @@ static void end_turn(Queue *queue)
 /* Its own calls count first, and then those on its card. */
 static int load_of(const Device *device)
 {
-    int load = __builtin_popcount(device->busy) * MOST_DEVICES * CONTEXTS;
+    int load = device->calls * MOST_DEVICES * CALLS_AT_ONCE;
 
     for (const Device *other = devices; other < devices + count; other++)
-        load += other->budget == device->budget ? __builtin_popcount(other->busy) : 0;
+        load += other->budget == device->budget ? other->calls : 0;
     return load;
 }
 
-/* NULL if none can serve the need now. */
-static Device *least_busy(Need need)
+/* NULL if the call cannot run now. */
+static Device *least_busy(int wanted, bool is_alone)
 {
     Device *best = NULL;
 
-    if (one_is_alone || (need == ALONE && calls > 0))
+    if (one_is_alone || (is_alone && calls > 0))
         return NULL;
-    for (Device *device = devices; device < devices + count; device++) {
-        const bool is_available =
-            need == FIRST_CONTEXT ? !(device->busy & 1) : device->busy + 1 < 1U << CONTEXTS;
-        if (is_available && (!best || load_of(device) < load_of(best)))
-            best = device;
-    }
+    for (int d = 0; d < count; d++)
+        if ((wanted == ANY_DEVICE || wanted == d) && devices[d].calls < CALLS_AT_ONCE &&
+            (!best || load_of(&devices[d]) < load_of(best)))
+            best = &devices[d];
     return best;
 }
 
-Context *take_context(Need need)
-{
-    Context *context = NULL;
+/* The lock is held for these two. The port may be NULL. */
 
-    if (is_inside)
-        return NULL;
-    is_inside = true;
-    pthread_mutex_lock(&lock);
-    const uint64_t ticket = for_contexts.tickets++;
-    Device *device = least_busy(need);
-    for (; ticket != for_contexts.served || !device; device = least_busy(need))
-        pthread_cond_wait(&for_contexts.changed, &lock);
-    if (!stopped) {
-        const int number = __builtin_ctz(~device->busy);
-        context = &device->contexts[number];
-        device->busy |= 1U << number;
-        context->has_company = calls > 0;
-        calls++;
-        one_is_alone = need == ALONE;
-        has_shared = has_shared || number > 0;
+static int enter(Port *port, int wanted, bool is_alone)
+{
+    const uint64_t ticket = for_turns.tickets++;
+    Device *device = least_busy(wanted, is_alone);
+    const bool tells_caller = port && (ticket != for_turns.served || !device);
+
+    if (tells_caller) {
+        port->channel->is_queued = true;
+        ring(&port->channel->to_caller, 0);
     }
-    end_turn(&for_contexts);
+    for (; ticket != for_turns.served || !device; device = least_busy(wanted, is_alone))
+        pthread_cond_wait(&for_turns.changed, &lock);
+    if (tells_caller) {
+        port->channel->is_queued = false;
+        ring(&port->channel->to_caller, 1);
+    }
+    device->calls++;
+    calls++;
+    one_is_alone = is_alone;
+    serve_next(&for_turns);
     pthread_cond_signal(&rest_ended);
-    pthread_mutex_unlock(&lock);
-    is_inside = context != NULL;
-    return context;
+    return (int)(device - devices);
 }
 
-void return_context(Context *context)
+static void leave(int device)
 {
-    Device *device = &devices[context->device];
-
-    pthread_mutex_lock(&lock);
-    device->busy &= ~(1U << (context - device->contexts));
+    devices[device].calls--;
     calls--;
     one_is_alone = false;
-    pthread_cond_broadcast(&for_contexts.changed);
+    pthread_cond_broadcast(&for_turns.changed);
+}
+
+/* The first that no call has, so that few arenas grow. NULL if the host is out of memory. */
+static Context *unused_context(int device)
+{
+    Context **place = &devices[device].contexts;
+
+    while (*place && (*place)->is_taken)
+        place = &(*place)->next;
+    if (!*place && (*place = malloc(sizeof **place))) {
+        **place = *new_context;
+        (*place)->device = (*place)->arena.device = device;
+        (*place)->card.number = devices[device].card;
+        contexts++;
+    }
+    return *place;
+}
+
+Team take_turn(Port *port, int size, bool is_alone)
+{
+    Team team = {size, .is_alone = is_alone};
+
+    pthread_mutex_lock(&lock);
+    const int first = enter(port, is_alone ? 0 : ANY_DEVICE, is_alone);
+    team.has_company = calls > 1;
+    for (int i = 0; i < team.size; i++)
+        if (!(team.members[i] = unused_context(first + i)))
+            team.size = 0;
+    for (int i = 0; i < team.size; i++)
+        team.members[i]->is_taken = true;
+    if (team.size == 0)
+        leave(first);
     pthread_mutex_unlock(&lock);
-    is_inside = false;
+    return team;
+}
+
+void end_turn(const Team *team)
+{
+    pthread_mutex_lock(&lock);
+    for (int i = 0; i < team->size; i++)
+        team->members[i]->is_taken = false;
+    leave(team->members[0]->device);
+    pthread_mutex_unlock(&lock);
+}
+
+void take_bare_turn(bool is_alone)
+{
+    pthread_mutex_lock(&lock);
+    enter(NULL, 0, is_alone);
+    pthread_mutex_unlock(&lock);
+}
+
+void end_bare_turn(void)
+{
+    pthread_mutex_lock(&lock);
+    leave(0);
+    pthread_mutex_unlock(&lock);
+}
+
+void step_aside(Call *call)
+{
+    Context *const first = first_context(call);
+
+    first->set_aside = first->multiprocessors;
+    for (int i = 0; i < device_count(call); i++)
+        finish_streams(on_device(call, i));
+    release_multiprocessors(on_device(call, 0));
+    pthread_mutex_lock(&lock);
+    leave(first->device);
+    pthread_mutex_unlock(&lock);
+}
+
+void step_back(Call *call)
+{
+    Context *const first = first_context(call);
+
+    pthread_mutex_lock(&lock);
+    enter(first->port, first->device, first->team.is_alone);
+    pthread_mutex_unlock(&lock);
+    reserve_multiprocessors(on_device(call, 0), first->set_aside);
 }
 
 bool has_one_context(void)
 {
-    return !has_shared;
+    return contexts <= 1 && count == 1;
 }
 
-Team first_devices(int size)
-{
-    Team team = {.size = size};
-
-    for (int i = 0; i < size; i++)
-        team.members[i] = devices[i].contexts;
-    return team;
-}
-
-/* A reset has freed it already, and entering the card after one would create a context that nobody has asked
- * for. */
-static void give_back(Context *context)
-{
-    uint64_t generation = 0;
-    Visit visit;
-
-    if (context->arena.capacity == 0 || !platform_is_active(context->device)) {
-        forget_arena(&context->arena);
-        return;
-    }
-    if (!platform_enter(&visit, context->device) && !platform_generation(context->device, &generation))
-        (context->generation == generation ? free_arena : forget_arena)(&context->arena);
-    platform_leave(&visit);
-}
-
-void free_arenas(void)
+/* Only a call that has its turn takes a context or gives one back, so the lists are at rest. */
+void free_arenas(const Team *own)
 {
     for (Device *device = devices; device < devices + count; device++)
-        for (int i = 0; i < CONTEXTS; i++)
-            give_back(&device->contexts[i]);
+        for (Context *context = device->contexts; context; context = context->next)
+            if (!context->is_taken)
+                free_arena(&context->arena);
+    for (int i = 0; own && i < own->size; i++)
+        free_arena(&own->members[i]->arena);
 }
 
 /* It is woken only by the call that ends a rest, so calls in quick succession do not pay for it. */
@@ -182,10 +216,10 @@ void await_idling(int64_t milliseconds)
     uint64_t seen = 0;
 
     pthread_mutex_lock(&lock);
-    while (for_contexts.tickets == rested_at)
+    while (for_turns.tickets == rested_at)
         pthread_cond_wait(&rest_ended, &lock);
-    for (bool was_busy = true; was_busy || for_contexts.tickets != seen;) {
-        seen = for_contexts.tickets;
+    for (bool was_busy = true; was_busy || for_turns.tickets != seen;) {
+        seen = for_turns.tickets;
         was_busy = calls > 0;
         pthread_mutex_unlock(&lock);
         sleep_for(milliseconds);
@@ -199,12 +233,6 @@ void sleep_for(int64_t milliseconds)
 {
     struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000};
     TEMP_FAILURE_RETRY(nanosleep(&left, &left));
-}
-
-void stop_sharing(void)
-{
-    stopped = true;
-    take_context(ALONE);
 }
 
 static Budget *budget_of(const Call *call)
@@ -227,7 +255,7 @@ void reserve_multiprocessors(Call *call, int wanted)
         pthread_mutex_lock(&lock);
         for (const uint64_t ticket = queue->tickets++; ticket != queue->served || budget->free < wanted;)
             pthread_cond_wait(&queue->changed, &lock);
-        end_turn(queue);
+        serve_next(queue);
     }
     budget->free -= wanted - call->context->multiprocessors;
     call->context->multiprocessors = wanted;

@@ -1,37 +1,37 @@
-/* How calls from several threads share the devices. Each has a context of its own, and waits its turn for
- * that and for the multiprocessors that its kernels must have. */
+/* How the calls of all threads and programs share the devices. Each has contexts of its own, and waits its
+ * turn to run, and for the multiprocessors that its kernels must have. */
 #ifndef HOIST_SHARING_H
 #define HOIST_SHARING_H
 
 #include "context.h"
 
-/* False if the host is out of memory. */
-bool start_sharing(const Context *model, const Devices *devices);
+void start_sharing(const Context *model, const Devices *devices);
 
-/* Only a device's first context has copy threads. A call that is alone has all the devices and their memory.
- */
-typedef enum { ANY_CONTEXT, FIRST_CONTEXT, ALONE } Need;
+/* On the device with the fewest calls. A call that is alone may have any number of devices, from the first
+ * on. The team is empty if the host is out of memory. */
+Team take_turn(Port *port, int devices, bool is_alone);
+void end_turn(const Team *team);
 
-/* On the device with the fewest calls. NULL once stop_sharing has been called, and on a thread that has one
- * already. */
-Context *take_context(Need need);
-void return_context(Context *context);
+/* The same for work that needs no context. */
+void take_bare_turn(bool is_alone);
+void end_bare_turn(void);
 
-/* Whether the first context has always been enough. */
+/* Between these two, a call keeps only its memory, and may do nothing but finish transfers. */
+void step_aside(Call *call);
+void step_back(Call *call);
+
+/* Whether one context has always been enough. */
 bool has_one_context(void);
 
-/* These two are for a caller that is ALONE. A team has the first so many devices. */
-Team first_devices(int size);
-void free_arenas(void);
+/* For a caller that is alone. It frees those of its team, which may be NULL, and of the contexts that no call
+ * has. */
+void free_arenas(const Team *own);
 
-/* For one thread, which then takes a context. Returns when there have been calls, and then none for that
- * long. */
+/* For one thread, which then takes a turn. Returns when there have been calls, and then none for that long.
+ */
 void await_idling(int64_t milliseconds);
 
 void sleep_for(int64_t milliseconds);
-
-/* Lets the calls in progress on other threads finish. */
-void stop_sharing(void);
 
 /* Waits for the call's streams, and gives up what reserve_multiprocessors took. */
 void release_multiprocessors(Call *call);

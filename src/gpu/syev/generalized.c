@@ -91,5 +91,4 @@ static int64_t run_sygst(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm sygst_algorithm = {.driver =
-                                       &(const Driver){sizeof(Workspace), .carve = carve_sygst, run_sygst}};
+const Driver sygst_driver = {sizeof(Workspace), .carve = carve_sygst, run_sygst};

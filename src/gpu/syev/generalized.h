@@ -9,8 +9,8 @@
 #ifndef HOIST_GENERALIZED_H
 #define HOIST_GENERALIZED_H
 
+#include "contract/host_matrix.h"
 #include "gpu/runtime/call.h"
-#include "gpu/runtime/host_matrix.h"
 
 /* A or B as a lower triangle, and the first columns of Z in the same order of rows. */
 HostMatrix lower_view(const Problem *p, const char *name);

@@ -1,11 +1,10 @@
 # The Hermitian eigensolvers.
-# May include: contract gpu/blas gpu/cholesky gpu/kernels gpu/qr gpu/runtime gpu/sytrd gpu/verify
+# May include: contract gpu/blas gpu/cholesky gpu/kernels gpu/qr gpu/runtime gpu/sytrd
 
 libdrivers_la_SOURCES += \
 	%D%/generalized.c %D%/generalized.h \
 	%D%/kernels.h \
 	%D%/merge.cuh \
-	%D%/probes.c %D%/probes.h \
 	%D%/spectrum.c %D%/spectrum.h \
 	%D%/stedc.c \
 	%D%/syev.c \

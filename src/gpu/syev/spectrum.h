@@ -2,8 +2,8 @@
 #ifndef HOIST_SPECTRUM_H
 #define HOIST_SPECTRUM_H
 
+#include "contract/host_matrix.h"
 #include "gpu/runtime/call.h"
-#include "gpu/runtime/host_matrix.h"
 #include "kernels.h"
 
 typedef struct {
@@ -16,16 +16,6 @@ typedef struct {
 Spectrum carve_spectrum(Call *call, Matrix d, Matrix e, bool with_vectors);
 
 /* stedc returns them in D, and its Z may be a matrix that they multiply. */
-static inline HostMatrix eigenvalues_of(const Problem *p)
-{
-    return host_operand(p, option(p, "compz") ? "d" : "w");
-}
-
-static inline bool updates_z(const Problem *p)
-{
-    return option(p, "compz") == 'V';
-}
-
 /* The eigenvalues that a problem selects, by their numbers. */
 typedef struct {
     Range wanted;

@@ -2,7 +2,7 @@
 #include "gpu/blas/blas.h"
 #include "gpu/kernels/normalize.h"
 #include "gpu/qr/kernels.h"
-#include "probes.h"
+#include "gpu/runtime/driver.h"
 #include "spectrum.h"
 
 /* A complex matrix as a real one of twice the height. */
@@ -57,5 +57,4 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm stedc_algorithm = {&(const Driver){sizeof(Workspace), .carve = carve, solve},
-                                   .probe = probe_stedc};
+const Driver stedc_driver = {sizeof(Workspace), .carve = carve, solve};

@@ -2,8 +2,8 @@
  * take the same way here. */
 #include "generalized.h"
 #include "gpu/kernels/normalize.h"
+#include "gpu/runtime/driver.h"
 #include "gpu/sytrd/reduction.h"
-#include "probes.h"
 #include "spectrum.h"
 
 typedef struct {
@@ -49,6 +49,11 @@ static void send_vectors(Call *call, const Problem *p, const Workspace *w, int64
     }
 }
 
+static void send_factor(Call *call, const Problem *p, const Workspace *w)
+{
+    download(call, w->l, lower_view(p, "b"), triangle_part(p));
+}
+
 /* Puts the matrix that is to be reduced in its place. Returns INFO. */
 static int64_t load(Call *call, const Problem *p, const Workspace *w)
 {
@@ -75,15 +80,19 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
 
     /* C may have overflowed, and the call can still be forwarded. */
     const double unit = normalize(call, &r->a, 1, w->exponent);
-    download(call, w->l, lower_view(p, "b"), triangle_part(p));
     reduce(call, r);
+
+    /* B can no longer be forwarded once its factor goes back, so that waits for the last step that hides it.
+     */
+    if (!wants_vectors(p))
+        send_factor(call, p, w);
     const int64_t found = solve_tridiagonal(call, &w->spectrum, p, unit, r->z);
+    if (wants_vectors(p))
+        send_factor(call, p, w);
     if (wants_vectors(p) && found > 0)
         send_vectors(call, p, w, found);
     return 0;
 }
 
 static const Driver one_stage = {sizeof(Workspace), .carve = carve, solve};
-static const Driver two_stages = {sizeof(Workspace), wants_two_stages, carve, solve, .next = &one_stage};
-
-const Algorithm syev_algorithm = {&two_stages, probe_syev, can_probe_syev};
+const Driver syev_driver = {sizeof(Workspace), wants_two_stages, carve, solve, .next = &one_stage};

@@ -1,11 +1,10 @@
 # The reduction to tridiagonal form.
-# May include: gpu/blas gpu/kernels gpu/lu gpu/qr gpu/runtime gpu/verify
+# May include: contract gpu/blas gpu/kernels gpu/lu gpu/qr gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/band.cuh \
 	%D%/kernels.h \
 	%D%/one_stage.c %D%/one_stage.h \
-	%D%/probes.c %D%/probes.h \
 	%D%/reduction.c %D%/reduction.h \
 	%D%/symv.cuh \
 	%D%/sytrd.c \

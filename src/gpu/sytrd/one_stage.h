@@ -2,7 +2,7 @@
 #ifndef HOIST_ONE_STAGE_H
 #define HOIST_ONE_STAGE_H
 
-#include "gpu/runtime/host_matrix.h"
+#include "contract/host_matrix.h"
 #include "kernels.h"
 
 typedef struct {

@@ -7,7 +7,7 @@
 #include "gpu/blas/blas.h"
 #include "gpu/kernels/normalize.h"
 #include "gpu/lu/signed_lu.h"
-#include "probes.h"
+#include "gpu/runtime/driver.h"
 #include "reduction.h"
 
 static void start_one_stage(Call *call, const Problem *p, const OneStage *w)
@@ -89,10 +89,8 @@ static int64_t in_two_stages(Call *call, const Problem *p, void *workspace)
 }
 
 static const Driver one_stage = {sizeof(OneStage), .carve = carve_one, in_one_stage};
-static const Driver two_stages = {sizeof(Workspace), wants_two_stages, carve_two,
-                                  in_two_stages,     &one_stage,       .next_needs_less = true};
-
-const Algorithm sytrd_algorithm = {&two_stages, .probe = probe_sytrd};
+const Driver sytrd_driver = {sizeof(Workspace), wants_two_stages, carve_two,
+                             in_two_stages,     &one_stage,       .next_needs_less = true};
 
 static void carve_latrd(Call *call, const Problem *p, void *workspace)
 {
@@ -126,5 +124,4 @@ static int64_t run_latrd(Call *call, const Problem *p, void *workspace)
     return 0;
 }
 
-const Algorithm latrd_algorithm = {.driver =
-                                       &(const Driver){sizeof(OneStage), .carve = carve_latrd, run_latrd}};
+const Driver latrd_driver = {sizeof(OneStage), .carve = carve_latrd, run_latrd};

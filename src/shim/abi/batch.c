@@ -5,57 +5,8 @@
 #include "batch_loop.h"
 #include "description/cost.h"
 #include "intercept.h"
-#include "routines/catalogue.h"
-#include "shim/link/module.h"
-
-static Variant variant_for(const BatchProblem *p)
-{
-    static const RoutineNumber numbers[BATCH_ROUTINES] = {
-        [BATCH_GEQRF] = ROUTINE_geqrf, [BATCH_GELS] = ROUTINE_gels,   [BATCH_ORGQR] = ROUTINE_orgqr,
-        [BATCH_ORMQR] = ROUTINE_ormqr, [BATCH_SYTRD] = ROUTINE_sytrd, [BATCH_SYTRF] = ROUTINE_sytrf,
-        [BATCH_SYTRS] = ROUTINE_sytrs};
-    Variant routine = variant_of(numbers[p->routine], p->type);
-
-    routine.hermitian = p->hermitian;
-    return routine;
-}
-
-static void lay_out(Batch *batch, BatchSlot slot, Operand item)
-{
-    BatchArray *array = &batch->arrays[slot];
-
-    array->type = item.type;
-    array->rows = item.rows;
-    array->cols = item.cols;
-    array->read = item.intent & READ;
-    array->written = item.intent & WRITTEN;
-    array->triangle = slot == BATCH_A && item.part.lowest == 0;
-    if (slot != BATCH_A && slot != BATCH_B) {
-        array->ld = max(item.rows, 1);
-        array->row_major = false;
-    }
-}
-
-/* An item is as in LAPACK, but that gels returns tau too. */
-void lay_out_batch(Batch *batch)
-{
-    const BatchProblem *p = &batch->problem;
-    const Option given[] = {
-        {"m", p->m}, {"n", p->n}, {"k", p->k}, {"nrhs", p->nrhs}, {"side", p->right ? 'R' : 'L'}, {"", 0}};
-    const char *const names[BATCH_INFO] = {
-        [BATCH_A] = "a",     [BATCH_B] = p->routine == BATCH_ORMQR ? "c" : "b",
-        [BATCH_TAU] = "tau", [BATCH_D] = "d",
-        [BATCH_E] = "e",     [BATCH_IPIV] = "ipiv"};
-    int64_t values[MOST_ARGUMENTS];
-    Request item;
-
-    sketch(variant_for(p), given, &item, values);
-    for (BatchSlot slot = 0; slot < BATCH_INFO; slot++)
-        lay_out(batch, slot, operand(&item.problem, names[slot]));
-    if (p->routine == BATCH_GELS)
-        lay_out(batch, BATCH_TAU, (Operand){.type = p->type, WRITTEN, min(p->m, p->n), 1, .part = WHOLE});
-    lay_out(batch, BATCH_INFO, (Operand){.type = p->integer, WRITTEN, 1, 1, .part = WHOLE});
-}
+#include "offload.h"
+#include "shim/link/device_batches.h"
 
 int64_t item_span(const BatchArray *array)
 {
@@ -115,12 +66,12 @@ static void record_batch(const Batch *batch, Route route, int64_t start)
     record_call(&tallies[p->routine][p->type][p->hermitian], &record, start);
 }
 
-static hoist_status run_on_device(Batch *batch, Route *route)
+static hoist_status run_on_device(const Batch *batch, Route *route)
 {
-    Result result;
+    const Result result = queue_on_device(batch);
 
-    *route = (Route){true, REASON_ON_DEVICE, .devices = 1};
-    if (module_run(NULL, batch, (Terms){.devices = 1}, &result) != REASON_NONE)
+    *route = (Route){true, REASON_ON_DEVICE, result.kernel, .devices = 1};
+    if (result.outcome == NO_GPU)
         return HOIST_NO_GPU;
     return result.outcome == SOLVED      ? HOIST_OK
            : result.outcome == NO_MEMORY ? HOIST_BAD_WORKSPACE
@@ -154,7 +105,6 @@ hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback
     Route route;
 
     batch.pinned = config()->batch_kernel;
-    batch.chosen = &route.kernel;
     const hoist_status status =
         batch.on_device ? run_on_device(&batch, &route) : run_on_host(&batch, caller, fallback, &route);
     if (status == HOIST_OK && !batch.workspace_query)

@@ -4,7 +4,7 @@
 
 #include <hoist.h>
 
-#include "contract/batch.h"
+#include "routines/batch/items.h"
 #include "shim/loader/forward.h"
 
 /* Sets whether a letter is the second of two, and returns whether it is either. */
@@ -18,9 +18,6 @@ static inline bool read_trans(char given, BatchProblem *p)
 {
     return read_letter(given, 'N', is_complex(p->type) ? 'C' : 'T', &p->adjoint);
 }
-
-/* Sets the shapes and the uses of the arrays from the problem. */
-void lay_out_batch(Batch *batch);
 
 /* The elements from an item's first to just after its last. */
 int64_t item_span(const BatchArray *array);

@@ -2,15 +2,13 @@
 #include "intercept.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "convert.h"
 #include "host_signs.h"
-#include "shim/link/module.h"
+#include "offload.h"
 #include "shim/process/config.h"
 #include "shim/process/environment.h"
-#include "shim/process/message.h"
 #include "shim/report/log.h"
 #include "shim/route/policy.h"
 
@@ -84,51 +82,6 @@ static void finish(const Routine *routine, const Problem *problem, Next next, vo
         if (parameter->kind == KIND_FOUND || parameter->kind == KIND_INFO)
             set_integer(given, i, 0, parameter->kind == KIND_FOUND ? result.found : result.info);
     }
-}
-
-static Reason explain(const char *name, Result result)
-{
-    switch (result.outcome) {
-    case MALFORMED:
-        return REASON_INVALID;
-    case NOT_FINITE:
-        return REASON_NOT_FINITE;
-    case NO_MEMORY:
-        if (result.lack == WAITED_IN_VAIN)
-            say("%s: the card has stayed too full, so calls stay on the CPU until it has room", name);
-        else if (result.lack == NO_CONTEXT && !must_repeat())
-            forget_savings();
-        return REASON_MEMORY;
-    case DEVICE_ERROR:
-        forget_savings();
-        return REASON_DEVICE_ERROR;
-    case REJECTED:
-        say("%s: the GPU's result failed HOIST_VERIFY's check, so the CPU computes it instead", name);
-        return REASON_REJECTED;
-    case HALF_WRITTEN:
-        say("%s: the GPU failed after part of the result was written (%s); rerun with HOIST_MODE=cpu", name,
-            result.error);
-        abort();
-    default:
-        return REASON_EXITING;
-    }
-}
-
-Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route)
-{
-    const Terms terms = {must_repeat(), config()->verify, route->devices, route->spare_bytes};
-    Result result = {0};
-    const Reason unavailable = module_run(problem, batch, terms, &result);
-
-    route->gpu = unavailable == REASON_NONE && result.outcome == SOLVED;
-    route->verified = result.verified;
-    route->devices = result.devices;
-    route->streamed = result.streamed;
-    if (!route->gpu)
-        route->reason = unavailable != REASON_NONE ? unavailable : explain(name, result);
-    /* Such input has no vectors on either route. */
-    route->chooses_signs &= route->reason != REASON_NOT_FINITE;
-    return result;
 }
 
 static bool is_watched(const Config *settings)

@@ -2,7 +2,6 @@
 #ifndef HOIST_INTERCEPT_H
 #define HOIST_INTERCEPT_H
 
-#include "contract/module.h"
 #include "description/request.h"
 #include "shim/loader/forward.h"
 #include "shim/report/report.h"
@@ -18,12 +17,8 @@ typedef struct {
 /* Computes one call on either route. caller is the stub's return address. */
 void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, const void *caller);
 
-/* The steps of that which a batch takes too. */
-
-/* Runs the problem or the batch on the GPU. If it cannot, it changes the route. */
-Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route);
-
-/* Logs and reports a call, if the settings ask for it, with the time since start_of_call(). */
+/* Logs and reports a call, if the settings ask for it, with the time since start_of_call(). A batch takes
+ * these steps too. */
 int64_t start_of_call(void);
 void record_call(Tally *tally, Record *record, int64_t start);
 

@@ -1,5 +1,5 @@
 # The exported symbols, and the life of a call.
-# May include: base contract description routines shim/link shim/loader shim/process shim/report shim/route
+# May include: base contract description routines routines/batch shim/link shim/loader shim/process shim/report shim/route shim/verify
 
 libhoist_la_SOURCES += \
 	%D%/batch.c %D%/batch.h \
@@ -9,5 +9,6 @@ libhoist_la_SOURCES += \
 	%D%/convert.c %D%/convert.h \
 	%D%/host_signs.c %D%/host_signs.h \
 	%D%/intercept.c %D%/intercept.h \
+	%D%/offload.c %D%/offload.h \
 	%D%/stubs.h \
 	%D%/symbols.c

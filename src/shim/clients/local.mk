@@ -1,5 +1,5 @@
 # What serves one client only.
-# May include: base shim/link shim/loader shim/process
+# May include: base shim/loader shim/machine shim/process
 
 libhoist_la_SOURCES += \
 	%D%/numpy_copy.c

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "base/own_threads.h"
-#include "shim/link/last_thread.h"
-#include "shim/link/machine.h"
 #include "shim/loader/forward.h"
+#include "shim/machine/last_thread.h"
+#include "shim/machine/machine.h"
 #include "shim/process/config.h"
 #include "shim/process/jumps.h"
 

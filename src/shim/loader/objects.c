@@ -243,20 +243,17 @@ void *find_in_dependencies(const void *object, const char *symbol)
     return search.address;
 }
 
-char *own_path(void)
+/* The file's name may be relative to a directory that the program has left, but its origin is absolute. A
+ * handle is the object's link_map. */
+const char *own_directory(char *directory)
 {
-    const char *name = object_at(&in_shim).name;
-    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-    char directory[PATH_MAX], *path = NULL, *resolved = NULL;
+    char origin[PATH_MAX] = "", path[2 * PATH_MAX];
+    const struct link_map *const map = map_at(&in_shim);
 
-    if (!handle)
-        return NULL;
-    /* The name may be relative to a directory that the program has left. The origin is absolute. */
-    if (dlinfo(handle, RTLD_DI_ORIGIN, directory) == 0 &&
-        asprintf(&path, "%s/%s", directory, basename(name)) >= 0) {
-        resolved = realpath(path, NULL);
-        free(path);
-    }
-    dlclose(handle);
-    return resolved;
+    dlinfo((void *)map, RTLD_DI_ORIGIN, origin);
+    snprintf(path, sizeof path, "%s/%s", origin, basename(map->l_name));
+    if (!realpath(path, directory))
+        return memcpy(directory, origin, sizeof origin);
+    *strrchr(directory, '/') = '\0';
+    return directory;
 }

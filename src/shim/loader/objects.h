@@ -49,7 +49,7 @@ void *find_in_dependencies(const void *object, const char *symbol);
 struct link_map;
 void with_object(const void *object, void (*visit)(const struct link_map *map, void *data), void *data);
 
-/* The shim's own file, with links resolved. The caller frees it. This one does ask the loader. */
-char *own_path(void);
+/* That of the shim's own file, with links resolved. It takes PATH_MAX bytes, and returns them. */
+const char *own_directory(char *directory);
 
 #endif

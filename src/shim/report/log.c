@@ -22,9 +22,7 @@ const char *reason_name(Reason reason)
         [REASON_MEMORY] = "memory",
         [REASON_DEVICE_ERROR] = "device-error",
         [REASON_REJECTED] = "verify-failed",
-        [REASON_LOADING] = "loading",
-        [REASON_FORKED] = "forked",
-        [REASON_EXITING] = "exiting",
+        [REASON_IN_HANDLER] = "in-handler",
     };
     return names[reason];
 }

@@ -1,5 +1,5 @@
 # Which route a call takes.
-# May include: contract description routines shim/link shim/loader shim/process
+# May include: contract description routines shim/link shim/loader shim/machine shim/process
 
 libroutes_la_SOURCES += \
 	%D%/calibration.c %D%/calibration.h \

@@ -4,7 +4,7 @@
 #include "model.h"
 
 #include "description/cost.h"
-#include "shim/link/machine.h"
+#include "shim/machine/machine.h"
 
 enum {
     CALL_LATENCY = 200000, /* waking the copy threads, and one round trip to the device */

@@ -2,8 +2,8 @@
 #ifndef HOIST_MULTI_GPU_H
 #define HOIST_MULTI_GPU_H
 
+#include "contract/cards.h"
 #include "model.h"
-#include "shim/link/cards.h"
 
 typedef struct {
     int devices;

@@ -6,12 +6,12 @@
 #include "description/cost.h"
 #include "model.h"
 #include "multi_gpu.h"
-#include "shim/link/machine.h"
-#include "shim/link/module.h"
+#include "shim/link/link.h"
+#include "shim/machine/machine.h"
 
 /* Times are in nanoseconds. */
 enum {
-    STARTUP_COST = 600000000, /* loading the module, creating the CUDA context and the first use of cuBLAS */
+    STARTUP_COST = 600000000, /* the worker, its CUDA context and the first use of cuBLAS */
     TRIVIAL_COST = 8000,      /* no LAPACK is so slow that such a call would pay for a trip to the card */
     CPU_OVERLAP = 4, /* how much more the cores get done with a call each than with one call for all */
     GPU_OVERLAP = 3, /* how many calls' waits the card hides behind each other */
@@ -79,9 +79,16 @@ static void forget_caller(void *unused)
     callers--;
 }
 
+static void forget_other_callers(void)
+{
+    callers = pthread_getspecific(is_caller) != NULL;
+}
+
 static void create_key(void)
 {
     can_count = pthread_key_create(&is_caller, forget_caller) == 0;
+    if (can_count)
+        pthread_atfork(NULL, NULL, forget_other_callers);
 }
 
 static int64_t count_callers(void)
@@ -101,11 +108,17 @@ static bool gains(Forecast f)
     return f.cpu > plus(f.gpu, f.gpu / (f.measured ? 8 : 5));
 }
 
+/* The card's time for each call, when it has so many at once. */
+static int64_t overlapped(Forecast f, int64_t calls)
+{
+    return f.gpu - f.gpu_waits + f.gpu_waits / min(calls, GPU_OVERLAP);
+}
+
 /* For each call, when all the calling threads keep the machine busy with such calls. */
 static Forecast shared(Forecast f, int64_t threads)
 {
     f.cpu /= min(threads, max(CPU_OVERLAP, threads / f.threads));
-    f.gpu -= f.gpu_waits - f.gpu_waits / min(threads, GPU_OVERLAP);
+    f.gpu = overlapped(f, threads);
     return f;
 }
 
@@ -172,8 +185,9 @@ static int64_t ranks_on_a_card(const Rank *rank, const ChosenCards *card)
     return (ranks + cards - 1) / cards;
 }
 
-/* The ranks of a job tend to make the same calls. They share a node's CPUs evenly, and take turns on a card.
- * Such a job is long, so it pays for the start at once. Each node may have a profile of its own. */
+/* The ranks of a job tend to make the same calls. They share a node's CPUs evenly, and their calls overlap on
+ * a card as those of threads do. Such a job is long, so it pays for the start at once. Each node may have a
+ * profile of its own. */
 static Route weigh_in_job(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
 {
     const Rank *const rank = &config()->rank;
@@ -187,7 +201,8 @@ static Route weigh_in_job(const Problem *problem, Cost cost, Library library, co
 
     if (!gains(f))
         return route;
-    f.gpu = times(f.gpu, ranks_on_a_card(rank, card));
+    const int64_t ranks = ranks_on_a_card(rank, card);
+    f.gpu = times(overlapped(f, ranks), ranks);
     route.gpu = gains(f);
     route.reason = route.gpu ? REASON_FASTER : REASON_RANKS;
     if (route.gpu && card) {
@@ -201,14 +216,13 @@ static Route weigh_in_job(const Problem *problem, Cost cost, Library library, co
  * by that also once it knows its card, because others may not. */
 static Route weigh(const Problem *problem, Cost cost, Library library)
 {
-    static const ChosenCards *_Atomic known_card;
     const bool in_job = config()->rank.is_parallel;
-    const ChosenCards *card = in_job ? NULL : known_card;
+    const ChosenCards *card = in_job ? NULL : known_cards();
     const Route route = (in_job ? weigh_in_job : weigh_alone)(problem, cost, library, card);
 
     if (!route.gpu || card)
         return route;
-    known_card = card = module_cards();
+    card = workers_cards();
     return card ? (in_job ? weigh_in_job : weigh_alone)(problem, cost, library, card) : route;
 }
 

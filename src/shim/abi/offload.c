@@ -1,0 +1,78 @@
+#include "offload.h"
+
+#include <stdlib.h>
+
+#include "shim/link/link.h"
+#include "shim/process/message.h"
+#include "shim/verify/verify.h"
+
+/* After a wait for room that was in vain, calls do not wait until one has found some. */
+static atomic_bool has_waited_in_vain;
+
+static Reason explain(const char *name, Result result)
+{
+    switch (result.outcome) {
+    case MALFORMED:
+        return REASON_INVALID;
+    case NOT_FINITE:
+        return REASON_NOT_FINITE;
+    case NO_MEMORY:
+        if (result.lack == WAITED_IN_VAIN && !atomic_exchange(&has_waited_in_vain, true))
+            say("%s: the card has stayed too full, so calls stay on the CPU until it has room", name);
+        else if (result.lack == NO_CONTEXT && !must_repeat())
+            forget_savings();
+        return REASON_MEMORY;
+    case NO_GPU:
+        return REASON_NO_GPU;
+    case INTERRUPTING:
+        return REASON_IN_HANDLER;
+    case REJECTED:
+        say("%s: the GPU's result failed HOIST_VERIFY's check, so the CPU computes it instead", name);
+        return REASON_REJECTED;
+    case HALF_WRITTEN:
+        say("%s: the GPU failed after part of the result was written (%s); rerun with HOIST_MODE=cpu", name,
+            result.error);
+        abort();
+    default:
+        forget_savings();
+        return REASON_DEVICE_ERROR;
+    }
+}
+
+static Result solve_problem(const Problem *problem, const void *terms)
+{
+    return solve_in_worker((Task){.terms = *(const Terms *)terms, .problem = *problem});
+}
+
+/* What is too large for the cards may also be too large to have twice on the host. */
+static bool may_fit(const Problem *problem)
+{
+    const ChosenCards *const cards = workers_cards();
+    const uint64_t limit = config()->memory_limit;
+
+    return cards && task_bytes(&(Task){.problem = *problem}) / cards->devices.count <=
+                        min(cards->facts.memory_bytes, limit > INT64_MAX ? INT64_MAX : (int64_t)limit);
+}
+
+Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route)
+{
+    const Terms terms = {must_repeat(), must_repeat() && !has_waited_in_vain, .devices = route->devices,
+                         .spare_bytes = route->spare_bytes};
+    const Result result = batch ? solve_in_worker((Task){true, terms, .batch = *batch})
+                          : config()->verify && may_fit(problem)
+                              ? solve_and_verify(problem, solve_problem, &terms)
+                              : solve_problem(problem, &terms);
+
+    route->gpu = result.outcome == SOLVED;
+    route->kernel = result.kernel;
+    route->verified = result.verified;
+    route->devices = result.devices;
+    route->streamed = result.streamed;
+    if (route->gpu)
+        has_waited_in_vain = false;
+    else
+        route->reason = explain(name, result);
+    /* Such input has no vectors on either route. */
+    route->chooses_signs &= route->reason != REASON_NOT_FINITE;
+    return result;
+}

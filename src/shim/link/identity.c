@@ -1,0 +1,118 @@
+#include "identity.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include "contract/module.h"
+#include "shim/machine/machine.h"
+#include "shim/process/config.h"
+
+#define EMPTY_HASH UINT64_C(0xcbf29ce484222325)
+
+/* FNV-1a */
+static uint64_t add_bytes(uint64_t hash, const void *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+static uint64_t add_text(uint64_t hash, const char *text)
+{
+    return text ? add_bytes(hash, text, strlen(text) + 1) : hash * 3;
+}
+
+static uint64_t add_file(uint64_t hash, const char *path)
+{
+    struct stat file = {0};
+
+    stat(path, &file);
+    const uint64_t facts[] = {file.st_dev, file.st_ino};
+    return add_bytes(hash, facts, sizeof facts);
+}
+
+uint64_t circumstances(void)
+{
+    const unsigned user[] = {getuid(), geteuid(), getegid()};
+    const uint64_t hash = add_bytes(EMPTY_HASH, user, sizeof user);
+
+    return add_text(add_text(hash, secure_getenv("CUDA_VISIBLE_DEVICES")),
+                    secure_getenv("CUDA_DEVICE_ORDER"));
+}
+
+static bool begins_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* NVIDIA's tools reach a child through what they preload. No setting for the program's own cuBLAS may lower
+ * the precision of hoist's. */
+static bool is_kept(const char *entry)
+{
+    static const char *const starts[] = {
+        "CUDA_", "CUPTI_", "NV",    "NSYS_",   "QUADD_",      "ASAN_",           "LSAN_",
+        "TSAN_", "UBSAN_", "HOME=", "TMPDIR=", "HOIST_TEST_", "LD_LIBRARY_PATH="};
+
+    if (begins_with(entry, "LD_PRELOAD="))
+        return getenv("CUDA_INJECTION64_PATH") || getenv("NV_SANITIZER_INJECTION_PORT_BASE") ||
+               getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR");
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (begins_with(entry, starts[i]))
+            return !begins_with(entry, "NVIDIA_TF32_OVERRIDE=");
+    return false;
+}
+
+char **workers_environment(void)
+{
+    char *const *const all = getauxval(AT_SECURE) ? NULL : environ;
+    size_t count = 0, kept = 0;
+
+    while (all && all[count])
+        count++;
+    char **const list = (char **)calloc(count + 1, sizeof *list);
+    for (size_t i = 0; list && i < count && all[i]; i++)
+        if (is_kept(all[i]))
+            list[kept++] = all[i];
+    return list;
+}
+
+/* So the end of one job step cannot kill the worker of another. The name itself belongs to a network
+ * namespace.
+ */
+static uint64_t add_confinement(uint64_t hash)
+{
+    static const char *const namespaces[] = {"/proc/thread-self/ns/cgroup", "/proc/thread-self/ns/ipc",
+                                             "/proc/thread-self/ns/mnt",    "/proc/thread-self/ns/pid",
+                                             "/proc/thread-self/ns/user",   "/"};
+    char groups[4096];
+
+    for (size_t i = 0; i < sizeof namespaces / sizeof *namespaces; i++)
+        hash = add_file(hash, namespaces[i]);
+    read_text(groups, sizeof groups, "/proc/thread-self/cgroup");
+    return add_text(hash, groups);
+}
+
+Charter charter_for(const char *path, char *const *environment, int64_t turn)
+{
+    const Config *const settings = config();
+    Charter charter = {PROTOCOL, .named = settings->devices, turn, settings->memory_limit};
+    uint64_t variables = 0;
+
+    if (getauxval(AT_SECURE))
+        return charter;
+    /* Their order does not matter. */
+    for (; *environment; environment++)
+        variables += add_text(EMPTY_HASH, *environment);
+
+    const uint64_t facts[] = {PROTOCOL, (uint64_t)turn, charter.memory_limit, circumstances(), variables};
+    const uint64_t hash =
+        add_bytes(add_bytes(EMPTY_HASH, facts, sizeof facts), &charter.named, sizeof charter.named);
+    charter.name.sun_family = AF_UNIX;
+    snprintf(charter.name.sun_path + 1, sizeof charter.name.sun_path - 1, "hoist-%u-%016" PRIx64, geteuid(),
+             add_confinement(add_file(hash, path)));
+    return charter;
+}

@@ -1,0 +1,20 @@
+/* The process's link to its worker, which is made at the first offload. */
+#ifndef HOIST_LINK_H
+#define HOIST_LINK_H
+
+#include "contract/greeting.h"
+
+/* Of arrays in host memory. It sets those of the terms that concern its threads. */
+Result solve_in_worker(Task task);
+
+/* Those of the last worker that the process has had, or NULL. They are never freed. */
+const ChosenCards *known_cards(void);
+
+/* The same, but it makes the link if there is none. NULL if it cannot. */
+const ChosenCards *workers_cards(void);
+
+/* For the command, which has one thread and does not lie beside the worker. It makes the link, and returns
+ * what came of that. */
+const Greeting *greet_worker(const char *directory);
+
+#endif

@@ -1,0 +1,72 @@
+/* fork would run the program's handlers and stop OpenBLAS's threads, and a child that has called exec always
+ * sends SIGCHLD. So a go-between, which shares the program's memory and sends no signal, starts the worker
+ * and leaves it an orphan. A program that adopts orphans would get it back, and there the go-between stays.
+ *
+ * Both run on the starting thread's own errno, so they make only plain system calls. */
+#include "spawn.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "contract/greeting.h"
+
+/* Sanitizers take the usual name for a fork. */
+int clone_process(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
+
+#define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
+
+UNSANITIZED static int become_worker(void *argument)
+{
+    Spawn *const s = argument;
+    const char *const arguments[] = {s->path, NULL};
+
+    if (s->socket != STARTERS_SOCKET)
+        syscall(SYS_dup3, s->socket, STARTERS_SOCKET, 0);
+    syscall(SYS_close_range, 0, STARTERS_SOCKET - 1, 0);
+    syscall(SYS_close_range, STARTERS_SOCKET + 1, ~0U, 0);
+    syscall(SYS_execve, s->path, arguments, s->environment);
+    s->error = errno;
+    return 1;
+}
+
+UNSANITIZED static int go_between(void *argument)
+{
+    Spawn *const s = argument;
+    const bool stays = s->stays;
+
+    syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
+    const int worker =
+        clone_process(become_worker, s->stacks[1] + SPAWN_STACK_BYTES, CLONE_VM | CLONE_VFORK | SIGCHLD, s);
+    if (worker < 0)
+        s->error = errno;
+    syscall(SYS_close_range, 0, ~0U, 0);
+    if (worker > 0 && (stays || s->error))
+        syscall(SYS_wait4, worker, NULL, 0, NULL);
+    return 0;
+}
+
+void spawn(Spawn *s)
+{
+    int is_subreaper = 0;
+
+    prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
+    s->stays = is_subreaper || getpid() == 1;
+    s->error = 0;
+    s->go_between = clone_process(go_between, s->stacks[0] + SPAWN_STACK_BYTES, CLONE_VM, s);
+    if (s->go_between < 0) {
+        s->error = errno;
+        s->go_between = 0;
+    }
+}
+
+void end_spawn(Spawn *s)
+{
+    if (s->go_between)
+        TEMP_FAILURE_RETRY(syscall(SYS_wait4, s->go_between, NULL, __WCLONE, NULL));
+    s->go_between = 0;
+}

@@ -1,0 +1,177 @@
+#include "machine.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shim/loader/objects.h"
+#include "shim/process/config.h"
+
+/* The kernel refuses a set that is smaller than its own. */
+enum { SETS = 8, MOST_CPUS = SETS * CPU_SETSIZE };
+
+static cpu_set_t cpus[SETS];
+static int64_t quota = INT32_MAX, cards, configured_cpus;
+static bool has_driver;
+
+bool read_text(char *text, size_t size, const char *path_format, ...)
+{
+    char path[PATH_MAX];
+    va_list values;
+
+    va_start(values, path_format);
+    vsnprintf(path, sizeof path, path_format, values);
+    va_end(values);
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const ssize_t length = file < 0 ? -1 : read(file, text, size - 1);
+    if (file >= 0)
+        close(file);
+    text[max(length, 0)] = '\0';
+    return length > 0;
+}
+
+/* The shim is linked so that this comes before libgomp's constructor, which binds the main thread. */
+__attribute__((constructor)) static void note_cpus(void)
+{
+    sched_getaffinity(0, sizeof cpus, cpus);
+}
+
+/* For a shim that was opened after that. */
+static void add_openmp_places(void)
+{
+    const ObjectList objects = list_objects();
+
+    for (size_t i = 0; i < objects.count; i++) {
+        const void *const gomp = objects.at[i];
+        if (!find_in_object(gomp, "GOMP_parallel") || find_in_object(gomp, "__kmpc_fork_call"))
+            continue;
+        int (*const places)(void) = (int (*)(void))as_function(find_in_object(gomp, "omp_get_num_places"));
+        int (*const size)(int) = (int (*)(int))as_function(find_in_object(gomp, "omp_get_place_num_procs"));
+        void (*const list)(int, int *) =
+            (void (*)(int, int *))as_function(find_in_object(gomp, "omp_get_place_proc_ids"));
+        for (int place = 0; places && size && list && place < places(); place++) {
+            static int numbers[MOST_CPUS];
+            list(place, numbers);
+            for (int k = 0; k < size(place); k++)
+                CPU_SET_S((size_t)numbers[k], sizeof cpus, cpus);
+        }
+    }
+    free((void *)objects.at);
+}
+
+/* Version 2 has both numbers in one file. No limit is "max" there, and -1 in version 1. */
+static void apply_quota(const char *root, const char *group, bool is_unified)
+{
+    char text[64], *rest = text;
+
+    if (!read_text(text, sizeof text,
+                   is_unified ? "%s/sys/fs/cgroup%s/cpu.max" : "%s/sys/fs/cgroup/cpu%s/cpu.cfs_quota_us",
+                   root, group))
+        return;
+    const int64_t allowed = strtoll(text, &rest, 10);
+    if (!is_unified)
+        read_text(rest = text, sizeof text, "%s/sys/fs/cgroup/cpu%s/cpu.cfs_period_us", root, group);
+    const int64_t period = strtoll(rest, NULL, 10);
+    if (allowed > 0 && period > 0)
+        quota = min(quota, (allowed - 1) / period + 1);
+}
+
+/* A line is "number:controllers:group". The groups above it limit it too, and a container sees only the last.
+ */
+static void read_quota(const char *root)
+{
+    static char lines[4096];
+    char *rest = lines;
+
+    read_text(lines, sizeof lines, "%s/proc/self/cgroup", root);
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        strsep(&line, ":");
+        char *controllers = strsep(&line, ":");
+        const bool is_unified = line && !*controllers;
+        bool limits_cpu = is_unified;
+
+        for (const char *name; line && (name = strsep(&controllers, ","));)
+            limits_cpu |= strcmp(name, "cpu") == 0;
+        for (char *end = limits_cpu ? strchr(line, '\0') : NULL; end; end = strrchr(line, '/')) {
+            *end = '\0';
+            apply_quota(root, line, is_unified);
+        }
+    }
+}
+
+static int64_t count_files(const char *root, const char *pattern)
+{
+    char path[PATH_MAX];
+    glob_t found;
+
+    snprintf(path, sizeof path, "%s%s", root, pattern);
+    const int64_t count =
+        glob(path, GLOB_NOSORT | GLOB_BRACE, NULL, &found) == 0 ? (int64_t)found.gl_pathc : 0;
+    globfree(&found);
+    return count;
+}
+
+/* The driver makes its devices at their first use, and under WSL and on Jetson it has others. */
+static void survey(void)
+{
+    const char *const stand_in = config()->machine, *const root = stand_in ? stand_in : "";
+    int cancellation;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    configured_cpus = max(count_files(root, "/sys/devices/system/cpu/cpu[0-9]*"), 1);
+    cards = count_files(root, "/dev/nvidia[0-9]*");
+    has_driver =
+        config()->module || count_files(root, "/{dev/nvidiactl,dev/dxg,dev/nvmap,proc/driver/nvidia}") > 0;
+    read_quota(root);
+    add_openmp_places();
+    pthread_setcancelstate(cancellation, NULL);
+}
+
+static void survey_once(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, survey);
+}
+
+bool machine_has_card(void)
+{
+    survey_once();
+    return has_driver;
+}
+
+int64_t machine_cards(void)
+{
+    survey_once();
+    return cards;
+}
+
+int64_t machine_cpus(void)
+{
+    survey_once();
+    return configured_cpus;
+}
+
+void move_to_process_cpus(void)
+{
+    survey_once();
+    sched_setaffinity(0, sizeof cpus, cpus);
+}
+
+int64_t cpu_quota(void)
+{
+    survey_once();
+    return quota;
+}
+
+/* The tests' machine has all its CPUs. */
+int64_t process_cpus(void)
+{
+    survey_once();
+    return max(min(quota, config()->machine ? configured_cpus : CPU_COUNT_S(sizeof cpus, cpus)), 1);
+}

@@ -1,0 +1,25 @@
+/* What the machine has, and what the process may use of it. None of this needs a worker. */
+#ifndef HOIST_MACHINE_H
+#define HOIST_MACHINE_H
+
+#include "contract/types.h"
+
+/* The start of a small file. False if there is none. */
+bool read_text(char *text, size_t size, const char *path_format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Whether it has NVIDIA's driver, or the tests' stand-in for it. */
+bool machine_has_card(void);
+
+/* Also those that the process cannot use. */
+int64_t machine_cards(void), machine_cpus(void);
+
+/* The CPUs that the process was started with, which OpenMP's binding of its threads does not change. */
+void move_to_process_cpus(void);
+
+/* How many CPUs its cgroups let it keep busy. */
+int64_t cpu_quota(void);
+
+/* The smaller of those two. */
+int64_t process_cpus(void);
+
+#endif

@@ -1,0 +1,13 @@
+# HOIST_VERIFY: private copies of the results, and each family's probes.
+# May include: contract routines shim/process
+
+libhoist_la_SOURCES += \
+	%D%/cholesky.c \
+	%D%/ldl.c \
+	%D%/probes.h \
+	%D%/qr.c \
+	%D%/syev.c \
+	%D%/sytrd.c \
+	%D%/trial.c %D%/trial.h \
+	%D%/vectors.c %D%/vectors.h \
+	%D%/verify.c %D%/verify.h
