@@ -1,5 +1,6 @@
 /* hoist-bench: hoist's time from host memory to host memory, beside cuSOLVER's and the CPU LAPACK's. */
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,64 +73,85 @@ static Times run_lapack(Call *call)
     return times;
 }
 
+static void *shared_memory(size_t bytes)
+{
+    void *const memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    if (memory == MAP_FAILED) {
+        perror("hoist-bench");
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+/* In memory that forked children share. */
 typedef struct {
-    Call *calls;
-    int count;
-    pthread_barrier_t *barrier;
-} Share;
+    const Case *c;
+    int repeats;
+    pthread_barrier_t barrier;
+    atomic_int finished;
+    double residuals[MOST_THREADS];
+} Crowd;
 
 /* Twice, and the first time is not timed. */
 static void *run_share(void *argument)
 {
-    const Share *share = argument;
+    Crowd *const crowd = argument;
+    Call *calls = allocate((size_t)crowd->repeats, sizeof *calls);
 
+    for (int i = 0; i < crowd->repeats; i++)
+        calls[i] = copy_call(&crowd->c->call);
     for (int pass = 0; pass < 2; pass++) {
-        pthread_barrier_wait(share->barrier);
-        for (int i = 0; i < share->count; i++)
-            run_lapack(&share->calls[i]);
-        pthread_barrier_wait(share->barrier);
+        for (int i = 0; i < crowd->repeats; i++)
+            copy_arrays(&crowd->c->input, &calls[i]);
+        pthread_barrier_wait(&crowd->barrier);
+        pthread_barrier_wait(&crowd->barrier);
+        for (int i = 0; i < crowd->repeats; i++)
+            run_lapack(&calls[i]);
+        pthread_barrier_wait(&crowd->barrier);
     }
+    crowd->residuals[crowd->finished++] = residual_of(&crowd->c->input, calls);
+    for (int i = 0; i < crowd->repeats; i++)
+        release_call(&calls[i]);
+    free(calls);
     return NULL;
 }
 
-/* The time for each call, when all threads make calls of their own at once. */
-static Measurement measure_threads(const Case *c, int threads, int repeats)
+/* The time for each call, when all threads or processes make calls of their own at once. */
+static Measurement measure_crowd(const Case *c, const Options *options, int repeats)
 {
-    const int count = threads * repeats;
-    Call *calls = allocate((size_t)count, sizeof *calls);
-    Share shares[MOST_THREADS];
-    pthread_t handles[MOST_THREADS];
-    pthread_barrier_t barrier;
+    Crowd *const crowd = shared_memory(sizeof *crowd);
+    pthread_t threads[MOST_THREADS];
+    pthread_barrierattr_t between_processes;
     Measurement result = {.residual = 0};
 
-    pthread_barrier_init(&barrier, NULL, (unsigned)threads + 1);
-    for (int i = 0; i < count; i++)
-        calls[i] = copy_call(&c->call);
-    for (int i = 0; i < threads; i++) {
-        shares[i] = (Share){calls + i * repeats, repeats, &barrier};
-        CHECK(pthread_create(&handles[i], NULL, run_share, &shares[i]));
-    }
+    *crowd = (Crowd){c, .repeats = repeats};
+    pthread_barrierattr_init(&between_processes);
+    pthread_barrierattr_setpshared(&between_processes, PTHREAD_PROCESS_SHARED);
+    pthread_barrier_init(&crowd->barrier, &between_processes, (unsigned)options->threads + 1);
+    for (int i = 0; i < options->threads; i++)
+        if (!options->processes)
+            CHECK(pthread_create(&threads[i], NULL, run_share, crowd));
+        else if (fork() == 0)
+            _exit(run_share(crowd) != NULL);
     for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < count; i++)
-            copy_arrays(&c->input, &calls[i]);
+        pthread_barrier_wait(&crowd->barrier);
         const double start = milliseconds();
-        pthread_barrier_wait(&barrier);
-        pthread_barrier_wait(&barrier);
-        result.times.host = (milliseconds() - start) / count;
+        pthread_barrier_wait(&crowd->barrier);
+        pthread_barrier_wait(&crowd->barrier);
+        result.times.host = (milliseconds() - start) / (options->threads * repeats);
     }
-    for (int i = 0; i < threads; i++) {
-        pthread_join(handles[i], NULL);
-        result.residual = worse(result.residual, residual_of(&c->input, shares[i].calls));
-    }
-    for (int i = 0; i < count; i++)
-        release_call(&calls[i]);
-    free(calls);
+    for (int i = 0; i < options->threads; i++)
+        options->processes ? wait(NULL) : pthread_join(threads[i], NULL);
+    for (int i = 0; i < options->threads; i++)
+        result.residual = worse(result.residual, crowd->residuals[i]);
+    munmap(crowd, sizeof *crowd);
     return result;
 }
 
 static Measurement measure_lapack(Case *c, const Options *options, int warm_ups, int repeats)
 {
-    return options->threads > 1 ? measure_threads(c, options->threads, repeats)
+    return options->threads > 1 ? measure_crowd(c, options, repeats)
                                 : measure(c, run_lapack, warm_ups, repeats);
 }
 
@@ -188,14 +210,9 @@ static Measurement as_chosen(const Options *options, const Shape *row)
 static const Measurement *in_mode(const Options *options, const char *mode,
                                   Measurement (*step)(const Options *, const Shape *))
 {
-    Measurement *results =
-        mmap(NULL, MOST_ROWS * sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    Measurement *results = shared_memory(MOST_ROWS * sizeof *results);
     int status = -1;
 
-    if (results == MAP_FAILED) {
-        perror("hoist-bench");
-        exit(EXIT_FAILURE);
-    }
     if (fork() == 0) {
         setenv("HOIST_MODE", mode, 1);
         if (step != on_cpu)

@@ -22,6 +22,7 @@ static const char usage[] =
     "  --padded             give each matrix spare rows, and leave cuSOLVER out\n"
     "  --repeat N           timed runs, after one that is not timed (5)\n"
     "  --threads N          make the calls from N threads at once, and show the time for each call\n"
+    "  --processes          with --threads, from forked processes instead\n"
     "  --nrhs N             right-hand sides (1)\n"
     "  --values             eigenvalues without vectors\n"
     "  --upper, --right, --adjoint   for UPLO, SIDE and TRANS\n";
@@ -142,6 +143,7 @@ void parse_options(Options *options, int argc, char **argv)
     const struct option known[] = {{"cpu", no_argument, &options->cpu, 1},
                                    {"routes", no_argument, &options->routes, 1},
                                    {"no-cusolver", no_argument, &options->no_cusolver, 1},
+                                   {"processes", no_argument, &options->processes, 1},
                                    {"padded", no_argument, &options->padded, 1},
                                    {"upper", no_argument, &chosen.upper, 1},
                                    {"right", no_argument, &chosen.right, 1},

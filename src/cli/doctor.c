@@ -92,7 +92,7 @@ static ChosenCards show_worker(Shim shim)
     show("worker", NULL, "%s/" WORKER_FILE ", process %d", shim.directory, greeting->pid);
     if (greeting->reception == NO_MODULE) {
         show("module", "the GPU module is missing, as after --without-cuda, or lacks CUDA's libraries",
-             "cannot be loaded: %s", greeting->trouble);
+             "%s cannot be loaded: %s", greeting->module, greeting->trouble);
         return (ChosenCards){0};
     }
     show("module", NULL, "%s", greeting->module);

@@ -88,6 +88,7 @@ typedef struct {
 typedef struct {
     Bell to_worker;
     atomic_int is_leaving; /* the worker then sends a byte, which wakes the thread that holds the socket */
+    bool is_first;         /* of the worker's clients, so CUDA has yet to start */
     Channel channels[];
 } Board;
 

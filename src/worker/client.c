@@ -63,7 +63,8 @@ static int64_t answer(Server *server)
     const Outcome verdict = check_task(&sent, &task);
     const Result result = verdict == SOLVED ? solve(server, &task) : (Result){.outcome = verdict};
     channel->result = result;
-    if (result.outcome != SOLVED && server->client->backend->is_broken())
+    if ((result.outcome == DEVICE_ERROR || result.outcome == HALF_WRITTEN) &&
+        server->client->backend->is_broken())
         _exit(EXIT_FAILURE);
     channel->answered = server->answered;
     ring(&channel->to_caller, 1);
@@ -148,6 +149,7 @@ static int share_memory(Client *client)
         return -1;
     }
     client->board = memory;
+    client->board->is_first = clients == 1;
     return file;
 }
 

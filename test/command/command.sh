@@ -53,12 +53,16 @@ test_doctor() {
     gives doctor_names_a_missing_program 2 'hoist: absent is neither*' "$command" doctor absent
     gives doctor_names_a_missing_module 1 '*module *cannot be loaded: *absent.so*Calls would stay on the CPU*' \
         HOIST_TEST_MODULE=./absent.so "$command" doctor
+    mkdir -p "$scratch"/lone/{bin,lib}
+    cp "$command" "$scratch/lone/bin" && cp "$hoist" "$scratch/lone/lib/libhoist.so.0" && : >"$scratch/lone/lib/hoist-worker"
+    gives doctor_says_why_no_worker_starts 1 '*worker *none: */hoist-worker cannot be started: Permission denied*stay on the CPU*' \
+        HOIST_TEST_MODULE=./absent.so "$scratch/lone/bin/hoist" doctor
+    gives a_worker_that_a_user_starts_says_what_it_is 1 'hoist-worker is started by *' "${hoist%/*}/hoist-worker"
     if ! nvidia-smi -L &>/dev/null && ! ldconfig -p | grep -q libcuda.so.1; then
         gives doctor_names_a_missing_driver 1 '*geqrf *[0-9]*CPU: this machine has no NVIDIA driver.' "$command" doctor
     fi
-    if [[ -f ${hoist%/*}/libhoist-gpu.so ]]; then
-        gives the_module_is_found_beside_the_library 1 "*module     $(realpath "${hoist%/*}")/libhoist-gpu.so*" CUDA_VISIBLE_DEVICES= "$command" doctor
-    fi
+    gives the_worker_and_the_module_are_found_beside_the_library 1 \
+        "*worker     $(realpath "${hoist%/*}")/hoist-worker, *module     $(realpath "${hoist%/*}")/libhoist-gpu.so*" CUDA_VISIBLE_DEVICES= "$command" doctor
     if has_gpu doctor; then
         gives 'gpu: doctor finds all well' 0 "*driver *for CUDA*this process's*self-test  passed*" "$command" doctor
         gives 'gpu: doctor names hidden cards' 1 '*CUDA_VISIBLE_DEVICES=*no card*' CUDA_VISIBLE_DEVICES= "$command" doctor

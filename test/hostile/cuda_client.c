@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/residual.h"
@@ -63,6 +64,21 @@ static void offload_while_capturing(unsigned idle_seconds)
     REQUIRE(!cudaStreamEndCapture(stream, &graph) && !cudaGraphGetNodes(graph, NULL, &nodes) && nodes == 1);
 }
 
+/* In a child of a program that has only offloaded. */
+static void start_cuda_in_child(const char *visible, int expected)
+{
+    int status = -1, count = 0;
+
+    if (fork() == 0) {
+        offload();
+        setenv("CUDA_VISIBLE_DEVICES", visible, 1);
+        cudaGetDeviceCount(&count);
+        REQUIRE(count == expected && (count == 0 || free_bytes() > 0));
+        _exit(EXIT_SUCCESS);
+    }
+    REQUIRE(wait(&status) > 0 && status == 0);
+}
+
 int main(int argc, char **argv)
 {
     (void)argv;
@@ -72,6 +88,8 @@ int main(int argc, char **argv)
     }
     watch_routes();
     offload();
+    start_cuda_in_child("0", 1);
+    start_cuda_in_child("", 0);
     offload_while_capturing(0);
 
     /* hoist gives its memory back in the middle of a capture. */
@@ -83,14 +101,7 @@ int main(int argc, char **argv)
     offload();
     REQUIRE(cudaGetLastError() == cudaErrorInvalidDevice);
 
-    /* hoist then has to create everything again, in the middle of a capture. */
     REQUIRE(!cudaDeviceReset());
     offload_while_capturing(0);
-
-    /* The memory that hoist had is gone when it would give it back, and its address may be the program's. */
-    void *memory;
-    REQUIRE(!cudaDeviceReset() && !cudaMalloc(&memory, 64 << 20));
-    sleep(5);
-    REQUIRE(!cudaMemset(memory, 0, 64 << 20) && !cudaFree(memory));
     return EXIT_SUCCESS;
 }

@@ -79,9 +79,12 @@ test_routes() {
     found=$(cards_taken "$1" 4 hxgh)
     [[ $found == '0 0 3 3' ]]
     verdict "ranks $1 take like cards in turn" $? "$found"
-    found="$(reasons "$1" 8 h 400), $(reasons "$1" 8 hhhhhhhh 400)"
+    found="$(reasons "$1" 8 h 250), $(reasons "$1" 8 hhhhhhhh 250)"
     [[ $found == 'ranks ranks'*', gpu gpu'* ]]
     verdict "ranks $1 keep small calls off a card that they share, and pay for the start at once" $? "$found"
+    found=$(reasons "$1" 8 h 400)
+    [[ $found == 'gpu gpu'* ]]
+    verdict "ranks $1 count on their calls overlapping" $? "$found"
 }
 
 test_launcher() {
@@ -95,7 +98,7 @@ test_launcher() {
 test_own_cards() {
     local setting found
     for setting in SLURM_GPUS_PER_TASK=1 SLURM_TRES_PER_TASK=cpu=1,gres/gpu=1 "$(machine 8 8)"; do
-        found=$(reasons under_slurm 8 h 400 "$setting")
+        found=$(reasons under_slurm 8 h 250 "$setting")
         [[ $found == 'gpu gpu'* ]]
         verdict "ranks that each see a card of their own do not share it: ${setting%%=*}" $? "$found"
     done

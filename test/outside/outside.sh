@@ -18,7 +18,7 @@ their_tests() {
     failures "$2" "$3" LD_PRELOAD="$hoist" HOIST_MODE=gpu HOIST_LOG="$log" "${@:4}" >"$scratch/with"
     summary="$(tail -n 1 "$scratch/output"), $(grep -c route=gpu "$log") calls offloaded"
     [[ ! -s $scratch/with ]] || new=$(failures "$2" "$3" | comm -23 "$scratch/with" -)
-    new+=$(grep route=cpu "$log" | grep -m 3 -v -E 'reason=(query|invalid|empty|not-finite|forked)')
+    new+=$(grep route=cpu "$log" | grep -m 3 -v -E 'reason=(query|invalid|empty|not-finite)')
     [[ -z $new ]] && grep -q route=gpu "$log"
     verdict "$1: $3 in $2 ($summary)" $? "$new"
 }

@@ -27,7 +27,7 @@ test_mkl() {
 }
 
 suite_programs() {
-    local python order
+    local python order library
 
     has_program Rscript && also_forwarded R 'dsyevr dormqr' Rscript "$tree/eigen.R"
     has_program octave-cli && also_forwarded Octave 'dsyev dsygv zgeqrf zungqr' octave-cli --norc --no-history "$tree/eig_and_qr.m"
@@ -49,6 +49,12 @@ suite_programs() {
         for python in $(pythons_with torch); do
             for order in early late; do
                 client "gpu: PyTorch starts CUDA $order" 'dsyevd dgeqrf dorgqr' HOIST_MODE=gpu "$python" "$tree/torch_client.py" "$order"
+            done
+        done
+        for library in torch jax; do
+            for python in $(pythons_with "$library"); do
+                client "gpu: $library has only its own cuBLAS" dsyevd HOIST_MODE=gpu XLA_PYTHON_CLIENT_PREALLOCATE=false \
+                    LD_LIBRARY_PATH="$(tr : '\n' <<<"${LD_LIBRARY_PATH-}" | grep -v /cuda | paste -s -d :)" "$python" "$tree/late_client.py" "$library"
             done
         done
     fi

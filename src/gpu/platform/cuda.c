@@ -133,13 +133,16 @@ Error make_current(int device)
         selection ? selection : text(step);                                                                  \
     })
 
-/* An error that has spoiled a context comes back from each later call. hoist queues nothing on the default
- * stream. */
+/* An error that has spoiled a context comes back from each later call. */
 bool platform_is_broken(void)
 {
-    for (int device = 0; device < chosen.count; device++)
-        if (has_context[device] && ON(device, cudaStreamQuery(NULL)))
+    for (int device = 0; device < chosen.count; device++) {
+        if (!has_context[device])
+            continue;
+        const cudaError_t status = make_current(device) ? cudaErrorUnknown : cudaStreamQuery(NULL);
+        if (status != cudaSuccess && status != cudaErrorNotReady)
             return true;
+    }
     return false;
 }
 

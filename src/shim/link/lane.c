@@ -1,5 +1,7 @@
 #include "lane.h"
 
+#include <sys/mman.h>
+
 #include "orders.h"
 #include "shim/machine/machine.h"
 
@@ -11,7 +13,7 @@ void open_lane(Lane *lane, Board *board, Layout layout, int number)
     lane->layout = layout;
     lane->is_wide = slot_count(layout, number) == WIDE_SLOTS;
     lane->worker_has_ended = lane->is_closing = lane->has_started_copiers = false;
-    lane->copiers = lane->inside = 0;
+    lane->copiers = lane->inside = lane->faulted_in = 0;
     lane->is_live = false;
     lane->owner = FREE_LANE;
 }
@@ -40,12 +42,23 @@ static bool do_next_order(Lane *lane)
     return true;
 }
 
+/* While the worker creates its context, which it would otherwise follow with this on one thread. */
+static void fault_in_slots(Lane *lane)
+{
+    const int slots = slots_for(min(process_cpus(), lane->layout.copy_threads));
+
+    for (int slot; lane->board->is_first && (slot = lane->faulted_in++) < slots;)
+        madvise(lane->slots + slot * lane->layout.slot_bytes, (size_t)lane->layout.slot_bytes,
+                MADV_POPULATE_WRITE);
+}
+
 static void *run_copier(void *argument)
 {
     Lane *const lane = argument;
     Bell *const bell = &lane->channel->to_copiers;
 
     move_to_process_cpus();
+    fault_in_slots(lane);
     for (unsigned seen = bell->rings; !lane->is_closing; seen = bell->rings) {
         lane->inside++;
         const bool has_worked = lane->is_live && do_next_order(lane);

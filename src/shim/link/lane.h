@@ -17,7 +17,7 @@ typedef struct {
     Layout layout;
     bool is_wide;
     atomic_bool worker_has_ended, is_closing;
-    atomic_int copiers;
+    atomic_int copiers, faulted_in;
     bool has_started_copiers;
 
     /* Of the call in progress. */
