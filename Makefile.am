@@ -31,8 +31,8 @@ detail_HEADERS = \
 
 noinst_LTLIBRARIES = libroutes.la
 libroutes_la_SOURCES =
-# The loops of pack.c must be vectorized, which -O2 alone does not do.
-libroutes_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize
+# The loops of pack.c must be vectorized, which -O2 alone does not do, and lose up to a fifth where they straddle a cache line.
+libroutes_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize -falign-loops=64
 
 lib_LTLIBRARIES = libhoist.la
 libhoist_la_SOURCES =

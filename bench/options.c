@@ -14,7 +14,7 @@ static const char usage[] =
     "Run it with libhoist.so preloaded. Times are medians, in milliseconds.\n\n"
     "A ROW is a routine, for its standard sizes, or ROUTINE:N, or ROUTINE:MxN. A routine is a name such as\n"
     "zhetrd; a name without its first letter, for each precision of --precision; or all. Without a ROW, the\n"
-    "standard sizes of sytrd, geqrf, sytrf, gels and syevd run.\n\n"
+    "standard sizes of sytrd, geqrf, sytrf, potrf, gels and syevd run.\n\n"
     "  --precision LETTERS  any of s, d, c and z (d)\n"
     "  --cpu                also time the CPU's LAPACK, with one run\n"
     "  --routes             instead, compare the cost model's choice with the faster of the two routes\n"
@@ -36,6 +36,7 @@ static const struct {
     {SYTRD, 16384, 16384}, {GEQRF, 2048, 2048}, {GEQRF, 4096, 4096}, {GEQRF, 8192, 8192},
     {GEQRF, 16384, 16384}, {SYTRF, 2048, 2048}, {SYTRF, 4096, 4096}, {SYTRF, 8192, 8192},
     {SYTRF, 16384, 16384}, {GELS, 1048576, 64}, {GELS, 262144, 256}, {GELS, 65536, 1024},
+    {POTRF, 2048, 2048},   {POTRF, 4096, 4096}, {POTRF, 8192, 8192}, {POTRF, 16384, 16384},
     {SYEVD, 2048, 2048},   {SYEVD, 4096, 4096}, {SYEVD, 8192, 8192}, {SYEVD, 16384, 16384},
 };
 
@@ -139,7 +140,7 @@ static void parse_row(Options *options, const char *text)
 
 void parse_options(Options *options, int argc, char **argv)
 {
-    static const char *const defaults[] = {"sytrd", "geqrf", "sytrf", "gels", "syevd"};
+    static const char *const defaults[] = {"sytrd", "geqrf", "sytrf", "potrf", "gels", "syevd"};
     const struct option known[] = {{"cpu", no_argument, &options->cpu, 1},
                                    {"routes", no_argument, &options->routes, 1},
                                    {"no-cusolver", no_argument, &options->no_cusolver, 1},

@@ -15,17 +15,23 @@ enum {
         8, /* that are read side by side; with a power of two between them, they share one set of L1 */
 };
 
-/* With a constant size and direction, the compiler makes good loops of these. */
+/* With a constant manner, the compiler makes good loops of these. */
 #define INLINE static inline __attribute__((always_inline))
 
-/* Between count neighbours in the buffer and elements of the caller's that lie step apart. */
-INLINE void move(char *restrict buffer, char *restrict host, int64_t step, int64_t count, int64_t size,
-                 bool up)
+typedef struct {
+    int64_t size; /* of an element */
+    bool conjugates, up;
+} Manner;
+
+/* In either precision, the imaginary part's sign is the top bit of the element's last 8 bytes. */
+INLINE void move_element(char *restrict to, const char *restrict from, Manner how)
 {
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < count; i++)
-        memcpy(up ? buffer + i * size : host + i * step * size,
-               up ? host + i * step * size : buffer + i * size, (size_t)size);
+    uint64_t words[2];
+
+    memcpy(words, from, (size_t)how.size);
+    if (how.conjugates)
+        words[how.size / 16] ^= UINT64_C(1) << 63;
+    memcpy(to, words, (size_t)how.size);
 }
 
 /* The rows of column j of the piece that are in the part. */
@@ -35,36 +41,58 @@ INLINE Range rows_in_part(const Piece *piece, int64_t j)
     return (Range){max(whole.first - piece->row, 0), max(whole.end - piece->row, 0)};
 }
 
-INLINE void copy_rows(const Piece *piece, int64_t j, Range run, int64_t step, int64_t size, bool up)
+/* Between neighbours in the buffer and elements of the caller's that lie step apart. */
+INLINE void copy_rows(const Piece *piece, int64_t j, Range run, int64_t step, Manner how)
 {
-    char *buffer = piece->packed.data + (run.first + j * piece->packed.ld) * size;
-    char *host = first_element(piece->host) + (run.first * step + j * piece->host.col_step) * size;
+    char *const buffer = piece->packed.data + (run.first + j * piece->packed.ld) * how.size;
+    char *const host = first_element(piece->host) + (run.first * step + j * piece->host.col_step) * how.size;
 
-    if (step == 1)
-        memcpy(up ? buffer : host, up ? host : buffer, (size_t)((run.end - run.first) * size));
-    else
-        move(buffer, host, step, run.end - run.first, size, up);
+    if (step == 1 && !how.conjugates) {
+        memcpy(how.up ? buffer : host, how.up ? host : buffer, (size_t)((run.end - run.first) * how.size));
+        return;
+    }
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < run.end - run.first; i++) {
+        char *const near = buffer + i * how.size, *const far = host + i * step * how.size;
+        move_element(how.up ? near : far, how.up ? far : near, how);
+    }
 }
 
 /* A band of rows fills up to one cache line of each of the buffer's columns, and is a few long runs of the
- * caller's. The processor does not foresee the next band's runs, so they are prefetched. */
-INLINE void copy_transposed(Piece piece, int64_t size, bool up)
+ * caller's. The processor foresees neither the next band's runs nor the buffer's lines, which another core or
+ * the card has had last, so both are prefetched. */
+INLINE void copy_band(Piece piece, int64_t top, int64_t height, bool is_full, Manner how)
 {
-    const int64_t height = min(CACHE_LINE / size, MOST_RUNS), step = piece.host.row_step;
+    const int64_t step = piece.host.row_step, size = how.size;
+    const char *const ahead = first_element(piece.host) + (top + height) * step * size;
+
+    for (int64_t j = 0; j < piece.packed.cols; j++) {
+        const Range wanted = is_full ? (Range){top, top + height} : rows_in_part(&piece, j);
+        const Range run = {max(top, wanted.first), min(top + height, wanted.end)};
+
+        __builtin_prefetch(ahead + ((j & (height - 1)) * step + j * piece.host.col_step) * size, 0, 2);
+        __builtin_prefetch(piece.packed.data + (top + j * piece.packed.ld) * size + 2 * CACHE_LINE, 0, 2);
+        if (run.end > run.first)
+            copy_rows(&piece, j, run, step, how);
+    }
+}
+
+INLINE void copy_transposed(Piece piece, Manner how)
+{
+    const int64_t height = min(CACHE_LINE / how.size, MOST_RUNS);
+    const Range in_all = {rows_in_part(&piece, piece.packed.cols - 1).first,
+                          piece.part.period ? 0 : rows_in_part(&piece, 0).end};
 
     for (int64_t top = 0; top < piece.packed.rows; top += height)
-        for (int64_t j = 0; j < piece.packed.cols; j++) {
-            const Range wanted = rows_in_part(&piece, j);
-            const Range run = {max(top, wanted.first), min(top + height, wanted.end)};
-            const int64_t ahead = min(top + height + (j & (height - 1)), piece.packed.rows - 1);
+        if (top >= in_all.first && top + height <= in_all.end)
+            copy_band(piece, top, height, true, how);
+        else
+            copy_band(piece, top, height, false, how);
+}
 
-            __builtin_prefetch(first_element(piece.host) + (ahead * step + j * piece.host.col_step) * size, 0,
-                               2);
-            if (run.end - run.first == height)
-                copy_rows(&piece, j, (Range){top, top + height}, step, size, up);
-            else if (run.end > run.first)
-                copy_rows(&piece, j, run, step, size, up);
-        }
+static bool is_conjugated(const Piece *piece)
+{
+    return piece->host.conjugated && is_complex(piece->host.type);
 }
 
 static bool is_transposed(const Piece *piece)
@@ -72,16 +100,16 @@ static bool is_transposed(const Piece *piece)
     return llabs(piece->host.row_step) != 1;
 }
 
-INLINE void copy_sized(const Piece *piece, int64_t j, int64_t size, bool up)
+INLINE void copy_sized(const Piece *piece, int64_t j, Manner how)
 {
     const Range run = rows_in_part(piece, j);
 
     if (is_transposed(piece))
-        copy_transposed(*piece, size, up);
+        copy_transposed(*piece, how);
     else if (run.end > run.first && piece->host.row_step == 1)
-        copy_rows(piece, j, run, 1, size, up);
+        copy_rows(piece, j, run, 1, how);
     else if (run.end > run.first)
-        copy_rows(piece, j, run, -1, size, up);
+        copy_rows(piece, j, run, -1, how);
 }
 
 /* Column j, or all columns if the piece is transposed. */
@@ -89,28 +117,27 @@ INLINE void copy(const Piece *piece, int64_t j, bool up)
 {
     const int64_t size = element_size(piece->packed.type);
 
-    if (size == 4)
-        copy_sized(piece, j, 4, up);
-    else if (size == 8)
-        copy_sized(piece, j, 8, up);
+    if (is_conjugated(piece))
+        size == 8 ? copy_sized(piece, j, (Manner){8, true, up})
+                  : copy_sized(piece, j, (Manner){16, true, up});
+    else if (size == 4)
+        copy_sized(piece, j, (Manner){4, false, up});
     else
-        copy_sized(piece, j, 16, up);
+        size == 8 ? copy_sized(piece, j, (Manner){8, false, up})
+                  : copy_sized(piece, j, (Manner){16, false, up});
 }
 
-/* Both directions need the same changes. */
-static void adjust_imaginary_parts(const Piece *piece, int64_t j)
+/* What is still to be conjugated gets a negative zero. */
+static void make_diagonal_real(const Piece *piece, int64_t j, bool is_negative)
 {
     const Matrix column = columns(piece->packed, j, 1);
     const int64_t half = element_size(column.type) / 2, diagonal = piece->col + j - piece->row;
 
-    if (!is_complex(column.type))
+    if (!is_complex(column.type) || !piece->part.real_diagonal || diagonal < 0 || diagonal >= column.rows)
         return;
-    /* In either precision, the imaginary part's sign is the top bit of the element's last 8 bytes. */
-    if (piece->host.conjugated)
-        for (int64_t i = half / 4 - 1; i < column.rows * half / 4; i += half / 4)
-            ((uint64_t *)column.data)[i] ^= UINT64_C(1) << 63;
-    if (piece->part.real_diagonal && diagonal >= 0 && diagonal < column.rows)
-        memset(rows(column, diagonal, 1).data + half, 0, (size_t)half);
+    char *const imaginary = rows(column, diagonal, 1).data + half;
+    memset(imaginary, 0, (size_t)half);
+    imaginary[half - 1] = (char)(is_negative << 7);
 }
 
 /* Adding one to an exponent of all ones carries into the sign. */
@@ -147,7 +174,7 @@ bool pack(const Piece *piece, bool scan)
             copy(piece, j, true);
         clear_rows(column, 0, wanted.first);
         clear_rows(column, wanted.end, column.rows);
-        adjust_imaginary_parts(piece, j);
+        make_diagonal_real(piece, j, false);
         finite &= !scan || is_finite(column);
     }
     return finite;
@@ -215,7 +242,7 @@ bool examine(const Piece *piece, long double *largest_square)
 void unpack(const Piece *piece)
 {
     for (int64_t j = 0; j < piece->packed.cols; j++) {
-        adjust_imaginary_parts(piece, j);
+        make_diagonal_real(piece, j, is_conjugated(piece));
         if (j == piece->packed.cols - 1 || !is_transposed(piece))
             copy(piece, j, false);
     }

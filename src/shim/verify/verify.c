@@ -75,6 +75,7 @@ static bool set_stage(Stage *s)
     if (memory == MAP_FAILED)
         return false;
     s->memory = memory;
+    madvise(memory, s->bytes, MADV_HUGEPAGE);
     place_operands(&s->staged, (uintptr_t)memory + vectors);
     for (int i = 0; i < s->given->operand_count; i++) {
         const Operand given = s->given->operands[i];
