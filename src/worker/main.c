@@ -130,7 +130,8 @@ static void serve(int listener)
             listener = NO_LISTENER;
         }
     }
-    close(listener);
+    if (listener >= 0)
+        close(listener);
 }
 
 /* Profilers and sanitizers write their results at the exit. */

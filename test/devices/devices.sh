@@ -89,7 +89,7 @@ test_emulated_cards() {
     TEST_WAY=devices=3 TEST_PRECISIONS=dc run_tests 'emulator, cards that are not linked' "${on_emulator[@]}" \
         HOIST_TEST_CARD=hp HOIST_DEVICES=0,1,0 "$program" devices_take many_threads
     offloading "${on_emulator[@]}" HOIST_TEST_CARD=hb HOIST_DEVICES=0,1 HOIST_LOG=1 "$tree/bin/solving-client" 20 2>&1 |
-        grep -q -e 'dgeqrf.*reason=device-error' -e 'dgeqrf.*the worker has ended'
+        grep -q 'dsytrd.*reason=device-error'
     verdict "the emulator stops a kernel that reaches another card without peer access" $?
 }
 

@@ -31,9 +31,12 @@ bool is_linked(void);
 /* Waits for up to ten seconds. */
 #define SOON(condition)                                                                                      \
     __extension__({                                                                                          \
-        for (int tries = 0; tries < 10000 && !(condition); tries++)                                          \
+        bool holds = condition;                                                                              \
+        for (int tries = 0; tries < 10000 && !holds; tries++) {                                              \
             usleep(1000);                                                                                    \
-        condition;                                                                                           \
+            holds = condition;                                                                               \
+        }                                                                                                    \
+        holds;                                                                                               \
     })
 
 /* The start of a file in the process's directory of /proc, with newlines for its zeros. It stays valid until

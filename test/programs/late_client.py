@@ -8,7 +8,9 @@ import numpy as np
 
 
 def cuda_files():
-    names = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}
+    names = {
+        line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()
+    }
     return {name for name in names if "/libcu" in name or "libhoist-" in name}
 
 

@@ -51,9 +51,11 @@ __attribute__((constructor)) static void apply_setting(void)
 {
     const char *list = getenv("HOIST_TEST_TUNING");
     const char *const errors = getenv("HOIST_TEST_ERRORS");
+    const bool is_worker = strcmp(program_invocation_short_name, WORKER_FILE) == 0;
+    const int file = errors && is_worker ? open(errors, O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
 
-    if (errors && strcmp(program_invocation_short_name, WORKER_FILE) == 0)
-        dup2(open(errors, O_WRONLY | O_APPEND | O_CREAT, 0666), STDERR_FILENO);
+    if (file >= 0)
+        dup2(file, STDERR_FILENO);
 #ifdef STARTS_SMALL
     make_small();
 #endif

@@ -62,7 +62,8 @@ static bool start_worker(const Charter *charter, size_t bytes)
 
     require(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 && send(ends[0], charter, bytes, 0) >= 0,
             "a socket");
-    if ((worker = fork()) == 0) {
+    worker = fork();
+    if (worker == 0) {
         close(ends[0]);
         dup2(ends[1], STARTERS_SOCKET);
         close_range(0, STARTERS_SOCKET - 1, 0);

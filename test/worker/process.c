@@ -122,6 +122,8 @@ TEST(the_worker_holds_no_descriptor_and_no_directory_of_the_programs)
     end_worker();
     EXPECT(pipe2(ends, O_NONBLOCK) == 0);
     const int output = dup(STDOUT_FILENO);
+    if (output < 0)
+        abort();
     dup2(ends[1], STDOUT_FILENO);
     const bool was_offloaded = offloads();
     dup2(output, STDOUT_FILENO);

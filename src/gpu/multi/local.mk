@@ -1,5 +1,5 @@
 # Multi-GPU and out-of-core drivers.
-# May include: gpu/blas gpu/kernels gpu/qr gpu/runtime gpu/syev gpu/sytrd
+# May include: contract gpu/blas gpu/kernels gpu/qr gpu/runtime gpu/syev gpu/sytrd
 
 libdrivers_la_SOURCES += \
 	%D%/block_cyclic.c %D%/block_cyclic.h \

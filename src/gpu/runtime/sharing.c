@@ -120,7 +120,10 @@ static Context *unused_context(int device)
 
     while (*place && (*place)->is_taken)
         place = &(*place)->next;
-    if (!*place && (*place = malloc(sizeof **place))) {
+    if (*place)
+        return *place;
+    *place = malloc(sizeof **place);
+    if (*place) {
         **place = *new_context;
         (*place)->device = (*place)->arena.device = device;
         (*place)->card.number = devices[device].card;
@@ -136,9 +139,10 @@ Team take_turn(Port *port, int size, bool is_alone)
     pthread_mutex_lock(&lock);
     const int first = enter(port, is_alone ? 0 : ANY_DEVICE, is_alone);
     team.has_company = calls > 1;
-    for (int i = 0; i < team.size; i++)
-        if (!(team.members[i] = unused_context(first + i)))
-            team.size = 0;
+    for (int i = 0; i < team.size; i++) {
+        team.members[i] = unused_context(first + i);
+        team.size = team.members[i] ? team.size : 0;
+    }
     for (int i = 0; i < team.size; i++)
         team.members[i]->is_taken = true;
     if (team.size == 0)

@@ -5,11 +5,11 @@
 
 #include "context.h"
 
-void start_sharing(const Context *model, const Devices *devices);
+void start_sharing(const Context *model, const Devices *list);
 
 /* On the device with the fewest calls. A call that is alone may have any number of devices, from the first
  * on. The team is empty if the host is out of memory. */
-Team take_turn(Port *port, int devices, bool is_alone);
+Team take_turn(Port *port, int size, bool is_alone);
 void end_turn(const Team *team);
 
 /* The same for work that needs no context. */

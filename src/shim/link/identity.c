@@ -17,6 +17,7 @@
 static uint64_t add_bytes(uint64_t hash, const void *bytes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
+        // NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): it cannot follow an array's bytes
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
     return hash;
 }

@@ -49,11 +49,20 @@ static void note_failure(void)
     enter_state(UNLINKED);
 }
 
+static bool skips_start(void)
+{
+    const bool skips = current.calls_to_skip > 0;
+
+    current.calls_to_skip -= skips;
+    return skips;
+}
+
 static void remember_cards(const ChosenCards *chosen)
 {
-    // NOLINTNEXTLINE(*-memory-comparison,*-memcmp*): a difference in padding costs only a copy
-    ChosenCards *const copy =
-        cards && memcmp(cards, chosen, sizeof *chosen) == 0 ? NULL : malloc(sizeof *copy);
+    const ChosenCards *const last = cards;
+    // NOLINTNEXTLINE(*-memory-comparison): a difference in padding costs only a copy
+    const bool is_known = last && memcmp(last, chosen, sizeof *chosen) == 0;
+    ChosenCards *const copy = is_known ? NULL : malloc(sizeof *copy);
 
     if (copy)
         cards = memcpy(copy, chosen, sizeof *copy);
@@ -196,8 +205,7 @@ static Outcome take_lane(uintptr_t owner, int64_t bytes, Lane **taken)
         if (state == WITHOUT_CARD && current.circumstances == wanted)
             return NO_GPU;
         if (state == UNLINKED || state == WITHOUT_CARD) {
-            if (current.failures != failures || links++ == MOST_LINKS ||
-                (current.calls_to_skip > 0 && current.calls_to_skip-- > 0))
+            if (current.failures != failures || links++ == MOST_LINKS || skips_start())
                 return DEVICE_ERROR;
             begin_linking(state);
         }

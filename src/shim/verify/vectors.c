@@ -41,10 +41,14 @@ Real root(Real x)
 
     if (!(x > 0 && isfinite(x)))
         return x;
-    for (; x < 1; x *= 0x1p64L)
+    while (x < 1) {
+        x *= 0x1p64L;
         scale *= 0x1p-32L;
-    for (; x >= 4; x /= 4)
+    }
+    while (x >= 4) {
+        x /= 4;
         scale *= 2;
+    }
     for (int step = 0; step < 7; step++)
         y = (y + x / y) / 2;
     return scale * y;
