@@ -114,7 +114,7 @@ TEST(the_workers_death_gives_no_wrong_result)
 /* B's factor is known early, and the eigenvalues before the vectors. Neither may end the call's safe part. */
 TEST(a_generalized_problem_is_forwarded_after_most_failures)
 {
-    const Endings seen = fail_each(shape_of(SYGVD), LAUNCH_FAULT);
+    const Endings seen = fail_each(shape_of(SYGVD), CRASH);
     EXPECT_AT_MOST(seen.stopped, seen.forwarded / 4.0);
 }
 

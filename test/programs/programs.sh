@@ -45,6 +45,9 @@ suite_programs() {
     for python in $(pythons_with scipy); do
         also_forwarded "SciPy in $python" 'dgeqrf dsytrf dsyevd' "$python" "$tree/scipy_client.py" 70
     done
+    [[ ! -x $tree/bin/solving-client ]] || ! has_program valgrind || ! has_emulator Valgrind ||
+        client 'emulator: a program under Valgrind' dgeqrf "${on_emulator[@]}" HOIST_MODE=gpu LD_LIBRARY_PATH="$tree/reference" \
+            valgrind --quiet --error-exitcode=1 "$tree/bin/solving-client" 20
     if has_gpu PyTorch; then
         for python in $(pythons_with torch); do
             for order in early late; do

@@ -57,7 +57,9 @@ void spawn(Spawn *s)
     prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
     s->stays = is_subreaper || getpid() == 1;
     s->error = 0;
-    s->go_between = clone_process(go_between, s->stacks[0] + SPAWN_STACK_BYTES, CLONE_VM, s);
+    /* Valgrind stops a program that shares its memory with another process, except by vfork. */
+    s->go_between = clone_process(go_between, s->stacks[0] + SPAWN_STACK_BYTES,
+                                  s->stays ? CLONE_VM : CLONE_VM | CLONE_VFORK, s);
     if (s->go_between < 0) {
         s->error = errno;
         s->go_between = 0;
