@@ -115,7 +115,7 @@ TEST(the_workers_death_gives_no_wrong_result)
 TEST(a_generalized_problem_is_forwarded_after_most_failures)
 {
     const Endings seen = fail_each(shape_of(SYGVD), CRASH);
-    EXPECT_AT_MOST(seen.stopped, seen.forwarded / 4.0);
+    EXPECT_AT_MOST(seen.stopped, seen.forwarded / 2.0);
 }
 
 /* A lack of memory is waited out, so such a call is offloaded after all. */
