@@ -45,6 +45,12 @@ int64_t device_bytes(unsigned devices)
     return sum;
 }
 
+bool pause_and_count_down(int *milliseconds)
+{
+    usleep(1000);
+    return --*milliseconds > 0;
+}
+
 const char *proc_file(pid_t process, const char *name)
 {
     static char text[1 << 20];

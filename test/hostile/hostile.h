@@ -28,16 +28,15 @@ void end_worker(void);
 /* Whether the process has a worker's memory. */
 bool is_linked(void);
 
-/* Waits for up to ten seconds. */
+/* Whether it comes to hold within ten seconds. */
 #define SOON(condition)                                                                                      \
     __extension__({                                                                                          \
-        bool holds = condition;                                                                              \
-        for (int tries = 0; tries < 10000 && !holds; tries++) {                                              \
-            usleep(1000);                                                                                    \
-            holds = condition;                                                                               \
-        }                                                                                                    \
-        holds;                                                                                               \
+        int left = 10000;                                                                                    \
+        while (!(condition) && pause_and_count_down(&left))                                                  \
+            continue;                                                                                        \
+        left > 0;                                                                                            \
     })
+bool pause_and_count_down(int *milliseconds);
 
 /* The start of a file in the process's directory of /proc, with newlines for its zeros. It stays valid until
  * the next use. */
