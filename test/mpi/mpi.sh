@@ -67,9 +67,10 @@ reasons() {
     reason_of_last_call "$logs"/log.?
 }
 
-# cards_taken LAUNCHER RANKS CARDS: in the order of the cards.
+# cards_taken LAUNCHER RANKS CARDS: in the order of the cards. Open MPI would end all ranks at the first failed self-test.
 cards_taken() {
-    "$1" "$2" env "${on_emulator[@]}" HOIST_TEST_CARD="$3" HOIST_MEMORY=1k "$tree/bin/hoist" doctor 2>/dev/null |
+    # shellcheck disable=SC2016 # the inner shell expands it
+    "$1" "$2" env "${on_emulator[@]}" HOIST_TEST_CARD="$3" HOIST_MEMORY=1k sh -c '"$0" doctor || :' "$tree/bin/hoist" 2>/dev/null |
         sed -n "s/^card *\([0-9]\):.*this process's/\1/p" | sort | paste -sd ' '
 }
 
