@@ -33,12 +33,15 @@ static inline int64_t task_bytes(const Task *task)
     const Problem *const p = &task->problem;
     const int64_t m = task->is_batch ? item->m : p->m, n = task->is_batch ? item->n : p->n;
     const int64_t cols = (m > 0 ? min(m, n) : n) + (task->is_batch ? item->nrhs : p->nrhs);
-    int64_t bytes = element_size(task->is_batch ? item->type : p->type);
+    const int64_t size = element_size(task->is_batch ? item->type : p->type);
 
-    return __builtin_mul_overflow(bytes, max(m, n), &bytes) || __builtin_mul_overflow(bytes, cols, &bytes) ||
-                   __builtin_mul_overflow(bytes, task->is_batch ? task->batch.count : 1, &bytes)
-               ? INT64_MAX
-               : bytes;
+    return times(times(size, max(m, n)), times(cols, task->is_batch ? task->batch.count : 1));
+}
+
+/* The limit is HOIST_MEMORY's, for each device. */
+static inline bool exceeds_devices(const Task *task, int devices, uint64_t card_bytes, uint64_t limit)
+{
+    return task_bytes(task) > times((int64_t)(limit < card_bytes ? limit : card_bytes), devices);
 }
 
 typedef enum {

@@ -78,11 +78,6 @@ static inline Operand operand(const Problem *p, const char *name)
     return (Operand){.type = p->type, .ld = 1};
 }
 
-static inline char *data_of(Operand array)
-{
-    return (char *)array.address; // NOLINT(performance-no-int-to-ptr)
-}
-
 /* The options that many routines have. */
 
 static inline bool is_upper(const Problem *p)

@@ -26,6 +26,13 @@ static inline int64_t element_size(Type type)
     return type == COMPLEX128 ? 16 : type == REAL32 || type == INT32 ? 4 : 8;
 }
 
+/* It saturates. */
+static inline int64_t times(int64_t a, int64_t b)
+{
+    int64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
+}
+
 #ifndef __cplusplus
 static inline int64_t min(int64_t a, int64_t b)
 {

@@ -44,12 +44,6 @@ static inline int64_t plus(int64_t a, int64_t b)
     return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
 }
 
-static inline int64_t times(int64_t a, int64_t b)
-{
-    int64_t product;
-    return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
-}
-
 static inline int64_t volume(int64_t factor, int64_t a, int64_t b, int64_t c)
 {
     return times(times(factor, a), times(b, c));

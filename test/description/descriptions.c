@@ -75,7 +75,7 @@ static void test_letters_and_a_complex_scalar(void)
     expect("a_complex_scalar_is_in_the_problem", kept == alpha && operand(p, "b").intent == (READ | WRITTEN));
     expect("operands_have_their_shapes", operand(p, "a").rows == 2 && operand(p, "a").part.highest == 0 &&
                                              operand(p, "b").rows == 3 && operand(p, "b").ld == 4 &&
-                                             data_of(operand(p, "b")) == (char *)b);
+                                             operand(p, "b").address == (uintptr_t)b);
     alpha = 0;
     ztrsm_("r", "U", "c", "U", &m, &n, &alpha, a, &lda, b, &ldb);
     expect("an_intent_may_depend_on_a_scalar", operand(p, "b").intent == WRITTEN);

@@ -10,12 +10,14 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "children.h"
+#include "support/batch_call.h"
 
 TEST(the_program_maps_nothing_of_cuda_or_of_the_module)
 {
@@ -231,6 +233,30 @@ TEST(where_no_process_can_be_started_calls_are_forwarded)
 {
     end_worker();
     EXPECT(succeeds(start_child(is_forwarded_without_exec)));
+}
+
+/* A batch makes one attempt at a link, so the calls after it are out of step with those that are skipped. */
+static bool verifies_after_a_failed_start(void)
+{
+    double a = 2, tau = 1;
+    struct rlimit files;
+
+    getrlimit(RLIMIT_NOFILE, &files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, files.rlim_max});
+    hoist_geqrf_batch(&(hoist_batch){HOIST_DOUBLE, .count = 1}, 1, 1, (hoist_array){&a, 1, .ld = 1},
+                      (hoist_array){&tau, .stride = 1});
+    setrlimit(RLIMIT_NOFILE, &files);
+    return tau == 0 && !is_linked() && is_right_with("reason=device-error") && is_right_with("verify=passed");
+}
+
+TEST(no_call_goes_unverified_after_a_failed_start)
+{
+    if (!getenv("HOIST_VERIFY")) {
+        skip("HOIST_VERIFY is not set");
+        return;
+    }
+    own_worker();
+    EXPECT(succeeds(start_child(verifies_after_a_failed_start)));
 }
 
 static bool runs_no_handler_and_is_forwarded(void)

@@ -12,11 +12,12 @@ suite_worker() {
         return
     fi
     if has_emulator worker; then
-        run_tests emulator "${on_emulator[@]}" "$program"
+        TEST_WITHOUT=unverified run_tests emulator "${on_emulator[@]}" "$program"
+        run_tests emulator "${on_emulator[@]}" HOIST_VERIFY=1 "$program" unverified
         run_tests 'emulator, two devices' "${on_emulator[@]}" HOIST_DEVICES=0,0 "$program" stopped_clients
     fi
     suite_fuzz
     if has_gpu worker; then
-        TEST_WITHOUT='at_any_step stopped_clients interrupts_a_call' run_tests gpu "$program"
+        TEST_WITHOUT='at_any_step stopped_clients interrupts_a_call unverified' run_tests gpu "$program"
     fi
 }

@@ -71,9 +71,8 @@ static Result solve_in_device_memory(Job job, Choices choices)
 
 static bool cannot_fit(const Task *task)
 {
-    const uint64_t each =
-        model.arena.limit < model.card.memory_bytes ? model.arena.limit : model.card.memory_bytes;
-    return task_bytes(task) > (int64_t)each * devices || TUNED(forced_slab_panels);
+    return exceeds_devices(task, devices, model.card.memory_bytes, model.arena.limit) ||
+           TUNED(forced_slab_panels);
 }
 
 static Result solve(Port *port, const Task *task)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "contract/host_matrix.h"
 #include "contract/signs.h"
 #include "shim/process/environment.h"
 
@@ -64,6 +65,7 @@ void choose_host_signs(const Description *description, const Problem *p, Argumen
     if (integer(arguments, parameter_of_kind(description, KIND_INFO)) != 0)
         return;
     const int64_t count = found < 0 ? p->n : min(integer(arguments, found), p->n);
-    in_default_environment(turn_vectors, &(Vectors){data_of(z), (size_t)element_size(real_type(p->type)),
-                                                    parts * p->n, parts * z.ld, count});
+    in_default_environment(turn_vectors,
+                           &(Vectors){first_element(host_view(z)), (size_t)element_size(real_type(p->type)),
+                                      parts * p->n, parts * z.ld, count});
 }

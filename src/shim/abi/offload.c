@@ -45,23 +45,26 @@ static Result solve_problem(const Problem *problem, const void *terms)
 }
 
 /* What is too large for the cards may also be too large to have twice on the host. */
-static bool may_fit(const Problem *problem)
+static Result solve_verified_if_it_fits(const Problem *problem, const Terms *terms)
 {
-    const ChosenCards *const cards = workers_cards();
-    const uint64_t limit = config()->memory_limit;
+    const ChosenCards *cards;
+    const Outcome link = make_link(&cards);
 
-    return cards && task_bytes(&(Task){.problem = *problem}) / cards->devices.count <=
-                        min(cards->facts.memory_bytes, limit > INT64_MAX ? INT64_MAX : (int64_t)limit);
+    if (link != SOLVED)
+        return (Result){.outcome = link};
+    if (exceeds_devices(&(Task){.problem = *problem}, cards->devices.count,
+                        (uint64_t)cards->facts.memory_bytes, config()->memory_limit))
+        return solve_problem(problem, terms);
+    return solve_and_verify(problem, solve_problem, terms);
 }
 
 Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route)
 {
     const Terms terms = {must_repeat(), must_repeat() && !has_waited_in_vain, .devices = route->devices,
                          .spare_bytes = route->spare_bytes};
-    const Result result = batch ? solve_in_worker((Task){true, terms, .batch = *batch})
-                          : config()->verify && may_fit(problem)
-                              ? solve_and_verify(problem, solve_problem, &terms)
-                              : solve_problem(problem, &terms);
+    const Result result = batch              ? solve_in_worker((Task){true, terms, .batch = *batch})
+                          : config()->verify ? solve_verified_if_it_fits(problem, &terms)
+                                             : solve_problem(problem, &terms);
 
     route->gpu = result.outcome == SOLVED;
     route->kernel = result.kernel;

@@ -42,10 +42,15 @@ static bool do_next_order(Lane *lane)
     return true;
 }
 
+static int copy_threads(const Lane *lane)
+{
+    return lane->is_wide ? (int)min(process_cpus(), lane->layout.copy_threads) : 1;
+}
+
 /* While the worker creates its context, which it would otherwise follow with this on one thread. */
 static void fault_in_slots(Lane *lane)
 {
-    const int slots = slots_for(min(process_cpus(), lane->layout.copy_threads));
+    const int slots = slots_for(copy_threads(lane));
 
     for (int slot; lane->board->is_first && (slot = lane->faulted_in++) < slots;)
         madvise(lane->slots + slot * lane->layout.slot_bytes, (size_t)lane->layout.slot_bytes,
@@ -137,7 +142,7 @@ Result run_task(Lane *lane, const Task *task)
     if (!await_answer(lane))
         return judge(lane, false);
 
-    lane->task.terms.copy_threads = lane->is_wide ? (int)min(process_cpus(), lane->layout.copy_threads) : 1;
+    lane->task.terms.copy_threads = copy_threads(lane);
     lane->taken = channel->ordered;
     lane->is_live = true;
     channel->task = lane->task;

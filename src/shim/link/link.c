@@ -262,9 +262,12 @@ const ChosenCards *known_cards(void)
     return cards;
 }
 
-const ChosenCards *workers_cards(void)
+Outcome make_link(const ChosenCards **workers)
 {
-    return (cards && current.state == LINKED) || in_lane(NULL).outcome == SOLVED ? cards : NULL;
+    const Outcome outcome = current.state == LINKED ? SOLVED : in_lane(NULL).outcome;
+
+    *workers = cards;
+    return outcome == SOLVED && !*workers ? NO_MEMORY : outcome;
 }
 
 const Greeting *greet_worker(const char *directory)

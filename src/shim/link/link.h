@@ -10,8 +10,8 @@ Result solve_in_worker(Task task);
 /* Those of the last worker that the process has had, or NULL. They are never freed. */
 const ChosenCards *known_cards(void);
 
-/* The same, but it makes the link if there is none. NULL if it cannot. */
-const ChosenCards *workers_cards(void);
+/* Unless there is one. If it returns SOLVED, it has set the worker's cards. */
+Outcome make_link(const ChosenCards **workers);
 
 /* For the command, which has one thread and does not lie beside the worker. It makes the link, and returns
  * what came of that. */

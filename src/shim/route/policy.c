@@ -222,8 +222,8 @@ static Route weigh(const Problem *problem, Cost cost, Library library)
 
     if (!route.gpu || card)
         return route;
-    card = workers_cards();
-    return card ? (in_job ? weigh_in_job : weigh_alone)(problem, cost, library, card) : route;
+    return make_link(&card) == SOLVED ? (in_job ? weigh_in_job : weigh_alone)(problem, cost, library, card)
+                                      : route;
 }
 
 /* Whether any process might offload the call, whatever its threads and its past. */
