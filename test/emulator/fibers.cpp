@@ -27,7 +27,8 @@ struct Block;
 struct Fiber {
     boost::context::fiber context; // while it is suspended
     Block *block = nullptr;
-    int thread = 0, shuffles = 0, barriers = 0;
+    int thread = 0, shuffles = 0, barriers = 0, copy_groups = 0;
+    std::deque<std::pair<int, LateCopy>> copies; // each with its group
     void *sanitizer_state = nullptr;
     const void *stack = nullptr;
     size_t stack_bytes = 0;
@@ -175,7 +176,8 @@ void start(Block &block, const Launch &launch, int number)
         Fiber *fiber = fiber_number(first_fiber + size_t(thread));
         fiber->block = &block;
         fiber->thread = thread;
-        fiber->shuffles = fiber->barriers = 0;
+        fiber->shuffles = fiber->barriers = fiber->copy_groups = 0;
+        fiber->copies.clear();
         block.threads.push_back(fiber);
     }
     scheduler.unfinished += grid.threads;
@@ -302,6 +304,30 @@ void gather(const void *value, size_t bytes, void *of_all_lanes)
 {
     const Unwatched unwatched;
     memcpy(of_all_lanes, offer(value, bytes), WARP * bytes);
+}
+
+void send_copy(LateCopy copy)
+{
+    const Unwatched unwatched;
+    scheduler.current->copies.emplace_back(scheduler.current->copy_groups, copy);
+}
+
+void end_copy_group()
+{
+    const Unwatched unwatched;
+    scheduler.current->copy_groups++;
+}
+
+LateCopy next_copy_before(int last_groups)
+{
+    const Unwatched unwatched;
+    Fiber &me = *scheduler.current;
+
+    if (me.copies.empty() || me.copies.front().first >= me.copy_groups - last_groups)
+        return {};
+    const LateCopy copy = me.copies.front().second;
+    me.copies.pop_front();
+    return copy;
 }
 
 } // namespace emulator

@@ -47,4 +47,17 @@ void let_others_run();
 void shuffle(void *value, size_t bytes, int lane);
 void gather(const void *value, size_t bytes, void *of_all_lanes);
 
+// A thread's copies that are on their way to shared memory.
+struct LateCopy {
+    void *to;
+    size_t bytes;
+    char value[32];
+};
+
+void send_copy(LateCopy copy);
+void end_copy_group();
+
+// The oldest, unless it is in one of the last few groups. Then it has no bytes.
+LateCopy next_copy_before(int last_groups);
+
 } // namespace emulator

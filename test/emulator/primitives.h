@@ -138,18 +138,26 @@ T load_streaming(const T *place, uint64_t)
     return *place;
 }
 
-// At the earliest moment, so a place that is still in use is noticed, and a missing wait is not.
+// The place holds NaNs from the earliest moment to the latest. So one that is still in use is noticed, and so
+// is a missing wait.
 template <class T>
 void copy_later(T *to, const T *from)
 {
-    *to = *from;
+    emulator::LateCopy copy = {to, sizeof(T), {}};
+
+    static_assert(sizeof(T) <= sizeof copy.value);
+    std::memcpy(copy.value, from, sizeof(T));
+    std::memset(copy.to, 0xff, sizeof(T));
+    emulator::send_copy(copy);
 }
 
-inline void end_copy_group() {}
+using emulator::end_copy_group;
 
 template <int PENDING>
 void await_copy_groups()
 {
+    for (emulator::LateCopy copy; (copy = emulator::next_copy_before(PENDING)).bytes;)
+        std::memcpy(copy.to, copy.value, copy.bytes);
 }
 
 template <class Arguments>

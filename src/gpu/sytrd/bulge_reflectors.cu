@@ -109,7 +109,9 @@ class Window
 public:
     using D = Diamonds<T, BAND>;
     static constexpr int OWN_COLUMNS = 2 / D::PARTS, COLUMNS = TILE * OWN_COLUMNS;
-    static constexpr int CHUNK = 2 / D::PARTS, RING = 3;
+    static constexpr int CHUNK = BAND == WIDE_BAND ? 2 / D::PARTS : 1, RING = 3;
+    static_assert(D::GROUPS / CHUNK >= RING,
+                  "rows that a step's second chunk requests are due at the next step");
 
     struct Shared {
         Pair<double> *ring;
