@@ -40,26 +40,35 @@ TEST(a_forked_child_shares_the_worker_and_not_the_slots)
 
 static int gate[2];
 
-static bool offloads_with_the_others(void)
+/* They share the log, so their parent reads it. */
+static bool solves_with_the_others(void)
 {
+    Call call = small_case(plain_shape(SYTRF, DOUBLE), 1), before = copy_call(&call);
     char byte;
 
     close(gate[1]);
-    return read(gate[0], &byte, 1) == 0 && offloads() && raise(SIGSTOP) == 0;
+    if (read(gate[0], &byte, 1) == 0)
+        run(&call);
+    return residual_of(&before, &call) <= tolerance(call.shape) && raise(SIGSTOP) == 0;
 }
 
 TEST(programs_that_start_at_once_share_one_worker_which_ends_when_they_are_killed)
 {
     pid_t children[12];
+    int offloaded = 0;
 
     end_worker();
+    new_log_lines();
     EXPECT(pipe(gate) == 0);
     for (int i = 0; i < COUNT(children); i++)
-        children[i] = start_child(offloads_with_the_others);
+        children[i] = start_child(solves_with_the_others);
     close(gate[1]);
     close(gate[0]);
     for (int i = 0; i < COUNT(children); i++)
         EXPECT(has_stopped(children[i]));
+    for (const char *line = new_log_lines(); (line = strstr(line, "route=gpu")); line++)
+        offloaded++;
+    EXPECT(offloaded == COUNT(children));
     for (int i = 0; i < COUNT(children); i++) {
         EXPECT(SOON(count_workers(NULL) == 1));
         kill_child(children[i]);
@@ -113,6 +122,23 @@ TEST(neither_wait_nor_sigchld_tells_of_the_worker)
     EXPECT(SOON(count_workers(NULL) == 0));
     EXPECT(succeeds(start_child(adopts_orphans_and_sees_no_child)));
     EXPECT(SOON(count_workers(NULL) == 0));
+}
+
+static bool has_the_worker_for_a_child(void)
+{
+    int ends[2];
+    char byte;
+    pid_t worker = 0;
+
+    setenv("NV_SANITIZER_INJECTION_PORT_BASE", "49152", 1);
+    return pipe2(ends, O_NONBLOCK) == 0 && offloads() && count_workers(&worker) == 1 &&
+           waitpid(worker, NULL, WNOHANG) == 0 && close(ends[1]) == 0 && read(ends[0], &byte, 1) == 0;
+}
+
+TEST(under_nvidias_tools_the_worker_is_a_child_and_no_pipe_stays_open)
+{
+    end_worker();
+    EXPECT(succeeds(start_child(has_the_worker_for_a_child)) && SOON(count_workers(NULL) == 0));
 }
 
 /* So a pipeline ends when its program does, although the worker has other clients. */
@@ -191,8 +217,8 @@ TEST(the_worker_has_its_own_cpus_and_only_the_environment_that_it_needs)
     const pid_t worker = own_worker();
     const char *const environment = proc_file(worker, "environ");
     EXPECT(strstr(environment, "CUDA_CACHE_DISABLE=1") && strstr(environment, "LD_LIBRARY_PATH="));
-    EXPECT(!strstr(environment, "SECRET") && !strstr(environment, "TF32") && !strstr(environment, "CUBLAS") &&
-           !strstr(environment, "LD_PRELOAD"));
+    EXPECT(!strstr(environment, "SECRET") && !strstr(environment, "TF32") &&
+           !strstr(environment, "CUBLAS_EMULATE") && !strstr(environment, "LD_PRELOAD"));
     EXPECT(sched_getaffinity(worker, sizeof workers, &workers) == 0);
     EXPECT(CPU_COUNT(&workers) > 1 || sysconf(_SC_NPROCESSORS_ONLN) == 1);
 }

@@ -45,6 +45,12 @@ uint64_t circumstances(void)
                     secure_getenv("CUDA_DEVICE_ORDER"));
 }
 
+bool is_under_nvidia_tool(void)
+{
+    return secure_getenv("NV_SANITIZER_INJECTION_PORT_BASE") ||
+           secure_getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR") || secure_getenv("CUDA_INJECTION64_PATH");
+}
+
 static bool begins_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
@@ -59,8 +65,7 @@ static bool is_kept(const char *entry)
         "TSAN_", "UBSAN_", "HOME=", "TMPDIR=", "HOIST_TEST_", "LD_LIBRARY_PATH="};
 
     if (begins_with(entry, "LD_PRELOAD="))
-        return getenv("CUDA_INJECTION64_PATH") || getenv("NV_SANITIZER_INJECTION_PORT_BASE") ||
-               getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR");
+        return is_under_nvidia_tool();
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
         if (begins_with(entry, starts[i]))
             return !begins_with(entry, "NVIDIA_TF32_OVERRIDE=");

@@ -8,6 +8,9 @@
  * cards that it sees. */
 uint64_t circumstances(void);
 
+/* compute-sanitizer, Nsight Compute or Nsight Systems. */
+bool is_under_nvidia_tool(void);
+
 /* The caller frees the list, but not its strings. NULL if there is no memory. */
 char **workers_environment(void);
 

@@ -102,7 +102,8 @@ static void *run_link(void *unused)
 
     move_to_process_cpus();
     current.circumstances = circumstances();
-    if (syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0) {
+    /* A tool needs its own descriptors to follow the worker. */
+    if (syscall(SYS_close_range, is_under_nvidia_tool() ? ~0U : 0, ~0U, CLOSE_RANGE_UNSHARE) == 0) {
         meet_worker(given_directory ? given_directory : own_directory(directory), &meeting, &greeting);
     } else {
         greeting.reception = CANNOT_SERVE;

@@ -147,7 +147,9 @@ void meet_worker(const char *directory, Meeting *meeting, Greeting *greeting)
     }
     meeting->socket = v.socket;
     meeting->board = greeting->reception == WELCOME ? map_board(&v) : NULL;
-    close_own(&v.memory);
+    if (v.socket > 0)
+        syscall(SYS_close_range, 0, v.socket - 1, 0);
+    syscall(SYS_close_range, v.socket + 1, ~0U, 0);
     free((void *)environment);
 }
 

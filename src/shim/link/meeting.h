@@ -13,7 +13,8 @@ typedef struct {
     Spawn spawns[2]; /* of the worker that counts the cards, and of this rank's if that is another */
 } Meeting;
 
-/* Whatever happens, the greeting tells it. directory has the worker's file. */
+/* Whatever happens, the greeting tells it. directory has the worker's file. It leaves the thread no
+ * descriptor but the socket. */
 void meet_worker(const char *directory, Meeting *meeting, Greeting *greeting);
 
 /* True once the worker has closed its end. Otherwise it has sent its byte, or there was nothing to wait for.
@@ -23,7 +24,7 @@ bool has_hung_up(const Meeting *meeting, bool waits);
 /* Closes the socket, and unmaps the board. */
 void leave_worker(Meeting *meeting, Layout layout);
 
-/* After that. It waits for a worker whose go-between has stayed. */
+/* After that. It waits for a worker that is not an orphan. */
 void end_meeting(Meeting *meeting);
 
 #endif

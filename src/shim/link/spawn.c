@@ -6,14 +6,17 @@
 #include "spawn.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "contract/greeting.h"
+#include "identity.h"
 
 /* Sanitizers take the usual name for a fork. */
 int clone_process(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
@@ -50,7 +53,23 @@ UNSANITIZED static int go_between(void *argument)
     return 0;
 }
 
-void spawn(Spawn *s)
+/* NVIDIA's tools follow only a child that libc starts, so it is one that the program can see. */
+static void spawn_openly(Spawn *s)
+{
+    posix_spawn_file_actions_t actions;
+
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, s->socket, STARTERS_SOCKET);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STARTERS_SOCKET + 1);
+    s->stays = true;
+    s->error =
+        posix_spawn(&s->child, s->path, &actions, NULL, (char *[]){(char *)s->path, NULL}, s->environment);
+    posix_spawn_file_actions_destroy(&actions);
+}
+
+static void spawn_unseen(Spawn *s)
 {
     int is_subreaper = 0;
 
@@ -58,17 +77,22 @@ void spawn(Spawn *s)
     s->stays = is_subreaper || getpid() == 1;
     s->error = 0;
     /* Valgrind stops a program that shares its memory with another process, except by vfork. */
-    s->go_between = clone_process(go_between, s->stacks[0] + SPAWN_STACK_BYTES,
-                                  s->stays ? CLONE_VM : CLONE_VM | CLONE_VFORK, s);
-    if (s->go_between < 0) {
+    s->child = clone_process(go_between, s->stacks[0] + SPAWN_STACK_BYTES,
+                             s->stays ? CLONE_VM : CLONE_VM | CLONE_VFORK, s);
+    if (s->child < 0) {
         s->error = errno;
-        s->go_between = 0;
+        s->child = 0;
     }
+}
+
+void spawn(Spawn *s)
+{
+    (is_under_nvidia_tool() ? spawn_openly : spawn_unseen)(s);
 }
 
 void end_spawn(Spawn *s)
 {
-    if (s->go_between)
-        TEMP_FAILURE_RETRY(syscall(SYS_wait4, s->go_between, NULL, __WCLONE, NULL));
-    s->go_between = 0;
+    if (s->child)
+        TEMP_FAILURE_RETRY(syscall(SYS_wait4, s->child, NULL, __WALL, NULL));
+    s->child = 0;
 }

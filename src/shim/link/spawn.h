@@ -13,8 +13,8 @@ typedef struct {
     const char *path;
     char *const *environment;
     int socket;
-    bool stays;       /* the go-between, until the worker ends */
-    pid_t go_between; /* or 0 */
+    pid_t child;      /* the go-between, the worker itself, or 0 */
+    bool stays;       /* until the worker ends */
     atomic_int error; /* it is set before the socket closes */
     _Alignas(16) char stacks[2][SPAWN_STACK_BYTES];
 } Spawn;
@@ -22,7 +22,7 @@ typedef struct {
 /* For a thread with a table of descriptors of its own. The worker gets the socket, and no other. */
 void spawn(Spawn *s);
 
-/* Collects the go-between, if there is one. */
+/* Collects the child, if there is one. */
 void end_spawn(Spawn *s);
 
 #endif
