@@ -109,10 +109,13 @@ static Correction correction_for(Cost cost, const Profile *profile, const CardFa
 
 /* A library that is faster than OpenBLAS is also taken to make full use of further threads, as OpenBLAS does
  * not. */
-static int64_t for_vendor(int64_t time, const Vendor *vendor, int64_t threads, int64_t measured)
+static Correction default_correction(Cost cost, const Profile *profile, const Vendor *vendor, int64_t threads)
 {
-    return vendor->percent < 100 ? scaled(time, vendor->percent * min(threads, measured), 100 * threads)
-                                 : time;
+    const int64_t as_measured = vendor->percent < 100 ? min(threads, profile->threads) : threads;
+    Correction factors = correction_for(cost, profile, &h100, as_measured);
+
+    factors.cpu = scaled(factors.cpu, vendor->percent * as_measured, 100 * threads);
+    return factors;
 }
 
 /* A batch has no curve. */
@@ -125,9 +128,8 @@ static Forecast forecast_with(Cost cost, Calibration calibration, const Vendor *
     if (curve_for(calibration.profile, cost)) {
         f.measured = calibration.is_own;
         f.threads = threads;
-        factors = correction_for(cost, calibration.profile, f.measured ? card : &h100, threads);
-        if (!f.measured)
-            factors.cpu = for_vendor(factors.cpu, vendor, threads, calibration.profile->threads);
+        factors = f.measured ? correction_for(cost, calibration.profile, card, threads)
+                             : default_correction(cost, calibration.profile, vendor, threads);
     }
     f.cpu = plus(scaled(cost.cpu, factors.cpu, ONE), cost.serial);
     f.gpu = scaled(gpu_time(cost, card), factors.gpu, ONE);
