@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
-#include <spawn.h>
+#include <spawn.h> // NOLINT(readability-duplicate-include): this one is libc's
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
