@@ -46,11 +46,11 @@ beyond_memory() {
 }
 
 # logs NAME PATTERN CARDS DEVICES [SETTING=VALUE]...: the warnings, and the end of a dsytrd's line, at the cost model's choice.
-# A dsygvd that stays on the CPU calls dsytrd again.
+# At this order dsygvd is offloaded too, and so makes no such call of its own.
 logs() {
     local found
     found=$(offloading "${on_emulator[@]}" HOIST_MODE=auto HOIST_LOG=1 HOIST_TEST_CARD="$3" HOIST_DEVICES="$4" "${@:5}" \
-        "$tree/bin/solving-client" 60 2>&1 | sed -n -e '/HOIST_DEVICES/p' -e 's/.*dsytrd.*route=gpu \(.*\) ms=.*/\1/p' | uniq | paste -sd ' ')
+        "$tree/bin/solving-client" 80 2>&1 | sed -n -e '/HOIST_DEVICES/p' -e 's/.*dsytrd.*route=gpu \(.*\) ms=.*/\1/p' | paste -sd ' ')
     # shellcheck disable=SC2053 # a pattern
     [[ $found == $2 ]]
     verdict "$1" $? "$found"
