@@ -8,6 +8,7 @@ libhoist_batch_la_SOURCES += \
 	%D%/block_triangular.cuh \
 	%D%/launcher.h \
 	%D%/on_device.c \
+	%D%/right_hand_side.cuh \
 	%D%/standalone.c \
 	%D%/symmetric.cuh \
 	%D%/tile.cuh \

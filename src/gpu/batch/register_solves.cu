@@ -1,19 +1,17 @@
-// Batched getrs and potrs. A warp, or a part of one, holds one right-hand side cyclically in its registers,
-// and reads the factors where they are: by columns or by rows, whichever are contiguous. The interchanges are
-// made on the way in or out, and the warp's one barrier parts those.
-#include "batch.cuh"
+// Batched getrs and potrs. The factors are read where they are: by columns or by rows, whichever are
+// contiguous. The interchanges are made on the way in or out, and the warp's one barrier parts those.
+#include "gpu/kernels/ipiv.cuh"
+#include "right_hand_side.cuh"
 
 namespace
 {
 
-constexpr int THREADS = block_size(128);
-
 template <class T, int LANES, int ROWS>
-class Solution
+class TriangularSolution : RightHandSide<LANES>
 {
 public:
-    DEVICE Solution(const BatchArguments &arguments, uint32_t unit)
-        : p(arguments), item(unit / uint32_t(p.problem.nrhs)), column(int(unit % uint32_t(p.problem.nrhs)))
+    DEVICE explicit TriangularSolution(const BatchArguments &arguments)
+        : RightHandSide<LANES>(arguments), p(arguments)
     {
     }
 
@@ -42,17 +40,12 @@ public:
     }
 
 private:
+    using RightHandSide<LANES>::item, RightHandSide<LANES>::column, RightHandSide<LANES>::row;
+
     const BatchArguments &p;
-    const int64_t item;
-    const int column;
     const Strided<T> factors = item_of<T>(p, BATCH_A, item);
     const int n = factors.rows; // 0 beyond the batch
     T x[ROWS];
-
-    DEVICE static int row(int r)
-    {
-        return lane_index() % LANES + r * LANES;
-    }
 
     // The rows that the interchanges bring to the lane's own. Returns whether those are well formed.
     DEVICE bool find_origins(int (&origins)[ROWS]) const
@@ -71,7 +64,7 @@ private:
             const int partner = well_formed ? entry - 1 : k;
 #pragma unroll
             for (int r = 0; r < ROWS; r++)
-                origins[r] = origins[r] == k ? partner : origins[r] == partner ? k : origins[r];
+                origins[r] = after_interchange(origins[r], k, partner);
         }
         return well_formed;
     }
@@ -127,30 +120,9 @@ private:
     }
 };
 
-template <class T, int LANES, int ROWS>
-__global__ void __launch_bounds__(THREADS) register_solve_kernel(const __grid_constant__ BatchArguments p)
-{
-    Solution<T, LANES, ROWS>(p,
-                             uint32_t(block_index()) * (THREADS / LANES) + uint32_t(thread_index() / LANES))
-        .run();
-}
-
-template <class T, int LANES, int ROWS>
-bool use_if_it_fits(Plan &plan)
-{
-    const int64_t units = plan.p.count * plan.p.problem.nrhs;
-
-    return plan.p.problem.n <= LANES * ROWS && units > 0 && units <= INT32_MAX &&
-           plan.use(register_solve_kernel<T, LANES, ROWS>,
-                    independent_blocks(divide_up(units, THREADS / LANES), THREADS));
-}
-
 } // namespace
 
 bool plan_register_solves(Plan &plan)
 {
-    return with_scalar(plan.p.problem.type, [&]<class T>(T) {
-        return use_if_it_fits<T, 8, 2>(plan) || use_if_it_fits<T, 16, 2>(plan) ||
-               use_if_it_fits<T, 32, 4>(plan);
-    });
+    return plan_solution<TriangularSolution>(plan);
 }

@@ -1,23 +1,21 @@
-// Batched sytrs. A warp, or a part of one, holds one right-hand side cyclically in its registers, and reads
-// the factors where they are. There is no barrier.
+// Batched sytrs. The factors are read where they are. There is no barrier.
 //
 // Every column is one step, so that the parts of a warp keep together: an exchange, then an elimination. The
 // interchange of a pivot of order 2 belongs to its second column, so the first is read with those rows
 // exchanged.
 #include "gpu/kernels/pivots.cuh"
+#include "right_hand_side.cuh"
 #include "symmetric.cuh"
 
 namespace
 {
 
-constexpr int THREADS = block_size(128);
-
 template <class T, int LANES, int ROWS>
-class Solution
+class IndefiniteSolution : RightHandSide<LANES>
 {
 public:
-    DEVICE Solution(const BatchArguments &arguments, uint32_t unit)
-        : p(arguments), item(unit / uint32_t(p.problem.nrhs)), column(int(unit % uint32_t(p.problem.nrhs)))
+    DEVICE explicit IndefiniteSolution(const BatchArguments &arguments)
+        : RightHandSide<LANES>(arguments), p(arguments)
     {
     }
 
@@ -44,24 +42,19 @@ public:
     }
 
 private:
+    using RightHandSide<LANES>::item, RightHandSide<LANES>::column, RightHandSide<LANES>::row;
+
     struct Step {
         int16_t partner;
         bool opens, closes; // a pivot of order 2
     };
 
     const BatchArguments &p;
-    const int64_t item;
-    const int column;
     const Symmetric<T> a = {item_of<T>(p, BATCH_A, item), p.problem.hermitian};
     const Pivots pivots = pivots_of(p, item);
     const int n = pivots.n; // 0 beyond the batch
     T x[ROWS];
     Step steps[ROWS] = {};
-
-    DEVICE static int row(int r)
-    {
-        return lane_index() % LANES + r * LANES;
-    }
 
     template <class U>
     DEVICE static U from_lane(U value, int i)
@@ -166,30 +159,9 @@ private:
     }
 };
 
-template <class T, int LANES, int ROWS>
-__global__ void __launch_bounds__(THREADS) register_sytrs_kernel(const __grid_constant__ BatchArguments p)
-{
-    Solution<T, LANES, ROWS>(p,
-                             uint32_t(block_index()) * (THREADS / LANES) + uint32_t(thread_index() / LANES))
-        .run();
-}
-
-template <class T, int LANES, int ROWS>
-bool use_if_it_fits(Plan &plan)
-{
-    const int64_t units = plan.p.count * plan.p.problem.nrhs;
-
-    return plan.p.problem.n <= LANES * ROWS && units > 0 && units <= INT32_MAX &&
-           plan.use(register_sytrs_kernel<T, LANES, ROWS>,
-                    independent_blocks(divide_up(units, THREADS / LANES), THREADS));
-}
-
 } // namespace
 
 bool plan_register_sytrs(Plan &plan)
 {
-    return with_scalar(plan.p.problem.type, [&]<class T>(T) {
-        return use_if_it_fits<T, 8, 2>(plan) || use_if_it_fits<T, 16, 2>(plan) ||
-               use_if_it_fits<T, 32, 4>(plan);
-    });
+    return plan_solution<IndefiniteSolution>(plan);
 }

@@ -25,11 +25,6 @@ struct Move {
     int from, to;
 };
 
-DEVICE int after_interchange(int place, int one, int other)
-{
-    return place == one ? other : place == other ? one : place;
-}
-
 DEVICE Pair<Move> moves_of_thread(const int *partners, int count, bool backward)
 {
     const int t = thread_index();

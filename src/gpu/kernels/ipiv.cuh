@@ -22,3 +22,8 @@ struct Ipiv {
             static_cast<int32_t *>(data)[k] = int32_t(row + 1);
     }
 };
+
+DEVICE int after_interchange(int place, int one, int other)
+{
+    return place == one ? other : place == other ? one : place;
+}
