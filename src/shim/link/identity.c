@@ -7,20 +7,10 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include "base/hash.h"
 #include "contract/module.h"
 #include "shim/machine/machine.h"
 #include "shim/process/config.h"
-
-#define EMPTY_HASH UINT64_C(0xcbf29ce484222325)
-
-/* FNV-1a */
-static uint64_t add_bytes(uint64_t hash, const void *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        // NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): it cannot follow an array's bytes
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
 
 static uint64_t add_text(uint64_t hash, const char *text)
 {

@@ -185,29 +185,13 @@ const void *callee_before(const void *return_address)
 typedef struct {
     const char *symbol, *slots[MOST_SLOTS];
     size_t count;
-    bool jumps, has_shims;
+    bool jumps;
 } Uses;
 
 static void list_slots(const struct link_map *map, void *data)
 {
     Uses *uses = data;
     uses->count = find_slots(map, uses->symbol, uses->slots, MOST_SLOTS);
-}
-
-static void look_into_slots(const struct link_map *map, void *data)
-{
-    Uses *uses = data;
-
-    list_slots(map, uses);
-    for (size_t i = 0; i < uses->count; i++)
-        uses->has_shims |= is_in_shim(*(void *const *)uses->slots[i]);
-}
-
-bool is_bound_to_shim(const void *object, const char *symbol)
-{
-    Uses uses = {.symbol = symbol};
-    with_object(object, look_into_slots, &uses);
-    return uses.has_shims;
 }
 
 bool refers_to(const void *object, const char *symbol)

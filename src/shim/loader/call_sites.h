@@ -13,7 +13,4 @@ const void *callee_before(const void *return_address);
 bool refers_to(const void *object, const char *symbol);
 bool jumps_to(const void *object, const char *symbol);
 
-/* Whether the definition that it has got is this copy of hoist's. */
-bool is_bound_to_shim(const void *object, const char *symbol);
-
 #endif

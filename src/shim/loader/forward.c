@@ -19,9 +19,9 @@ typedef struct Binding {
     const void *return_address;
     Object caller, provider, newest;
     Next next;
-    /* If the provider stays for as long as the caller does, only a load can change anything. */
+    /* A provider that the caller depends on can change only if the caller is loaded anew. */
     bool follows_loads;
-    _Atomic uint64_t checked_at; /* a load_count */
+    _Atomic uint64_t checked_at; /* the load_count at which such a provider was last seen */
 } Binding;
 
 static Next next_at(const char *name, void *address)
@@ -106,7 +106,7 @@ static Next bind_caller(Symbol *symbol, const void *return_address)
     return next;
 }
 
-/* It takes tens of nanoseconds. */
+/* Each question about an object takes about 15 ns. */
 __attribute__((noinline)) static bool still_holds(const Symbol *symbol, Binding *binding)
 {
     const uint64_t loads = load_count;
@@ -115,6 +115,8 @@ __attribute__((noinline)) static bool still_holds(const Symbol *symbol, Binding 
         ((binding->reach == SAME_SITE_FOR_NOW && !is_newest_object(&binding->newest)) ||
          !is_object_at(&binding->caller, binding->return_address)))
         return false;
+    if (binding->checked_at == loads)
+        return true;
     if (!is_object_at(&binding->provider, as_address(binding->next.function)))
         return false;
     if (binding->follows_loads && !symbol->is_neutral)
@@ -126,8 +128,7 @@ static inline bool serves(const Symbol *symbol, Binding *binding, const void *re
 {
     if (binding->reach == EVERY_CALL)
         return true;
-    return (return_address == binding->return_address || symbol->is_neutral) &&
-           (binding->checked_at == load_count || still_holds(symbol, binding));
+    return (return_address == binding->return_address || symbol->is_neutral) && still_holds(symbol, binding);
 }
 
 /* A library may call BLAS from hundreds of places, so the binding that each has last had is tried first. */

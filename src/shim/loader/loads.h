@@ -9,7 +9,7 @@
 /* One more than the calls of the hook. */
 extern __attribute__((visibility("hidden"))) _Atomic uint64_t load_count;
 
-/* Whether it counts this object, and so those that may take its place. */
+/* Whether this object has called it, and so would again if it were loaded anew. */
 bool is_counted(const void *object);
 
 #endif
