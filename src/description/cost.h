@@ -62,6 +62,13 @@ static inline Cost add_costs(Cost a, Cost b)
                   plus(a.bytes, b.bytes)};
 }
 
+/* A solve with few right-hand sides waits for one core to read so many elements, at 16 GB/s. */
+static inline Cost with_reading(Cost cost, int64_t elements)
+{
+    cost.serial = plus(cost.serial, times(elements, element_size(cost.type)) / 16);
+    return cost;
+}
+
 /* The CPU's time grows with the bytes of an element. The GPU's products are as fast in either precision, and
  * complex ones have four times the flops at a higher rate. */
 static inline Cost predict(Type type, Rates rates, Work work)

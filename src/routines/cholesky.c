@@ -16,9 +16,9 @@ static Cost cost_of_solves(const Problem *p, int64_t count)
 {
     const Rates solve_rates = {ROUTINE_trsm, .cpu_rate = 500, .gpu_rate = 45000, .gpu_per_step = 120};
     const int64_t triangle = times(p->n, p->n) / 2, sides = times(p->n, p->nrhs);
+    const Work work = {volume(count, sides, p->n, 1), 0, plus(triangle, times(2, sides)), count * p->n};
 
-    return predict(p->type, solve_rates,
-                   (Work){volume(count, sides, p->n, 1), 0, plus(triangle, times(2, sides)), count * p->n});
+    return with_reading(predict(p->type, solve_rates, work), times(count, triangle));
 }
 
 static Cost potrs_cost(const Problem *p)

@@ -23,7 +23,8 @@ static Cost getrs_cost(const Problem *p)
     const int64_t square = times(p->n, p->n);
     const int64_t moved = plus(square, volume(2, p->n, p->nrhs, 1));
 
-    return predict(p->type, solve_rates, (Work){volume(2, square, p->nrhs, 1), 0, moved, 2 * p->n});
+    return with_reading(
+        predict(p->type, solve_rates, (Work){volume(2, square, p->nrhs, 1), 0, moved, 2 * p->n}), square);
 }
 
 static Cost getri_cost(const Problem *p)
