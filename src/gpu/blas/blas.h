@@ -22,4 +22,7 @@ void update_lower_runs(Call *call, Matrix x, Op op, Matrix y, Matrix c, int64_t 
 void solve_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
 void multiply_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b);
 
+/* b := b a^-1. It multiplies by the reciprocals of a's diagonal, and so rounds as LAPACK's inverses do. */
+void solve_for_inverse(Call *call, Triangle triangle, Matrix a, Matrix b);
+
 #endif

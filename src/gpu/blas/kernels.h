@@ -28,6 +28,7 @@ typedef struct {
     Op op;
     bool inverse;
     Matrix a, b;
+    bool by_reciprocals; /* of the diagonal, and not by division */
 } TriangularProduct;
 
 /* Whether b's earlier rows go into its later ones, or from the right its columns. */

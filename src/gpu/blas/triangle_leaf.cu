@@ -23,7 +23,7 @@ constexpr int SIDE = 8, MOST_WARPS = 16;
 template <class T>
 struct Arguments {
     Strided<T> l;
-    bool is_unit;
+    bool is_unit, by_reciprocals;
     T *x;
     int64_t lines, element_step, line_step;
 };
@@ -198,8 +198,9 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP) triangle_kernel(const __grid
 #pragma unroll
     for (int i = 0; i < SIDE; i++)
         if (i < count)
-            elements[i * p.element_step] =
-                INVERSE && !p.is_unit ? quotient(x[i], own.diagonal.columns[i][i]) : x[i];
+            elements[i * p.element_step] = !INVERSE || p.is_unit ? x[i]
+                                           : p.by_reciprocals    ? own.divisors[i](x[i])
+                                                                 : quotient(x[i], own.diagonal.columns[i][i]);
 }
 
 // x op(A) is op(A)^T x, and an upper triangle is a lower one from its end.
@@ -213,6 +214,7 @@ Arguments<T> plainest_case(const TriangularProduct &p)
     return {{elements<T>(corner(p.a, start, start)), int(n), int(n), sign * (is_transposed ? p.a.ld : 1),
              sign * (is_transposed ? 1 : p.a.ld), p.op == ADJOINT},
             p.triangle == UNIT_LOWER || p.triangle == UNIT_UPPER,
+            p.by_reciprocals,
             elements<T>(p.b) + start * step,
             is_left ? p.b.cols : p.b.rows,
             sign * step,

@@ -36,10 +36,15 @@ static void apply(Call *call, TriangularProduct p) // NOLINT(misc-no-recursion):
 
 void solve_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b)
 {
-    apply(call, (TriangularProduct){side, triangle, op, true, a, b});
+    apply(call, (TriangularProduct){side, triangle, op, true, a, b, false});
+}
+
+void solve_for_inverse(Call *call, Triangle triangle, Matrix a, Matrix b)
+{
+    apply(call, (TriangularProduct){RIGHT, triangle, PLAIN, true, a, b, true});
 }
 
 void multiply_triangle(Call *call, Side side, Triangle triangle, Op op, Matrix a, Matrix b)
 {
-    apply(call, (TriangularProduct){side, triangle, op, false, a, b});
+    apply(call, (TriangularProduct){side, triangle, op, false, a, b, false});
 }

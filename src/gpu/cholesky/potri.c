@@ -35,7 +35,7 @@ static void invert(Call *call, const Problem *p, Workspace *w, bool is_whole_tas
         clear(call, own);
         set_upper_to_identity(call, rows(x, 0, x.cols));
         /* X(:, J) = R(:, J) L(J, J)^-1, and R(:, :j) := R(:, :j) - X(:, J) L(J, :j), where R begins as I. */
-        solve_triangle(call, RIGHT, triangle_of(false, is_unit(p)), PLAIN, corner(kept, 0, j), x);
+        solve_for_inverse(call, triangle_of(false, is_unit(p)), corner(kept, 0, j), x);
         gemm(call, PLAIN, PLAIN, -1, x, columns(kept, 0, j), 1, block(l->a, j, 0, x.rows, j));
         if (is_whole_task)
             return_strip(call, l, BY_COLUMNS, panel);

@@ -15,18 +15,18 @@ static void carve(Call *call, const Problem *p, void *workspace)
 }
 
 /* X = L^-H L^-1 B, or U^-1 U^-H B */
-void solve_with_cholesky_factor(Call *call, const Problem *p, const void *factors, Matrix b)
+void solve_with_cholesky_factor(Call *call, const Problem *p, const void *factors, Matrix b, HostMatrix home)
 {
     const Triangle triangle = triangle_of(is_upper(p), false);
 
     solve_triangle(call, LEFT, triangle, is_upper(p) ? ADJOINT : PLAIN, *(const Matrix *)factors, b);
-    solve_triangle(call, LEFT, triangle, is_upper(p) ? PLAIN : ADJOINT, *(const Matrix *)factors, b);
+    solve_and_send(call, triangle, is_upper(p) ? PLAIN : ADJOINT, *(const Matrix *)factors, b, home);
 }
 
-static void solve_with_triangle(Call *call, const Problem *p, const void *factors, Matrix b)
+static void solve_with_triangle(Call *call, const Problem *p, const void *factors, Matrix b, HostMatrix home)
 {
-    solve_triangle(call, LEFT, triangle_of(is_upper(p), is_unit(p)), op_for(p, "trans"),
-                   *(const Matrix *)factors, b);
+    solve_and_send(call, triangle_of(is_upper(p), is_unit(p)), op_for(p, "trans"), *(const Matrix *)factors,
+                   b, home);
 }
 
 static void upload_and_solve(Call *call, const Problem *p, const Workspace *w, Solver *solve)

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "estimate.h"
-#include "gpu/cholesky/potrs.h"
 #include "gpu/ldl/sytrs.h"
 #include "gpu/lu/getrs.h"
 #include "gpu/runtime/driver.h"
@@ -58,7 +57,10 @@ static int64_t run_gecon(Call *call, const Problem *p, void *workspace)
 
 static void apply_cholesky(Call *call, const Problem *p, const void *factors, UNUSED bool adjoint, Matrix x)
 {
-    solve_with_cholesky_factor(call, p, factors, x);
+    const Triangle triangle = triangle_of(is_upper(p), false);
+
+    solve_triangle(call, LEFT, triangle, is_upper(p) ? ADJOINT : PLAIN, *(const Matrix *)factors, x);
+    solve_triangle(call, LEFT, triangle, is_upper(p) ? PLAIN : ADJOINT, *(const Matrix *)factors, x);
 }
 
 static int64_t run_pocon(Call *call, const Problem *p, void *workspace)

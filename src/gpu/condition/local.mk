@@ -1,5 +1,5 @@
 # Estimates of condition numbers.
-# May include: contract gpu/blas gpu/cholesky gpu/kernels gpu/ldl gpu/lu gpu/runtime
+# May include: contract gpu/blas gpu/kernels gpu/ldl gpu/lu gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/drivers.c \

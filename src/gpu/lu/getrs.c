@@ -9,11 +9,15 @@
 enum { INVERSE_BUFFERS = 2 };
 
 typedef struct {
+    Matrix a, ipiv;
+} LuFactors;
+
+typedef struct {
     LuFactors f;
     Matrix b[INVERSE_BUFFERS]; /* getrs has one */
 } Workspace;
 
-LuFactors carve_lu_factors(Call *call, const Problem *p)
+static LuFactors carve_lu_factors(Call *call, const Problem *p)
 {
     const Operand a = operand(p, "a"), ipiv = operand(p, "ipiv");
     return (LuFactors){scratch(call, p->type, a.rows, a.cols), scratch(call, ipiv.type, ipiv.rows, 1)};
@@ -26,17 +30,22 @@ void solve_with_l_and_u(Call *call, Op op, Matrix a, Matrix b)
 }
 
 /* X = U^-1 L^-1 P B, or P^T op(L)^-1 op(U)^-1 B */
-void solve_with_lu_factors(Call *call, const Problem *p, const void *factors, Matrix b)
+static void solve_with_lu_factors(Call *call, const Problem *p, const void *factors, Matrix b,
+                                  HostMatrix home)
 {
     const LuFactors *const f = factors;
     const Op op = op_for(p, "trans");
     const Interchanges all = {f->ipiv, 0, p->n, op != PLAIN};
 
-    if (op == PLAIN)
+    if (op == PLAIN) {
         interchange_rows_around(call, all, b, 0, 0);
-    solve_with_l_and_u(call, op, f->a, b);
-    if (op != PLAIN)
+        solve_triangle(call, LEFT, UNIT_LOWER, PLAIN, f->a, b);
+        solve_and_send(call, NON_UNIT_UPPER, PLAIN, f->a, b, home);
+    } else {
+        solve_with_l_and_u(call, op, f->a, b);
         interchange_rows_around(call, all, b, 0, 0);
+        download(call, b, home, WHOLE);
+    }
 }
 
 /* LAPACK does not check IPIV, and a bad one must not reach a kernel. */
@@ -92,7 +101,7 @@ static void invert_rows(Call *call, const LuFactors *f, int64_t i, Matrix x)
 {
     clear(call, x);
     set_upper_to_identity(call, columns(x, i, x.rows));
-    solve_triangle(call, RIGHT, NON_UNIT_UPPER, PLAIN, corner(f->a, i, i), corner(x, 0, i));
+    solve_for_inverse(call, NON_UNIT_UPPER, corner(f->a, i, i), corner(x, 0, i));
     solve_triangle(call, RIGHT, UNIT_LOWER, PLAIN, f->a, x);
     interchange_columns(call, (Interchanges){f->ipiv, 0, x.cols, true}, x);
 }

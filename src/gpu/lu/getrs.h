@@ -4,16 +4,7 @@
 
 #include "gpu/blas/solves.h"
 
-typedef struct {
-    Matrix a, ipiv;
-} LuFactors;
-
-LuFactors carve_lu_factors(Call *call, const Problem *p);
-
 /* b := op(L U)^-1 b, without the interchanges. */
 void solve_with_l_and_u(Call *call, Op op, Matrix a, Matrix b);
-
-/* The factors are LuFactors. */
-Solver solve_with_lu_factors;
 
 #endif

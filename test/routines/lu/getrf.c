@@ -150,11 +150,41 @@ TEST(gesv_factors_without_right_hand_sides)
 
 TEST(solvers_are_right_over_several_runs_of_right_hand_sides)
 {
-    EACH_VARIANT(s, GESV, GETRS) {
-        Shape shape = sized(s, 0, 70);
-        shape.nrhs = 2 * sizes()->solve_columns + 1;
+    EACH_VARIANT(s, GESV, GETRS, POSV, POTRS, TRTRS) {
+        Shape shape = sized(s, 0, 27);
+        shape.nrhs = 2 * most(sizes()->solve_columns, shape.n) + 1;
         check_case(shape, 5);
     }
+}
+
+/* gesv's right-hand sides then arrive over several panels too. */
+TEST(solvers_are_right_over_several_blocks_of_rows)
+{
+    skip_if_precisions_lack(sizes()->small ? "sdcz" : "d");
+    EACH_VARIANT(s, GESV, GETRS, POSV, POTRS, TRTRS)
+        if (sizes()->small || s.precision == DOUBLE) {
+            Shape shape = sized(s, 0, sizes()->small ? 70 : sizes()->solve_rows + 70);
+            shape.nrhs = sizes()->solve_rows + 15;
+            check_case(shape, 5);
+        }
+}
+
+/* Every element of this inverse is a product, so nothing depends on the order of a sum. */
+TEST(getri_of_a_triangle_of_order_2_has_the_references_bits)
+{
+    EACH_VARIANT(s, GETRI)
+        for (uint64_t seed = 1; seed <= 20 && !is_complex(s.precision); seed++) {
+            Call call = start_case(sized(s, 0, 2), seed);
+
+            set(view(&call, A), 1, 0, 0);
+            Call reference = copy_call(&call);
+            offload(&call);
+            run_reference(&reference);
+            for (int i = 0; i < 4; i++)
+                EXPECT(get(view(&call, A), i % 2, i / 2) == get(view(&reference, A), i % 2, i / 2));
+            release_call(&call);
+            release_call(&reference);
+        }
 }
 
 TEST(getri_of_min_i_j_is_tridiagonal)
