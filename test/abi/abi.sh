@@ -177,6 +177,7 @@ test_blas() {
         prints "hoist_can_leave_${c}blas_alone" forwarded:31 HOIST_BLAS=$' Off\r' HOIST_MODE=gpu HOIST_LOG=1 \
             ./loader open="./${c}blas32.so" call
     done
+    blas_reaches a_plugin_without_start_files_is_replaced '#31 #32' ./loader open=./bare32.so call close open=./bare64.so call
     blas_reaches a_plugin_is_replaced_by_one_without_start_code '#31 #38' ./loader open=./blas32.so call close open=./silent.so call
     blas_reaches a_blas_beside_a_lapack_of_the_other_width '#32' ./loader global=./liblp64.so open=./blas64.so call
     blas_reaches a_cblas_without_fortran '#35' ./loader open=./c-c-only.so call
