@@ -1,5 +1,6 @@
 /* Each operation of a call fails in turn. */
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "hostile.h"
@@ -66,17 +67,17 @@ static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
     return struck;
 }
 
-static Endings fail_each_from(int first, Shape shape, Fault fault)
+static Endings fail_some(int first, int stride, Shape shape, Fault fault)
 {
     Endings seen = {0};
-    for (int k = first; try_fault(new_call(shape, GUARDED, 1), fault, k, &seen); k++)
+    for (int k = first; try_fault(new_call(shape, GUARDED, 1), fault, k, &seen); k += stride)
         continue;
     return seen;
 }
 
 static Endings fail_each(Shape shape, Fault fault)
 {
-    return fail_each_from(0, shape, fault);
+    return fail_some(0, 1, shape, fault);
 }
 
 static Shape shape_of(Routine routine)
@@ -85,12 +86,14 @@ static Shape shape_of(Routine routine)
     return sized(plain_shape(routine, DOUBLE), n + 3, n);
 }
 
+/* geqrf fails at each step, and the others too if TEST_EVERY_STEP is set. */
 static void expect_no_wrong_result(Fault fault)
 {
+    const int stride = fault == COPY_FAULT || getenv("TEST_EVERY_STEP") ? 1 : 5;
     int stopped = 0;
 
     EACH_FAULTY(routine) {
-        const Endings seen = fail_each(shape_of(routine), fault);
+        const Endings seen = fail_some(0, routine == GEQRF ? 1 : stride, shape_of(routine), fault);
         EXPECT(seen.forwarded > 0 && seen.offloaded == 1);
         stopped += seen.stopped;
     }
@@ -135,8 +138,8 @@ TEST(a_failed_allocation_gives_no_wrong_result)
     EACH_FAULTY(routine) {
         const Shape shape = sized(shape_of(routine), 4, 3);
         const int first =
-            routines++ == 0 ? 0 : fail_each_from(INT32_MAX, shape, ALLOCATION_FAULT).operations - MOST_OWN;
-        const Endings seen = fail_each_from(first, shape, ALLOCATION_FAULT);
+            routines++ == 0 ? 0 : fail_some(INT32_MAX, 1, shape, ALLOCATION_FAULT).operations - MOST_OWN;
+        const Endings seen = fail_some(first, 1, shape, ALLOCATION_FAULT);
 
         EXPECT(seen.stopped == 0 && seen.forwarded > 0 && seen.offloaded > 1);
     }

@@ -35,7 +35,7 @@ suite_hostile() {
             leaks given_back card_{is,that} thousand_short >"$scratch/beside" &
         run_tests emulator "${on_emulator[@]}" HOIST_TEST_TUNING=small,idle_milliseconds=100000 "$program" no_wrong_result most_failures
         run_tests emulator "${on_emulator[@]}" HOIST_VERIFY=1 "$program" verify_
-        run_tests 'emulator, verified' "${on_emulator[@]}" "${verified[@]}"
+        briefly sz run_tests 'emulator, verified' "${on_emulator[@]}" "${verified[@]}"
         wait
         cat "$scratch/beside"
     fi

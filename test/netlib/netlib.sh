@@ -69,13 +69,16 @@ netlib_path() {
     esac
 }
 
-# netlib_in PRECISION NAME SETTING=VALUE...: every path that a test record names.
+# netlib_in PRECISION NAME SETTING=VALUE...: every path that a test record names. On the emulator and without --full,
+# the paths take turns at d and c, and at s and z.
 netlib_in() {
-    local path routines
+    local turn path routines turns=(dc sz)
 
-    while read -r path routines; do
+    while read -r turn path routines; do
+        [[ $full || $2 == gpu* || ${TEST_PRECISIONS-} || ${turns[turn]} == *$1* ]] || continue
         netlib_path "$1" "$path" "$2" "$routines" "${@:3}"
-    done < <("$tree/bin/netlib-paths" | awk -v p="$1" '$1 == p { on[$2] = on[$2] " " $3 } END { for (path in on) print path on[path] }')
+    done < <("$tree/bin/netlib-paths" | awk -v p="$1" '!($2 in turn) { turn[$2] = count++ % 2 } $1 == p { on[$2] = on[$2] " " $3 }
+        END { for (path in on) print turn[path], path on[path] }')
 }
 
 # netlib_on JOBS NAME SETTING=VALUE...

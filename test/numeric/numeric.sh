@@ -13,20 +13,22 @@ with_kernel() {
     run_tests "$1, $2" HOIST_BATCH_KERNEL="$2" TEST_AS_BATCH=1 "${settings[@]/#HOIST_TEST_TUNING=small/HOIST_TEST_TUNING=$tuning}"
 }
 
-# each_kernel NAME [SETTING=VALUE]...: also with the hard cases of single calls.
+# each_kernel NAME PRECISIONS [SETTING=VALUE]...: also with the hard cases of single calls, of which the slowest take the precisions.
 each_kernel() {
     local kernel
     local hard_cases=(any_scale dependent_columns as_it_is reflectors_that gels_is_stable gels_on_a_zero gels_reports
-        {qr,gels,ormqr,sytrd}_keeps exactly_hermitian q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does}
+        q_of_no stable_on_low_rank input_that_overflows imaginary_part sytrf_{chooses,takes,gives,numbers,reports,does}
         getrf_{goes,takes,measures,divides} potrf_of_ones)
 
     for kernel in registers blocked shared global; do
-        with_kernel "$1" "$kernel" "${@:2}" "$tree/bin/numeric-tests" batch_{items,takes,qr,of_square,sytrs,get} "${hard_cases[@]}"
+        with_kernel "$1" "$kernel" "${@:3}" "$tree/bin/numeric-tests" batch_{items,takes,qr,of_square,sytrs,get} "${hard_cases[@]}"
+        briefly "$2" with_kernel "$1" "$kernel" "${@:3}" "$tree/bin/numeric-tests" {qr,gels,ormqr,sytrd}_keeps exactly_hermitian
     done
 }
 
 suite_numeric() {
     local program=$tree/bin/numeric-tests
+    local slow=({eigensolvers,inverses}_keep {sytrd,sygst,sysv}_keeps finite_input the_same_call traps_ eigensolvers_are_right_on_many)
     # QR with the widths that a real card has.
     local wide=HOIST_TEST_TUNING=qr_block=256,qr_wide_from=12000,qr_inner_block=128,qr_leaf=32,qr_leading=8
     wide+=,qr_register_rows=9999,qr_split_rows=128,qr_update_depth=2048
@@ -45,12 +47,15 @@ suite_numeric() {
     fi
     run_tests cpu HOIST_MODE=cpu HOIST_TEST_TUNING=small "$program" batch_ wide_integers
     if has_emulator numeric; then
-        run_tests emulator "${on_emulator[@]}" "$program" >"$scratch/beside" &
-        run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every sytrd_keeps
+        TEST_WITHOUT="${TEST_WITHOUT-} ${slow[*]}" run_tests emulator "${on_emulator[@]}" "$program" |
+            grep -v -F -f <(printf 'SKIP emulator: %s\n' "${slow[@]}") >"$scratch/beside" &
+        briefly dc run_tests emulator "${on_emulator[@]}" "$program" "${slow[@]}"
+        run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every
+        briefly s run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" sytrd_keeps
         run_tests 'emulator, all on chip' "${on_emulator[@]}" HOIST_TEST_TUNING=multiprocessors=4,sytrd_tail=150 "$program" exactly_hermitian
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
-        run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
+        briefly sz run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
         run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
         TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel
         TEST_PRECISIONS=${TEST_PRECISIONS:-s} run_tests 'emulator, widest panels' "${on_emulator[@]}" "$wide,$widest" "$program" widest_panel
@@ -58,10 +63,10 @@ suite_numeric() {
             TEST_PRECISIONS=dc "$program" {qr,gels}_keeps
         run_tests 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
         # The devices suite has the rest. These are here for the builds with sanitizers.
-        TEST_WAY=devices=3 run_tests 'emulator, three devices' "${on_emulator[@]}" HOIST_DEVICES=0,0,0 "$program" devices_take
-        TEST_WAY=streamed run_tests 'emulator, streamed' "${on_emulator[@]}" HOIST_TEST_TUNING=small,forced_slab_panels=1 \
+        TEST_WAY=devices=3 briefly c run_tests 'emulator, three devices' "${on_emulator[@]}" HOIST_DEVICES=0,0,0 "$program" devices_take
+        TEST_WAY=streamed briefly sz run_tests 'emulator, streamed' "${on_emulator[@]}" HOIST_TEST_TUNING=small,forced_slab_panels=1 \
             "$program" three_panels
-        each_kernel emulator "${on_emulator[@]}"
+        each_kernel emulator d "${on_emulator[@]}"
         wait
         cat "$scratch/beside"
     fi
@@ -71,7 +76,7 @@ suite_numeric() {
         run_tests 'gpu, small blocks, two stages' "${staged[@]}"
         run_tests 'gpu, two stages' "$early" "$program" sytrd_ eigensolvers
         run_tests 'gpu, widest panels' HOIST_TEST_TUNING=$widest "$program" widest_panel
-        each_kernel gpu HOIST_TEST_TUNING=small
+        each_kernel gpu sdcz HOIST_TEST_TUNING=small
         run_tests gpu "$program"
     fi
 }

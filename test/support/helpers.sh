@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What the suites share.
-: "${tree:?}" "${hoist:?}" "${scratch:?}" "${on_emulator:?}" "${emulator?}" # from test/run
+: "${tree:?}" "${hoist:?}" "${scratch:?}" "${on_emulator:?}" "${emulator?}" "${full?}" # from test/run
 
 # verdict NAME STATUS [DETAILS]
 verdict() {
@@ -31,6 +31,12 @@ offloading() {
     [[ $* != *HOIST_TEST_TUNING=* ]] || module=$tree/lib/libhoist-tunable.so
     env LD_LIBRARY_PATH="$tree/reference${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" LD_PRELOAD="$hoist" \
         HOIST_MODE=gpu HOIST_TEST_WORKER="$SRANDOM" HOIST_TEST_MODULE="$module" "$@"
+}
+
+# briefly LETTERS COMMAND...: in those precisions, unless --full or the user asks for others.
+briefly() {
+    local letters=${full:+sdcz}
+    TEST_PRECISIONS=${TEST_PRECISIONS:-${letters:-$1}} "${@:2}"
 }
 
 # machine CPUS CARDS: prints the setting for a new stand-in for /dev, /proc and /sys.
