@@ -125,6 +125,9 @@ include $(srcdir)/src/gpu/lu/local.mk
 include $(srcdir)/src/gpu/condition/local.mk
 include $(srcdir)/src/gpu/sytrd/local.mk
 include $(srcdir)/src/gpu/syev/local.mk
+include $(srcdir)/src/gpu/gebrd/local.mk
+include $(srcdir)/src/gpu/geqp3/local.mk
+include $(srcdir)/src/gpu/svd/local.mk
 include $(srcdir)/src/gpu/multi/local.mk
 include $(srcdir)/src/gpu/batch/local.mk
 include $(srcdir)/src/gpu/module/local.mk

@@ -1,6 +1,8 @@
 /* What a program rewritten for cuSOLVER or cuBLAS does. Its allocations and workspace queries are not timed.
  */
 #include <cusolverDn.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "bench.h"
 
@@ -36,7 +38,10 @@ static cusolverEigMode_t job_of(Shape s)
     return wants_vectors(s) ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
 }
 
-/* Each runs, or returns the workspace that it needs. */
+/* Each runs, or returns the elements of workspace that it needs. gesvdp's would not fit an int, so they count
+ * in units. */
+enum { WORK_UNIT = 256 };
+
 typedef int Peer(const Device *on, Shape s, bool query);
 
 static int sytrd(const Device *on, Shape s, bool query)
@@ -161,18 +166,72 @@ static int gels(const Device *on, Shape s, bool query)
     return most(to_factor, to_multiply);
 }
 
+static int gebrd(const Device *on, Shape s, bool query)
+{
+    int needed = 0;
+
+    CHECK(query ? SOLVER(gebrd, _bufferSize)(solver, s.m, s.n, &needed)
+                : SOLVER(gebrd, )(solver, s.m, s.n, MATRIX(A), on->at[D], on->at[E], on->at[TAU], on->at[T],
+                                  on->at[WORK], on->lwork, on->info));
+    return needed;
+}
+
+static int gesvd(const Device *on, Shape s, bool query)
+{
+    const signed char left = (signed char)job_for_side(s, false), right = (signed char)job_for_side(s, true);
+    int needed = 0;
+
+    s.routine = GESVD;
+    CHECK(query ? SOLVER(gesvd, _bufferSize)(solver, s.m, s.n, &needed)
+                : SOLVER(gesvd, )(solver, left, right, s.m, s.n, MATRIX(A), on->at[D], on->at[B], s.m,
+                                  on->at[V], s.n, on->at[WORK], on->lwork, NULL, on->info));
+    return needed;
+}
+
+/* gesvdp is its fastest way to the vectors, and gesvd that to the values alone. It returns V, which is then
+ * turned into V^H. */
+static int gesdd(const Device *on, Shape s, bool query)
+{
+    static const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
+    static const Number zero = 0;
+    static size_t device_bytes, host_bytes;
+    const cudaDataType type = types[s.precision], real = types[real_precision(s.precision)];
+    const size_t v_bytes = stored_bytes(&on->call->arrays[V]);
+    void *const v = on->at[WORK];
+    double perturbation;
+
+    if (s.jobu == 'N')
+        return gesvd(on, s, query);
+#define GESVDP_ARGUMENTS                                                                                     \
+    solver, NULL, CUSOLVER_EIG_MODE_VECTOR, 1, s.m, s.n, type, MATRIX(A), real, on->at[D], type, MATRIX(B),  \
+        type, v, s.n, type
+    if (query) {
+        CHECK(cusolverDnXgesvdp_bufferSize(GESVDP_ARGUMENTS, &device_bytes, &host_bytes));
+        return (int)((v_bytes + device_bytes) / WORK_UNIT / element_bytes(s.precision)) + 2;
+    }
+    void *const host = allocate(host_bytes + 1, 1);
+    CHECK(cusolverDnXgesvdp(GESVDP_ARGUMENTS, (char *)v + (v_bytes / WORK_UNIT + 1) * WORK_UNIT, device_bytes,
+                            host, host_bytes, on->info, &perturbation));
+    CHECK(LIKE(cublasDgeam, find("cublas", s.precision, "geam", ""))(
+        blas, CUBLAS_OP_C, CUBLAS_OP_N, s.n, s.n, one_in(s.precision), v, s.n, (const void *)&zero, MATRIX(V),
+        MATRIX(V)));
+    free(host);
+    return 0;
+}
+
 static Peer *const peers[ROUTINES] = {
-    [GELS] = gels,   [GEQRF] = geqrf, [ORGQR] = orgqr, [ORMQR] = ormqr, [POTRF] = potrf,
-    [SYEVD] = syevd, [SYGVD] = sygvd, [SYTRD] = sytrd, [SYTRF] = sytrf, [POTRI] = potri,
-    [GETRF] = getrf, [GESV] = gesv,   [GEMM] = gemm,   [TRSM] = trsm,
+    [GELS] = gels,   [GEQRF] = geqrf, [ORGQR] = orgqr, [ORMQR] = ormqr, [POTRF] = potrf, [SYEVD] = syevd,
+    [SYGVD] = sygvd, [SYTRD] = sytrd, [SYTRF] = sytrf, [POTRI] = potri, [GETRF] = getrf, [GESV] = gesv,
+    [GEMM] = gemm,   [TRSM] = trsm,   [GEBRD] = gebrd, [GESDD] = gesdd, [GESVD] = gesvd,
 };
 
-/* It has no hetrf, and its gels here is least squares with a tall A. */
+/* It has no hetrf, and its gels here is least squares with a tall A. Nor does its SVD take a wide one. */
 bool cusolver_has(Shape s)
 {
     if (has(s.routine, COMPLEX_SYMMETRIC) && is_complex(s.precision) && !s.symmetric)
         return false;
-    return peers[s.routine] && (s.routine != GELS || (s.m >= s.n && s.trans == 'N'));
+    return peers[s.routine] && (s.routine != GELS || s.trans == 'N') &&
+           (s.m >= s.n || (s.routine != GELS && strcmp(record_of(s.routine)->family, "svd") != 0));
 }
 
 /* Whole arrays: those that are read go up, and those that are written come down. */
@@ -180,7 +239,9 @@ static double transfer(const Device *on, bool up)
 {
     for (Slot slot = 0; slot < WORK; slot++) {
         const Array *array = &on->call->arrays[slot];
-        if ((up ? array->read : array->written).n > 0)
+        const bool is_scratch = !up && slot == A && takes(on->call->shape, ARG_JOBU);
+
+        if ((up ? array->read : array->written).n > 0 && !is_scratch)
             CHECK(cudaMemcpy(up ? on->at[slot] : array->stored.data, up ? array->stored.data : on->at[slot],
                              stored_bytes(array), cudaMemcpyDefault));
     }
@@ -205,7 +266,9 @@ Times run_cusolver(Call *call)
     for (Slot slot = 0; slot < WORK; slot++)
         on.at[slot] = on_device(stored_bytes(&call->arrays[slot]) + size * (size_t)call->shape.n);
     on.lwork = peers[call->shape.routine](&on, call->shape, true);
-    on.at[WORK] = on_device(size * (size_t)on.lwork + 1);
+    on.at[WORK] = on_device(size * (size_t)on.lwork *
+                                (call->shape.routine == GESDD && call->shape.jobu != 'N' ? WORK_UNIT : 1) +
+                            1);
     CHECK(cudaDeviceSynchronize());
 
     const double start = milliseconds(), uploaded = transfer(&on, true);

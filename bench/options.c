@@ -25,7 +25,7 @@ static const char usage[] =
     "  --threads N          make the calls from N threads at once, and show the time for each call\n"
     "  --processes          with --threads, from forked processes instead\n"
     "  --nrhs N             right-hand sides (1)\n"
-    "  --values             eigenvalues without vectors\n"
+    "  --values             eigenvalues or singular values without vectors\n"
     "  --upper, --right, --adjoint   for UPLO, SIDE and TRANS\n";
 
 /* Any other routine has one row, of OTHER_ORDER. */
@@ -41,6 +41,8 @@ static const struct {
     {SYEVD, 2048, 2048},   {SYEVD, 4096, 4096}, {SYEVD, 8192, 8192}, {SYEVD, 16384, 16384},
     {GETRF, 2048, 2048},   {GETRF, 4096, 4096}, {GETRF, 8192, 8192}, {GETRF, 16384, 16384},
     {GEMM, 1024, 1024},    {GEMM, 4096, 4096},  {GEMM, 8192, 8192},  {GEMM, 16384, 16384},
+    {GESDD, 2048, 2048},   {GESDD, 4096, 4096}, {GESDD, 8192, 8192}, {GESDD, 16384, 16384},
+    {GESDD, 65536, 1024},
 };
 
 enum { OTHER_ORDER = 4096, BLOCK = 64 };
@@ -67,6 +69,8 @@ static void add_row(Options *options, Shape shape, int m, int n)
         shape.uplo = 'U';
     if (chosen.values)
         shape.jobz = 'N';
+    if (chosen.values && takes(shape, ARG_JOBU))
+        shape.jobu = shape.jobvt = 'N';
     if (chosen.right && takes(shape, ARG_SIDE))
         shape.side = 'R';
     if (chosen.adjoint && takes(shape, ARG_TRANS))
@@ -128,7 +132,7 @@ static void parse_row(Options *options, const char *text)
         Shape shape = plain_shape((Routine)(i / 2 / PRECISIONS), (Precision)(i / 2 % PRECISIONS));
         shape.symmetric = i % 2;
         if ((shape.symmetric && !(is_complex(shape.precision) && has(shape.routine, COMPLEX_SYMMETRIC))) ||
-            !is_named(shape, text, length))
+            !exists_in(shape.routine, shape.precision) || !is_named(shape, text, length))
             continue;
         if (m != n && !takes(shape, ARG_M))
             refuse("this routine's matrix is square", text);

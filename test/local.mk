@@ -27,6 +27,7 @@ libhoist_emulator_la_SOURCES = \
 	test/emulator/device_memory.cpp test/emulator/device_memory.h \
 	test/emulator/primitives.h \
 	test/emulator/sanitizers.h \
+	test/emulator/standard.h \
 	test/emulator/streams.cpp test/emulator/streams.h \
 	src/gpu/batch/on_device.c \
 	test/support/tuning_hook.c
@@ -39,7 +40,13 @@ libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
 CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
 
 .cu.emulated.cpp:
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "$*.cu"' | sed 's|src/||' > $@
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && printf '#include "%s"\n' standard.h $*.cu | sed 's|"src/|"|' > $@
+
+# The library's headers would take a second for each kernel. The last two flags are libtool's.
+$(nodist_libhoist_emulator_la_SOURCES): | standard.h.gch
+standard.h.gch: test/emulator/standard.h Makefile
+	$(AM_V_GEN)$(CXX) $(libhoist_emulator_la_CPPFLAGS) $(libhoist_emulator_la_CXXFLAGS) $(CXXFLAGS) -fPIC -DPIC -x c++-header -o $@ $<
+CLEANFILES += standard.h.gch
 
 # The GPU module's own objects, with the hooks that change their block sizes and plant a fault.
 
@@ -73,7 +80,7 @@ check_PROGRAMS += numeric-tests host-program hostile-tests worker-tests solving-
 endif
 numeric_tests_SOURCES = $(FAMILY_TESTS) \
 	test/numeric/batch.c \
-	test/properties/accuracy.c \
+	test/properties/accuracy.c test/properties/accuracy.h \
 	test/properties/arguments.c \
 	test/properties/devices.c \
 	test/properties/precise.c \

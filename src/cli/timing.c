@@ -69,7 +69,8 @@ static void prepare_array(TimedCall *call, int index, Type type, Extent extent, 
         call->values[index + 1] = count;
     if (extent.intent & READ) {
         call->arrays[index].input = allocate(count * element_size(type));
-        fill(call->arrays[index].input, type, count, n, (uint64_t)index);
+        if (type <= COMPLEX128)
+            fill(call->arrays[index].input, type, count, n, (uint64_t)index);
     }
     if (extent.intent & DOMINANT)
         make_dominant(call->arrays[index].input, type, n);

@@ -15,4 +15,5 @@ libroutes_la_SOURCES += \
 	%D%/problem.h \
 	%D%/safe_range.h \
 	%D%/signs.h \
+	%D%/singular.h \
 	%D%/types.h

@@ -40,7 +40,7 @@ typedef enum {
 typedef struct {
     Outcome outcome;
     int64_t info;  /* LAPACK's INFO, when solved */
-    int64_t found; /* the number of eigenvalues */
+    int64_t found; /* the number of eigenvalues or singular values, or the rank */
     Lack lack;
     bool verified; /* it passed the probe, which otherwise has REJECTED it or does not exist */
     bool streamed;

@@ -26,7 +26,7 @@ typedef struct {
 enum {
     READ = 1,
     WRITTEN = 2,
-    FOUND_ROWS = 4, /* only as many are written as eigenvalues are found */
+    FOUND_ROWS = 4, /* only as many are written as eigenvalues or singular values are found */
     FOUND_COLUMNS = 8,
     DOMINANT = 16, /* it has to be definite or well conditioned, as a dominant diagonal makes it */
 };

@@ -1,6 +1,6 @@
-/* The sign of an eigenvector, which is the same on both routes: the sum of its real numbers, each times a
- * fixed pseudo-random weight, is not negative. Unlike its largest element or its first, that is unlikely to
- * be decided by rounding, whatever symmetry the matrix has. */
+/* The sign of an eigenvector or a singular vector, which is the same on both routes: the sum of its real
+ * numbers, each times a fixed pseudo-random weight, is not negative. Unlike its largest element or its first,
+ * that is unlikely to be decided by rounding, whatever symmetry the matrix has. */
 #ifndef HOIST_SIGNS_H
 #define HOIST_SIGNS_H
 
@@ -12,7 +12,7 @@
 #define SIGN_FUNCTION static inline
 #endif
 
-/* Of real number i of a column as the caller stores it, where a complex element has two. */
+/* Of real number i of a vector in the caller's order, where a complex element has two. */
 SIGN_FUNCTION double sign_weight(int64_t i)
 {
     uint32_t bits = ((uint32_t)i + 1) * 0x9e3779b9U;

@@ -58,7 +58,7 @@ typedef struct {
      */
     void (*evaluate)(const int64_t *values, Request *request);
     Cost (*cost)(const Problem *problem);
-    bool has_symmetric; /* a complex routine beside the Hermitian one */
+    int complex_routines; /* in each precision; a second one is symmetric, beside the Hermitian one */
 } Description;
 
 /* The value of a scalar that is a NaN. */

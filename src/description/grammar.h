@@ -11,6 +11,7 @@
 
 /* Precisions: (the interface, which names there are, the complex name). */
 #define SDCZ                  (FORTRAN, ONE_NAME, )
+#define SD                    (FORTRAN, REAL_NAMES, )
 #define COMPLEX(name)         (FORTRAN, TWO_NAMES, name)
 /* The real name is a complex routine too, for symmetric matrices. */
 #define HERMITIAN(name)       (FORTRAN, THREE_NAMES, name)
@@ -40,9 +41,9 @@
 #define TRIANGLE              (uplo == 'U' ? UPPER : LOWER)
 
 /* An input and its LD, whose array then takes a result that has a name of its own. */
-#define OVERWRITTEN(name, rows, cols, part, result_, intent, result_cols) \
+#define OVERWRITTEN_BY(name, rows, cols, part, result_, intent, result_rows, result_cols) \
     (name, AS_ARRAY, KIND_OPERAND, (.result = &(const Parameter){#result_, .kind = KIND_OPERAND}), (READ, rows, cols, part)), \
-    (ld##name, AS_INTEGER, KIND_LD, (), (intent, rows, result_cols, WHOLE))
+    (ld##name, AS_INTEGER, KIND_LD, (), (intent, result_rows, result_cols, WHOLE))
 
 /* With its least length. */
 #define WORK(name, type, length) (name, AS_ARRAY, KIND_WORK, (.elements = type), (0, length, 1, WHOLE))

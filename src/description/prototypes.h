@@ -87,9 +87,11 @@
 #define EACH_PRECISION(name, precisions, algorithm, cost, arguments, ...) APPLY_LATER(NAMES, name, arguments, UNPACK precisions)
 #define NAMES(name, arguments, interface, names, other) names(interface, name, other, arguments)
 #define ONE_NAME(interface, name, other, arguments) TWO_NAMES(interface, name, name, arguments)
-#define TWO_NAMES(interface, name, other, arguments) \
+#define REAL_NAMES(interface, name, other, arguments) \
     PRECISION(interface, s##name, s, REAL32, true, name, arguments) \
-    PRECISION(interface, d##name, d, REAL64, true, name, arguments) \
+    PRECISION(interface, d##name, d, REAL64, true, name, arguments)
+#define TWO_NAMES(interface, name, other, arguments) \
+    REAL_NAMES(interface, name, other, arguments) \
     PRECISION(interface, c##other, c, COMPLEX64, true, name, arguments) \
     PRECISION(interface, z##other, z, COMPLEX128, true, name, arguments)
 #define THREE_NAMES(interface, name, other, arguments) \

@@ -12,10 +12,11 @@
 #define EXTENT_FROM_4(i, ...) request->extents[i] = (Extent){__VA_ARGS__};
 #define COMPLEX_NAME(name, precisions) APPLY(COMPLEX_NAME_OF, name, UNPACK precisions)
 #define COMPLEX_NAME_OF(name, interface, names, other) (sizeof #other > 1 ? #other : #name)
-#define HAS_SYMMETRIC(interface, names, other) SYMMETRIC_IN_##names
-#define SYMMETRIC_IN_ONE_NAME false
-#define SYMMETRIC_IN_TWO_NAMES false
-#define SYMMETRIC_IN_THREE_NAMES true
+#define COMPLEX_ROUTINES(interface, names, other) COMPLEX_IN_##names
+#define COMPLEX_IN_REAL_NAMES 0
+#define COMPLEX_IN_ONE_NAME 1
+#define COMPLEX_IN_TWO_NAMES 1
+#define COMPLEX_IN_THREE_NAMES 2
 
 #define ROUTINE(name, precisions, algorithm, cost, arguments, ...)                                           \
     static void evaluate_##name(const int64_t *values, Request *request)                                     \
@@ -33,6 +34,6 @@
                                             COUNT_OF arguments,                                              \
                                             evaluate_##name,                                                 \
                                             cost,                                                            \
-                                            APPLY(HAS_SYMMETRIC, UNPACK precisions)};
+                                            APPLY(COMPLEX_ROUTINES, UNPACK precisions)};
 
 #endif

@@ -13,4 +13,4 @@ libroutes_la_SOURCES += \
 	%D%/orthogonal.c %D%/orthogonal.def \
 	%D%/qr.c %D%/qr.def \
 	%D%/routines.def \
-	%D%/tridiagonal.c %D%/tridiagonal.def
+	%D%/svd.c %D%/svd.def

@@ -5,11 +5,17 @@
 static const Rates rates = {ROUTINE_ormqr, .cpu_rate = 120, .cpu_per_element = 2, .gpu_rate = 35000,
                             .gpu_per_step = 200};
 
+static int64_t reflectors(const Problem *p)
+{
+    return operand(p, "tau").rows;
+}
+
 static Cost generate_cost(const Problem *p)
 {
-    const int64_t l = max(p->m, p->n), columns = min(p->m, p->n), vectors = times(p->k, l - p->k / 2);
-    const int64_t flops = volume(4, vectors, columns - p->k / 2, 1);
-    return predict(p->type, rates, (Work){flops, vectors, plus(vectors, times(l, columns)), p->k});
+    const int64_t l = max(p->m, p->n), columns = min(p->m, p->n),
+                  vectors = times(reflectors(p), l - reflectors(p) / 2);
+    const int64_t flops = volume(4, vectors, columns - reflectors(p) / 2, 1);
+    return predict(p->type, rates, (Work){flops, vectors, plus(vectors, times(l, columns)), reflectors(p)});
 }
 
 static int64_t order_of_q(const Problem *p)
@@ -24,9 +30,10 @@ static int64_t other_dimension(const Problem *p)
 
 static Cost multiply_cost(const Problem *p)
 {
-    const int64_t vectors = times(p->k, order_of_q(p) - p->k / 2);
+    const int64_t vectors = times(reflectors(p), order_of_q(p) - reflectors(p) / 2);
     const int64_t flops = volume(4, vectors, other_dimension(p), 1);
-    return predict(p->type, rates, (Work){flops, vectors, plus(vectors, volume(2, p->m, p->n, 1)), p->k});
+    return predict(p->type, rates,
+                   (Work){flops, vectors, plus(vectors, volume(2, p->m, p->n, 1)), reflectors(p)});
 }
 
 #include "description/tables.h"

@@ -30,9 +30,10 @@ that_way() (
     local name="$1, $2" precisions=${full:+sdcz}
 
     export TEST_WAY=$2 TEST_PRECISIONS=${precisions:-$3}
+    [[ $full || $1 == gpu* ]] || export TEST_WITHOUT="${TEST_WITHOUT-} overflows_ends nan_and results_of_the"
     [[ $full ]] || export TEST_WITHOUT="${TEST_WITHOUT-} eigensolvers_keep projectors same_call finite_input beside_huge"
     case $2 in
-    streamed*) tests+=(q_is) ;;
+    streamed*) tests+=(q_is svd_of_a_tall) ;;
     *) tests+=(devices_ sytrd_{is,leaves,gives,makes} eigensolvers imaginary_part in_chunks many_threads) ;;
     esac
     run_tests "$name" "${@:5}" "$program" "${tests[@]}"
@@ -87,7 +88,7 @@ test_emulated_cards() {
         "$hostile" failed_allocation ${full:+failed_launch failed_copy a_crash}
     TEST_WAY=streamed run_tests 'emulator, streamed' "${on_emulator[@]}" HOIST_TEST_TUNING=$streamed,idle_milliseconds=100000 \
         "$hostile" no_wrong_result
-    TEST_WAY=devices=3 TEST_PRECISIONS=dc run_tests 'emulator, cards that are not linked' "${on_emulator[@]}" \
+    TEST_WAY=devices=3 briefly d run_tests 'emulator, cards that are not linked' "${on_emulator[@]}" \
         HOIST_TEST_CARD=hp HOIST_DEVICES=0,1,0 "$program" devices_take many_threads
     offloading "${on_emulator[@]}" HOIST_TEST_CARD=hb HOIST_DEVICES=0,1 HOIST_LOG=1 "$tree/bin/solving-client" 20 2>&1 |
         grep -q 'dsytrd.*reason=device-error'
@@ -103,8 +104,8 @@ suite_devices() {
     fi
     if has_emulator devices; then
         {
-            that_way emulator devices=2 z '' "${on_emulator[@]}" HOIST_TEST_CARD=hh HOIST_DEVICES=0,1
-            that_way emulator devices=4 s '' "${on_emulator[@]}" HOIST_DEVICES=0,0,0,0
+            that_way emulator devices=2 c '' "${on_emulator[@]}" HOIST_TEST_CARD=hh HOIST_DEVICES=0,1
+            [[ ! $full ]] || that_way emulator devices=4 s '' "${on_emulator[@]}" HOIST_DEVICES=0,0,0,0
             that_way emulator streamed=yes c d "${on_emulator[@]}" HOIST_TEST_TUNING=$streamed
             test_emulated_cards
         } >"$scratch/beside" &

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "hostile.h"
+#include "routines/svd/svd.h"
 
 /* One for each record that gives an order. */
 #define EACH_FAULTY(routine)                                                                                 \
@@ -16,10 +17,8 @@ typedef struct {
 } Endings;
 
 /* hoist gives forwarded vectors its own signs. */
-static void take_signs(Call *call, const Call *from)
+static void take_signs(Dense z, Dense other)
 {
-    const Dense z = eigenvectors_of(call), other = eigenvectors_of(from);
-
     for (int j = 0; j < least(z.n, other.n); j++) {
         const Dense column = part(z, 0, j, z.m, 1);
         if (distance_in(column, part(other, 0, j, z.m, 1), whole(z.m, 1)) > 1)
@@ -57,7 +56,9 @@ static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
         /* So the input was as the caller gave it. LAPACK's own calls take the same routes again. */
         run_next_lapack(&forwarded);
         if (wants_vectors(call.shape))
-            take_signs(&forwarded, &call);
+            take_signs(eigenvectors_of(&forwarded), eigenvectors_of(&call));
+        for (int right = 0; right < 2 && takes(call.shape, ARG_JOBU); right++)
+            take_signs(singular_vectors_of(&forwarded, right), singular_vectors_of(&call, right));
         EXPECT(same_results(&forwarded, &call));
     }
     inject(NO_FAULT, 0);
@@ -86,10 +87,10 @@ static Shape shape_of(Routine routine)
     return sized(plain_shape(routine, DOUBLE), n + 3, n);
 }
 
-/* geqrf fails at each step, and the others too if TEST_EVERY_STEP is set. */
+/* geqrf fails at each step, and the others too if TEST_FULL is set. */
 static void expect_no_wrong_result(Fault fault)
 {
-    const int stride = fault == COPY_FAULT || getenv("TEST_EVERY_STEP") ? 1 : 5;
+    const int stride = fault == COPY_FAULT || getenv("TEST_FULL") ? 1 : 5;
     int stopped = 0;
 
     EACH_FAULTY(routine) {

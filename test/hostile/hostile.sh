@@ -23,7 +23,7 @@ test_full_card() {
 suite_hostile() {
     local program=$tree/bin/hostile-tests
     local verified=(HOIST_VERIFY=1 "$tree/bin/numeric-tests" smallest any_scale gels_{on_a_zero,reports} sytrf_reports first_minor potrf_{of_ones,leaves}
-        getrf_{goes,reports} factors_diagonal zero_alpha nan_under_verify)
+        getrf_{goes,reports} factors_diagonal zero_alpha low_rank_are every_pair each_side nan_under_verify)
 
     if [[ ! -x $program ]]; then
         skip hostile 'no LAPACK was found'
@@ -35,7 +35,7 @@ suite_hostile() {
             leaks given_back card_{is,that} thousand_short >"$scratch/beside" &
         run_tests emulator "${on_emulator[@]}" HOIST_TEST_TUNING=small,idle_milliseconds=100000 "$program" no_wrong_result most_failures
         run_tests emulator "${on_emulator[@]}" HOIST_VERIFY=1 "$program" verify_
-        briefly sz run_tests 'emulator, verified' "${on_emulator[@]}" "${verified[@]}"
+        briefly c run_tests 'emulator, verified' "${on_emulator[@]}" "${verified[@]}"
         wait
         cat "$scratch/beside"
     fi

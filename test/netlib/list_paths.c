@@ -7,7 +7,9 @@
 int main(void)
 {
     for (Routine routine = 0; routine < ROUTINES; routine++)
-        for (Precision precision = 0; precision < PRECISIONS && record_of(routine)->netlib; precision++)
+        for (Precision precision = 0;
+             precision < PRECISIONS && record_of(routine)->netlib && exists_in(routine, precision);
+             precision++)
             for (int symmetric = 0; symmetric <= (is_complex(precision) && has(routine, COMPLEX_SYMMETRIC));
                  symmetric++) {
                 const Record *record = record_of(routine);

@@ -53,7 +53,12 @@ one_path() {
 
 # Netlib's inputs repeat each case for several of LAPACK's own block sizes, which hoist does not read.
 one_block_size() {
-    sed 's/^[0-9]\( *Number of values of NB\)/1\1/' "$@"
+    sed 's/^[0-9]\( *Number of \(values of NB\|parameter values\)\)/1\1/' "$@"
+}
+
+# Of svd.in's shapes, all but the last two.
+fewer_shapes() {
+    one_block_size "$@" | sed 's/^19\( *Number of values of M\)/17\1/'
 }
 
 # netlib_path PRECISION PATH NAME ROUTINES SETTING=VALUE...: the pentagonal routines take the block size as an argument.
@@ -61,9 +66,10 @@ netlib_path() {
     local p=$1 abridge=one_block_size
 
     [[ ! $full && $2 != *X* ]] || abridge='cat'
+    [[ $full || $2 != svd ]] || abridge=fewer_shapes
     case $2 in
     blat3) level3_testers "$p" "${@:3}" ;;
-    sep) tester "$3: netlib sep.in in $p" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/sep.in") ;;
+    sep | svd) tester "$3: netlib $2.in in $p" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/$2.in") ;;
     sg) tester "$3: netlib ${p}sg.in" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/${p}sg.in") ;;
     *) tester "$3: netlib ${p^^}$2" "xlintst$p" "${@:4}" < <(one_path "$p" "${p^^}$2" | "$abridge") ;;
     esac

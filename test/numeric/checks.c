@@ -43,7 +43,8 @@ static Shape first_from(Choice choice, Routine routine, Precision precision)
 
     for (; routine < ROUTINES; routine++, precision = 0)
         for (; precision < PRECISIONS; precision++)
-            if ((!wanted || strchr(wanted, PRECISION_LETTERS[precision])) && is_chosen(choice, routine))
+            if ((!wanted || strchr(wanted, PRECISION_LETTERS[precision])) && exists_in(routine, precision) &&
+                is_chosen(choice, routine))
                 return plain_shape(routine, precision);
     return plain_shape(ROUTINES, 0);
 }
@@ -70,6 +71,19 @@ static bool turn_trans(Shape s, char *trans, bool taken)
     return *trans != 'N';
 }
 
+static bool turn_jobs(Shape *s)
+{
+    const char *const jobs = record_of(s->routine)->jobs,
+                      *own = jobs ? strstr(jobs, (char[]){s->jobu, s->jobvt, '\0'}) : NULL;
+
+    if (!own)
+        return false;
+    own = own[2] ? own + 3 : jobs;
+    s->jobu = own[0];
+    s->jobvt = own[1];
+    return own != jobs;
+}
+
 static Shape next_options(Choice choice, Shape s)
 {
     if (s.routine == STEDC && s.jobz != 'N') {
@@ -79,7 +93,8 @@ static Shape next_options(Choice choice, Shape s)
     if (turn(&s.jobz, takes(s, ARG_JOBZ), 'V', 'N') || turn(&s.side, takes(s, ARG_SIDE), 'L', 'R') ||
         turn(&s.uplo, takes(s, ARG_UPLO), 'L', 'U') || turn_trans(s, &s.trans, takes(s, ARG_TRANS)) ||
         turn_trans(s, &s.transb, takes(s, ARG_TRANSB)) || turn(&s.diag, takes(s, ARG_DIAG), 'N', 'U') ||
-        turn(&s.norm, takes(s, ARG_NORM), 'O', 'I'))
+        turn(&s.norm, takes(s, ARG_NORM), 'O', 'I') || turn(&s.vect, takes(s, ARG_VECT), 'Q', 'P') ||
+        turn_jobs(&s))
         return s;
     s.symmetric = !s.symmetric && is_complex(s.precision) && has(s.routine, COMPLEX_SYMMETRIC);
     return s.symmetric ? s : first_from(choice, s.routine, s.precision + 1);
@@ -103,6 +118,10 @@ void describe_case(Shape s, uint64_t seed)
     if (has(s.routine, EIGEN))
         describe("%s itype=%d jobz=%c range=%c uplo=%c n=%d il=%d iu=%d seed=%llu", name_of(s).text, s.itype,
                  s.jobz, s.range, s.uplo, s.n, s.il, s.iu, (unsigned long long)seed);
+    else if (record_of(s.routine)->jobs || takes(s, ARG_VECT))
+        describe("%s jobs=%c%c range=%c vect=%c side=%c uplo=%c trans=%c m=%d n=%d k=%d seed=%llu",
+                 name_of(s).text, s.jobu, s.jobvt, s.range, s.vect, s.side, s.uplo, s.trans, s.m, s.n, s.k,
+                 (unsigned long long)seed);
     else if (takes(s, ARG_ALPHA) || takes(s, ARG_DIAG) || takes(s, ARG_NORM))
         describe("%s side=%c uplo=%c trans=%c%c diag=%c norm=%c m=%d n=%d k=%d alpha=%g beta=%g seed=%llu",
                  name_of(s).text, s.side, s.uplo, s.trans, s.transb, s.diag, s.norm, s.m, s.n, s.k,
@@ -159,7 +178,7 @@ static bool only_results_written(const Call *before, const Call *after)
     return same;
 }
 
-/* A residual says little about eigenvalues without vectors, and the reference is quick up to this order. */
+/* A residual says little about values without vectors, and the reference is quick up to this order. */
 enum { MOST_COMPARED_ORDER = 150 };
 
 /* An estimate is as well determined as a solution is. */
@@ -171,8 +190,12 @@ static void compare_estimates(const Call *before, const Call *after)
 
 void expect_right(const Call *before, const Call *after)
 {
-    if (takes(before->shape, ARG_JOBZ) && !wants_vectors(before->shape) &&
-        before->shape.n <= MOST_COMPARED_ORDER)
+    const Shape s = before->shape;
+    const bool has_values_alone = takes(s, ARG_JOBZ) ? !wants_vectors(s)
+                                                     : takes(s, ARG_JOBU) && job_for_side(s, false) == 'N' &&
+                                                           job_for_side(s, true) == 'N';
+
+    if (has_values_alone && s.n <= MOST_COMPARED_ORDER)
         compare_with_reference(before, after, tolerance(before->shape));
     if (has(before->shape.routine, ESTIMATOR))
         compare_estimates(before, after);
@@ -259,24 +282,32 @@ static void compare_eigenvalues(const Call *before, const Call *after, const Cal
     EXPECT_AT_MOST(distance_in(view(after, B), view(reference, B), after->arrays[B].written), bound);
 }
 
+static void compare_arrays(const Call *after, const Call *reference, double bound)
+{
+    EXPECT(memcmp(after->ipiv, reference->ipiv, pivot_bytes(after)) == 0 && after->found == reference->found);
+    for (Slot slot = 0; slot < WORK; slot++) {
+        /* Without a solution, B has no more rows than it came with. */
+        const Region region =
+            slot == B && after->info > 0 ? after->arrays[B].read : after->arrays[slot].written;
+        if (takes(after->shape, argument_for(slot)))
+            EXPECT_AT_MOST(distance_in(view(after, slot), view(reference, slot), region), bound);
+    }
+}
+
 void compare_with_reference(const Call *before, const Call *after, double bound)
 {
+    const Record *const record = record_of(before->shape.routine);
     Call reference = copy_call(before);
 
     clear_ignored_input(&reference);
     run_reference(&reference);
     EXPECT(after->info == reference.info);
-    if (takes(after->shape, ARG_JOBZ))
+    if (record->distance)
+        EXPECT_AT_MOST(record->distance(before, after, &reference), bound);
+    else if (takes(after->shape, ARG_JOBZ))
         compare_eigenvalues(before, after, &reference, bound);
     else
-        EXPECT(memcmp(after->ipiv, reference.ipiv, pivot_bytes(after)) == 0);
-    for (Slot slot = 0; slot < WORK && !takes(after->shape, ARG_JOBZ); slot++) {
-        /* Without a solution, B has no more rows than it came with. */
-        const Region region =
-            slot == B && after->info > 0 ? after->arrays[B].read : after->arrays[slot].written;
-        if (takes(after->shape, argument_for(slot)))
-            EXPECT_AT_MOST(distance_in(view(after, slot), view(&reference, slot), region), bound);
-    }
+        compare_arrays(after, &reference, bound);
     release_call(&reference);
 }
 

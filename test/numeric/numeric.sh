@@ -28,14 +28,13 @@ each_kernel() {
 
 suite_numeric() {
     local program=$tree/bin/numeric-tests
-    local slow=({eigensolvers,inverses}_keep {sytrd,sygst,sysv}_keeps finite_input the_same_call traps_ eigensolvers_are_right_on_many)
     # QR with the widths that a real card has.
     local wide=HOIST_TEST_TUNING=qr_block=256,qr_wide_from=12000,qr_inner_block=128,qr_leaf=32,qr_leading=8
     wide+=,qr_register_rows=9999,qr_split_rows=128,qr_update_depth=2048
     local widest=qr_wide_block=512,multiply_wide_from=1
     # sytrd through two stages, and with the band that a real card has.
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)
-    local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through)
+    local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through svd_is_right_through)
     local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350
     # Enough for any one of the calls, and not for several.
     local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=2M "$program" many_threads)
@@ -47,24 +46,23 @@ suite_numeric() {
     fi
     run_tests cpu HOIST_MODE=cpu HOIST_TEST_TUNING=small "$program" batch_ wide_integers
     if has_emulator numeric; then
-        TEST_WITHOUT="${TEST_WITHOUT-} ${slow[*]}" run_tests emulator "${on_emulator[@]}" "$program" |
-            grep -v -F -f <(printf 'SKIP emulator: %s\n' "${slow[@]}") >"$scratch/beside" &
-        briefly dc run_tests emulator "${on_emulator[@]}" "$program" "${slow[@]}"
-        run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every
-        briefly s run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" sytrd_keeps
+        briefly dc run_tests emulator "${on_emulator[@]}" "$program" >"$scratch/beside" &
+        [[ $full || ${TEST_PRECISIONS-} ]] || briefly sz run_tests 'emulator, other precisions' "${on_emulator[@]}" "$program" \
+            random_shapes smallest_matrices is_right_around any_pattern
+        briefly sz run_tests 'emulator, on chip' "${on_emulator[@]}" "$on_chip" "$program" leaf_height sytrd_is_right_around_every sytrd_keeps
         run_tests 'emulator, all on chip' "${on_emulator[@]}" HOIST_TEST_TUNING=multiprocessors=4,sytrd_tail=150 "$program" exactly_hermitian
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         briefly sz run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
-        run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
+        briefly sc run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
         TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel
         TEST_PRECISIONS=${TEST_PRECISIONS:-s} run_tests 'emulator, widest panels' "${on_emulator[@]}" "$wide,$widest" "$program" widest_panel
         [[ ! $full ]] || run_tests 'emulator, wide panels, every input' "${on_emulator[@]}" "$wide" TEST_EVERY_INPUT=1 \
             TEST_PRECISIONS=dc "$program" {qr,gels}_keeps
-        run_tests 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
+        briefly sz run_tests 'emulator, wide band' "${on_emulator[@]}" "${wide_band[@]}"
         # The devices suite has the rest. These are here for the builds with sanitizers.
         TEST_WAY=devices=3 briefly c run_tests 'emulator, three devices' "${on_emulator[@]}" HOIST_DEVICES=0,0,0 "$program" devices_take
-        TEST_WAY=streamed briefly sz run_tests 'emulator, streamed' "${on_emulator[@]}" HOIST_TEST_TUNING=small,forced_slab_panels=1 \
+        TEST_WAY=streamed briefly s run_tests 'emulator, streamed' "${on_emulator[@]}" HOIST_TEST_TUNING=small,forced_slab_panels=1 \
             "$program" three_panels
         each_kernel emulator d "${on_emulator[@]}"
         wait

@@ -23,12 +23,17 @@ their_tests() {
     verdict "$1: $3 in $2 ($summary)" $? "$new"
 }
 
+# Without --full, the emulator has NumPy's tests in the first Python, and SciPy's in the last.
 suite_outside() {
-    local python modules='numpy.linalg scipy.linalg.tests.test_decomp_ldl scipy.linalg.tests.test_basic'
+    local python pythons scipy='scipy.linalg.tests.test_decomp_ldl scipy.linalg.tests.test_basic'
 
-    [[ -z $full ]] || modules='numpy.linalg scipy.linalg'
-    for python in $(pythons_with 'scipy, pytest, hypothesis'); do
-        ! has_emulator "$python" || their_tests emulator "$python" "$modules" "${on_emulator[@]}"
-        ! has_gpu "$python" || their_tests gpu "$python" "$modules"
+    mapfile -t pythons < <(pythons_with 'scipy, pytest, hypothesis')
+    [[ -z $full ]] || scipy=scipy.linalg
+    for python in "${pythons[@]}"; do
+        local modules=()
+        [[ -z $full && $python != "${pythons[0]}" ]] || modules+=(numpy.linalg)
+        [[ -z $full && $python != "${pythons[-1]}" ]] || modules+=("$scipy")
+        ! has_emulator "$python" || their_tests emulator "$python" "${modules[*]}" "${on_emulator[@]}"
+        ! has_gpu "$python" || their_tests gpu "$python" "numpy.linalg $scipy"
     done
 }

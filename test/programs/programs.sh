@@ -37,6 +37,17 @@ test_everyday_calls() {
     done
 }
 
+test_singular_values() {
+    local python library
+
+    has_program Rscript && everyday "R's svd and prcomp" dgesdd Rscript "$tree/singular.R"
+    for library in numpy:'dgesdd dgelsd' sklearn:'dgesdd dgelsd' statsmodels:dgesdd; do
+        for python in $(pythons_with "${library%:*}"); do
+            everyday "${library%:*}'s decompositions in $python" "${library#*:}" "$python" "$tree/singular.py" "${library%:*}"
+        done
+    done
+}
+
 # MKL's single library takes its width from the environment.
 test_mkl() {
     local mkl=(-L"$MKLROOT/lib" "-Wl,-rpath,$MKLROOT/lib" -l:"$(basename "$(compgen -G "$MKLROOT/lib/libmkl_rt.so*" | head -n 1)")")
@@ -65,6 +76,7 @@ suite_programs() {
     built gemm_batch cc "$tree/stacked_products.c" -Wl,--no-as-needed -lblas &&
         also_forwarded 'gemm_batch beside a BLAS that has none' zgemm LD_LIBRARY_PATH="$tree/reference" "$program"
     test_everyday_calls
+    test_singular_values
     if [[ -d ${MKLROOT-} ]]; then
         test_mkl
     else

@@ -1,48 +1,23 @@
 /* Forward errors on uneven input, beside the reference's. A result is judged in quarters, so that its large
  * numbers cannot hide its small ones, and over a few seeds, so that neither side wins by luck. */
+#include "accuracy.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "numeric/checks.h"
-#include "precise.h"
 #include "support/input.h"
-#include "uneven.h"
-
-enum { QUARTERS = 4, SEEDS = 3, TIMES_WORSE = 10 };
-
-typedef enum { NUMBERS, VECTORS, PARTS } Part;
-
-typedef struct {
-    double
-        least[PARTS]; /* a rounding error, and that of a sum of n terms; no result is expected to be nearer */
-    double logarithms[PARTS][QUARTERS];
-    int counts[PARTS][QUARTERS];
-} Errors;
 
 /* An eigenvalue that is wrong by more may lie as near to a neighbour by chance, so larger errors count alike.
  */
 #define LOST 0.01
 
-static void note(Errors *errors, Part which, int i, int n, long double error)
+void note(Errors *errors, Part which, int i, int n, long double error)
 {
     errors->logarithms[which][QUARTERS * i / n] +=
         log(error <= LOST ? fmax((double)error, errors->least[which]) : LOST);
     errors->counts[which][QUARTERS * i / n]++;
 }
-
-typedef struct {
-    Precise numbers, vectors;
-} Solution;
-
-typedef struct {
-    Solution (*solve)(const Call *before);
-    void (*judge)(const Call *after, Solution exact, Errors *errors);
-} Family;
-
-typedef struct {
-    Unevenness kind;
-    int bandwidth; /* of a Hermitian matrix; for another, whether its rows are scaled and not its columns */
-} Input;
 
 /* Any other Q would mix the large rows of C into the small ones, and leave no digits to lose. */
 static void take_uneven_reflectors(Call *call, Input input, uint64_t seed)
@@ -142,7 +117,7 @@ static void compare_within(double times_worse, uint64_t seeds, Shape s, Input in
         }
 }
 
-static void compare(Shape s, Input input, const Family *family)
+void compare(Shape s, Input input, const Family *family)
 {
     compare_within(TIMES_WORSE, SEEDS, s, input, family);
 }
@@ -193,8 +168,7 @@ static Solution solve_eigenproblem(const Call *call)
     return (Solution){a, z};
 }
 
-/* But for a factor of modulus 1. */
-static long double vector_error(Dense found, Precise exact, int j)
+long double vector_error(Dense found, Precise exact, int j)
 {
     long double squares = 0, norm = 0;
     Wide product = 0;
@@ -248,8 +222,7 @@ static void judge_reduction(const Call *call, Solution exact, Errors *errors)
     free(a.data);
 }
 
-/* The variants take turns at the inputs, unless TEST_EVERY_INPUT is set. The period is a prime. */
-static bool is_due(int period)
+bool is_due(int period)
 {
     static int count;
     return count++ % period == 0 || getenv("TEST_EVERY_INPUT");
@@ -259,7 +232,8 @@ static bool is_due(int period)
  * is graded against the reduction, that costs either of them digits. */
 static void compare_on_hermitian_input(Shape s, const Family *family)
 {
-    const int orders[] = {37, 50};
+    const bool is_brief = sizes()->small && !getenv("TEST_FULL");
+    const int orders[] = {37, 50}, periods[] = {is_brief ? 37 : 13, is_brief ? 13 : 5};
 
     s.range = 'A';
     s.jobz = s.routine == STEDC && s.jobz == 'V' ? 'I' : s.jobz;
@@ -269,7 +243,7 @@ static void compare_on_hermitian_input(Shape s, const Family *family)
             const int bandwidths[] = {1, 3, orders[i] - 1};
             s.itype = kind >= OVERLAPS ? 1 : s.itype;
             for (int k = 0; k < (s.routine == STEDC || kind >= OVERLAPS ? 1 : COUNT(bandwidths)); k++)
-                if (is_due(takes(s, ARG_JOBZ) && s.routine != STEDC ? 13 : 5))
+                if (is_due(takes(s, ARG_JOBZ) && s.routine != STEDC ? periods[0] : periods[1]))
                     compare(sized(s, 0, orders[i]), (Input){kind, bandwidths[k]}, family);
         }
 }
@@ -313,8 +287,7 @@ TEST(sygst_keeps_the_references_digits)
 
 /* Factorizations and solutions */
 
-/* An element is measured against the smaller of the largest in its row and in its column. */
-static void judge_matrix(Dense found, Region region, Precise exact, Errors *errors)
+void judge_matrix(Dense found, Region region, Precise exact, Errors *errors)
 {
     const Precise largest = zeros(most(region.m, region.n), 2);
 

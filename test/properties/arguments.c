@@ -27,6 +27,9 @@ TEST(option_letters_work_in_either_case)
         call.shape.diag = (char)tolower(s.diag);
         call.shape.norm = (char)tolower(s.norm);
         call.shape.jobz = (char)tolower(s.jobz);
+        call.shape.jobu = (char)tolower(s.jobu);
+        call.shape.jobvt = (char)tolower(s.jobvt);
+        call.shape.vect = (char)tolower(s.vect);
         call.shape.range = (char)tolower(s.range);
         check_call(call);
     }
@@ -92,7 +95,8 @@ static char invalid_trans(Shape s)
     return is_complex(s.precision) && !s.symmetric ? 'T' : 'C';
 }
 
-/* Gives an argument a value just below the valid ones, or one above them. False if it has none to give. */
+/* Gives an argument a value just below the valid ones, or one above them. False if it has none to give. The
+ * real gelsy checks for less workspace than it documents and needs. */
 static bool spoil(Call *call, Argument argument, bool above)
 {
     Shape *s = &call->shape;
@@ -103,7 +107,8 @@ static bool spoil(Call *call, Argument argument, bool above)
     } integers[ARGUMENTS] = {
         [ARG_M] = {&s->m, -1, unbounded},
         [ARG_N] = {&s->n, -1, unbounded},
-        [ARG_K] = {&s->k, -1, is_pentagonal || takes(*s, ARG_ALPHA) ? unbounded : beyond},
+        [ARG_K] = {&s->k, -1,
+                   is_pentagonal || takes(*s, ARG_ALPHA) || s->routine == ORMBR ? unbounded : beyond},
         [ARG_L] = {&s->l, -1, beyond},
         [ARG_NB] = {&s->nb, 0, beyond},
         [ARG_NRHS] = {&s->nrhs, -1, unbounded},
@@ -112,13 +117,14 @@ static bool spoil(Call *call, Argument argument, bool above)
         [ARG_B] = {&a[B].ld, a[B].stored.m - 1, unbounded},
         [ARG_V] = {&a[V].ld, a[V].stored.m - 1, unbounded},
         [ARG_T] = {&a[T].ld, a[T].stored.m - 1, unbounded},
-        [ARG_LWORK] = {&call->lwork, call->lwork - 1, -2},
+        [ARG_LWORK] = {&call->lwork, s->routine == GELSY ? 1 : call->lwork - 1, -2},
         [ARG_LRWORK] = {&call->lrwork, call->lrwork - 1, unbounded},
         [ARG_LIWORK] = {&call->liwork, call->liwork - 1, unbounded},
     };
     char *const letters[ARGUMENTS] = {
-        [ARG_SIDE] = &s->side, [ARG_UPLO] = &s->uplo, [ARG_TRANS] = &s->trans, [ARG_TRANSB] = &s->transb,
-        [ARG_DIAG] = &s->diag, [ARG_NORM] = &s->norm, [ARG_JOBZ] = &s->jobz,   [ARG_RANGE] = &s->range};
+        [ARG_SIDE] = &s->side, [ARG_UPLO] = &s->uplo,   [ARG_TRANS] = &s->trans, [ARG_TRANSB] = &s->transb,
+        [ARG_DIAG] = &s->diag, [ARG_NORM] = &s->norm,   [ARG_JOBZ] = &s->jobz,   [ARG_RANGE] = &s->range,
+        [ARG_JOBU] = &s->jobu, [ARG_JOBVT] = &s->jobvt, [ARG_VECT] = &s->vect};
 
     if (integers[argument].place && (!above || integers[argument].above != unbounded))
         *integers[argument].place = above ? integers[argument].above : integers[argument].below;
@@ -199,7 +205,7 @@ TEST(offsets_beyond_two_to_the_31_work_and_inputs_may_be_read_only)
         const Call compact = call;
         for (int out = 1; out >= 0; out--) {
             for (Slot slot = A; slot <= T; slot++)
-                if (compact.arrays[slot].stored.n > 0)
+                if (compact.arrays[slot].stored.n > 0 && takes(s, argument_for(slot)))
                     spread(&call.arrays[slot], compact.arrays[slot], out);
             if (out)
                 offload(&call);

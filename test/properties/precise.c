@@ -241,3 +241,56 @@ Precise precise_eigenproblem(Precise a, bool vectors)
             }
     return z;
 }
+
+long double column_norm(Precise a, int j)
+{
+    long double squares = 0;
+
+    for (int i = 0; i < a.m; i++)
+        squares += squared(*at(a, i, j));
+    return sqrtl(squares);
+}
+
+/* False if the columns are orthogonal already. */
+static bool orthogonalize(Precise a, Precise v, bool real, int p, int q)
+{
+    const long double first = column_norm(a, p), second = column_norm(a, q);
+    Wide product = 0;
+
+    for (int i = 0; i < a.m; i++)
+        product += conjl(*at(a, i, p)) * *at(a, i, q);
+    const long double size = sqrtl(squared(product));
+    if (size <= 4 * LDBL_EPSILON * first * second)
+        return false;
+
+    const long double ratio = (second - first) * (second + first) / (2 * size);
+    const long double tangent = copysignl(1, ratio) / (fabsl(ratio) + hypotl(1, ratio)),
+                      cosine = 1 / hypotl(1, tangent);
+    rotate_columns(a, real, p, q, cosine, tangent * cosine / size * product);
+    rotate_columns(v, real, p, q, cosine, tangent * cosine / size * product);
+    return true;
+}
+
+Precise precise_svd(Precise a)
+{
+    enum { MOST_SWEEPS = 60 };
+    const Precise v = zeros(a.n, a.n);
+    const bool real = is_real(a);
+    bool has_changed = true;
+
+    for (int i = 0; i < v.n; i++)
+        *at(v, i, i) = 1;
+    for (int sweep = 0; sweep < MOST_SWEEPS && has_changed; sweep++) {
+        has_changed = false;
+        for (int p = 0; p < a.n; p++)
+            for (int q = p + 1; q < a.n; q++)
+                has_changed |= orthogonalize(a, v, real, p, q);
+    }
+    for (int p = 0; p < a.n; p++)
+        for (int q = p + 1; q < a.n; q++)
+            if (column_norm(a, q) > column_norm(a, p)) {
+                exchange(at(a, 0, p), at(a, 0, q), a.m, 1);
+                exchange(at(v, 0, p), at(v, 0, q), v.m, 1);
+            }
+    return v;
+}

@@ -48,4 +48,9 @@ void precise_eliminate(Precise a, Precise b);
  * frees the vectors, which have no rows unless they are wanted. */
 Precise precise_eigenproblem(Precise a, bool vectors);
 
+/* By Jacobi's rotations of the columns, for an a that is not wide. a becomes U S, with the longest column
+ * first, and V is returned. */
+Precise precise_svd(Precise a);
+long double column_norm(Precise a, int j);
+
 #endif

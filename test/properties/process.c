@@ -37,8 +37,11 @@ TEST(calls_from_many_threads_give_the_bits_of_single_calls)
 
     for (int i = 0; i < COUNT(calls); i++) {
         const int n = (sizes()->small ? 7 : 60) * (1 + i % 7);
+        const Routine routine = (Routine)(i * ROUTINES / COUNT(calls));
+        const Precision precision = (Precision)(i / 3 % PRECISIONS);
+
         calls[i] = start_case(
-            sized(plain_shape((Routine)(i % ROUTINES), (Precision)(i / 3 % PRECISIONS)), n + 3, n), 1);
+            sized(plain_shape(routine, exists_in(routine, precision) ? precision : DOUBLE), n + 3, n), 1);
         alone[i] = copy_call(&calls[i]);
         run_and_check(&alone[i]);
     }

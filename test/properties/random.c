@@ -22,8 +22,8 @@ static Shape random_shape(Shape variant, uint64_t *state)
     s.nrhs = random_size(state, 20);
     s.itype = random_size(state, 3);
     s.range = "AIV"[one_below(state, 3)];
-    s.il = random_size(state, s.n);
-    s.iu = s.il + one_below(state, s.n - s.il + 1);
+    s.il = random_size(state, least(s.m, s.n));
+    s.iu = s.il + one_below(state, least(s.m, s.n) - s.il + 1);
     return s;
 }
 

@@ -21,7 +21,7 @@ TEST(every_routine_is_right_on_the_smallest_matrices)
     EACH_ROUTINE(s)
         for (int i = 0; i < COUNT(shapes); i++) {
             const Shape shape = sized(s, shapes[i][0], shapes[i][1]);
-            if (s.routine != ORMTR || (s.side == 'L' ? shape.m : shape.n) > 1)
+            if ((s.routine != ORMTR && s.routine != ORMBR) || (s.side == 'L' ? shape.m : shape.n) > 1)
                 check_case(shape, 3);
         }
 }

@@ -10,6 +10,9 @@ RECORDS = \
 	%D%/qr/orthogonal_records.c \
 	%D%/qr/pentagonal_records.c \
 	%D%/qr/records.c \
+	%D%/svd/factor_records.c \
+	%D%/svd/records.c \
+	%D%/svd/svd.c %D%/svd/svd.h \
 	%D%/syev/eigen_residual.c \
 	%D%/syev/eigen_residual.h \
 	%D%/syev/records.c \
@@ -26,6 +29,9 @@ FAMILY_TESTS = \
 	%D%/qr/geqrf.c \
 	%D%/qr/orthogonal.c \
 	%D%/qr/pentagonal.c \
+	%D%/svd/digits.c \
+	%D%/svd/gesdd.c \
+	%D%/svd/ranks.c \
 	%D%/syev/eigen.c \
 	%D%/syev/graded.c \
 	%D%/syev/stedc.c \

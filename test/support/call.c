@@ -57,6 +57,22 @@ Argument argument_for(Slot slot)
     return arguments[slot];
 }
 
+bool exists_in(Routine routine, Precision precision)
+{
+    return !is_complex(precision) || !has(routine, REAL_ONLY);
+}
+
+int job_for_side(Shape s, bool right)
+{
+    const int job = toupper(right && (takes(s, ARG_JOBVT) || !takes(s, ARG_JOBU)) ? s.jobvt : s.jobu);
+    return s.routine == GESDD && job == 'O' && right == (s.m >= s.n) ? 'S' : job;
+}
+
+bool is_in_rows(Shape s)
+{
+    return has(s.routine, IN_ROWS) || (takes(s, ARG_VECT) && toupper(s.vect) == 'P');
+}
+
 bool wants_vectors(Shape shape)
 {
     return takes(shape, ARG_JOBZ) && toupper(shape.jobz) != 'N';
@@ -75,22 +91,28 @@ Number beta_of(Shape s)
 
 Shape plain_shape(Routine routine, Precision precision)
 {
-    return (Shape){routine,      precision,  .side = 'L',   .uplo = 'L', .trans = 'N', .jobz = 'V',
-                   .range = 'A', .itype = 1, .transb = 'N', .diag = 'N', .norm = 'O',  .alpha = 1};
+    const char *const jobs = routine < ROUTINES && record_of(routine)->jobs ? record_of(routine)->jobs : "NN";
+
+    return (Shape){routine,     precision,    .side = 'L',     .uplo = 'L',      .trans = 'N',
+                   .jobz = 'V', .range = 'A', .itype = 1,      .transb = 'N',    .diag = 'N',
+                   .norm = 'O', .alpha = 1,   .jobu = jobs[0], .jobvt = jobs[1], .vect = 'Q'};
 }
 
 Shape sized(Shape s, int m, int n)
 {
     const bool generates = has(s.routine, FORMS_Q);
 
-    s.m = !takes(s, ARG_M) ? n : !generates ? m : has(s.routine, IN_ROWS) ? least(m, n) : most(m, n);
+    s.m = !takes(s, ARG_M) ? n : !generates ? m : is_in_rows(s) ? least(m, n) : most(m, n);
     s.n = generates ? m + n - s.m : n;
-    s.k = least(m, n);
+    s.k = takes(s, ARG_VECT) ? n : least(m, n);
+    /* Q or P of a wide matrix is square. */
+    if (s.routine == ORGBR && m < n)
+        s.m = s.n = m;
     s.l = s.k / 2;
     s.nb = least(s.k, 7);
     s.nrhs = 3;
-    s.il = 1 + n / 4;
-    s.iu = n - n / 4;
+    s.il = 1 + least(s.m, s.n) / 4;
+    s.iu = least(s.m, s.n) + 1 - s.il;
     s.vl = 0;
     s.vu = INFINITY;
     return s;
@@ -162,7 +184,7 @@ void release_call(Call *call)
 }
 
 /* Room for the arguments that have the routine's precision. */
-enum { VL, VU, ABSTOL, ANORM, ALPHA, BETA, SCALARS };
+enum { VL, VU, ABSTOL, ANORM, RCOND, ALPHA, BETA, SCALARS };
 
 typedef struct {
     Number places[SCALARS];
@@ -187,6 +209,9 @@ static void list_arguments(Call *call, Scalars *room, void **next)
                                [ARG_DIAG] = &s->diag,
                                [ARG_NORM] = &s->norm,
                                [ARG_JOBZ] = &s->jobz,
+                               [ARG_JOBU] = &s->jobu,
+                               [ARG_JOBVT] = &s->jobvt,
+                               [ARG_VECT] = &s->vect,
                                [ARG_RANGE] = &s->range,
                                [ARG_ITYPE] = &s->itype,
                                [ARG_M] = &s->m,
@@ -198,6 +223,9 @@ static void list_arguments(Call *call, Scalars *room, void **next)
                                [ARG_ALPHA] = scalar(room, ALPHA, s->precision, alpha_of(*s)),
                                [ARG_BETA] = scalar(room, BETA, s->precision, beta_of(*s)),
                                [ARG_ANORM] = scalar(room, ANORM, real, s->anorm),
+                               [ARG_RCOND] = scalar(room, RCOND, real, s->rcond),
+                               [ARG_RANK] = &call->found,
+                               [ARG_TAUP] = call->arrays[T].stored.data,
                                [ARG_LWORK] = &call->lwork,
                                [ARG_LRWORK] = &call->lrwork,
                                [ARG_LIWORK] = &call->liwork,
@@ -216,9 +244,10 @@ static void list_arguments(Call *call, Scalars *room, void **next)
     for (Slot slot = 0; slot < SLOTS; slot++)
         places[argument_for(slot)] = call->arrays[slot].stored.data;
     for (const Argument *argument = record_of(s->routine)->arguments; *argument; argument++) {
-        if (*argument == ARG_SELECTION)
-            next = (void **)mempcpy((void *)next, (const void *)selection, sizeof selection);
-        else if (takes(*s, *argument))
+        for (size_t i = 0; i < sizeof selection / sizeof *selection && *argument == ARG_SELECTION; i++)
+            if (selection[i] != &room->places[ABSTOL] || has(s->routine, EIGEN))
+                *next++ = selection[i];
+        if (*argument != ARG_SELECTION && takes(*s, *argument))
             *next++ = places[*argument];
         if (lds[*argument])
             *next++ = lds[*argument];
@@ -261,7 +290,8 @@ static size_t integers_at(const Call *call, const char *place)
         return stored_bytes(&call->arrays[IWORK]) / sizeof(int);
     return (uintptr_t)place - (uintptr_t)call < sizeof *call && place != &s->side && place != &s->uplo &&
            place != &s->trans && place != &s->jobz && place != &s->range && place != &s->transb &&
-           place != &s->diag && place != &s->norm;
+           place != &s->diag && place != &s->norm && place != &s->jobu && place != &s->jobvt &&
+           place != &s->vect;
 }
 
 void run_wide(Call *call)

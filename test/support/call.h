@@ -23,7 +23,8 @@ typedef struct {
     double vl, vu, abstol;
     char transb, diag, norm; /* trans is also TRANSA */
     Number alpha, beta;
-    double anorm;
+    double anorm, rcond;
+    char jobu, jobvt, vect; /* jobu is also gesdd's JOBZ, and COMPQ */
 } Shape;
 
 typedef struct {
@@ -33,8 +34,8 @@ typedef struct {
 Name name_of(Shape shape);
 
 /* A, B, V and T each come with their leading dimension. B is also C, and latrd's W. An eigensolver's W is D,
- * its Z is V, and its SELECTION is all from VL to M. IFAIL is also ISUPPZ. In BLAS, C is V. RCOND is D. Only
- * complex routines have RWORK and LRWORK, and only real estimators IWORK. */
+ * its Z is V, and its SELECTION is all from VL to M. IFAIL is also ISUPPZ. In BLAS, C is V. An estimator's
+ * RCOND is D. Only complex routines have RWORK and LRWORK, and only real estimators IWORK. */
 typedef enum {
     NO_ARGUMENT,
     ARG_A,
@@ -56,6 +57,9 @@ typedef enum {
     ARG_DIAG,
     ARG_NORM,
     ARG_JOBZ,
+    ARG_JOBU,
+    ARG_JOBVT,
+    ARG_VECT,
     ARG_RANGE,
     ARG_ITYPE,
     ARG_M,
@@ -68,6 +72,10 @@ typedef enum {
     ARG_ALPHA,
     ARG_BETA,
     ARG_ANORM,
+    ARG_RCOND,
+    ARG_RANK,
+    ARG_TAUP,
+    ARG_UNUSED,
     ARG_LWORK,
     ARG_LRWORK,
     ARG_LIWORK,
@@ -101,10 +109,19 @@ typedef enum {
     ANY_TRANS = 1 << 17, /* N, T and C are all valid */
     NOT_IN_REFERENCE = 1 << 18,
     ESTIMATOR = 1 << 19,
+    REAL_ONLY = 1 << 20,
 } Trait;
 
 bool has(Routine routine, Trait trait);
+bool exists_in(Routine routine, Precision precision);
 bool wants_vectors(Shape shape);
+
+/* What becomes of a side's singular vectors: A, S, V or I if they have an array, O if they overwrite A, or N.
+ */
+int job_for_side(Shape shape, bool right);
+
+/* Reflectors are stored in rows. */
+bool is_in_rows(Shape shape);
 
 /* Without the imaginary parts that the routine does not take. */
 Number alpha_of(Shape shape);
@@ -172,6 +189,10 @@ typedef struct {
     int fault_order;
     /* May be NULL. It scales the problem behind input that is no plain data, and keeps that valid. */
     void (*scale)(Call *call, double factor);
+    /* May be NULL. The pairs of JOBU and JOBVT that take turns, with spaces between them. */
+    const char *jobs;
+    /* May be NULL. It is for results that cannot be compared with the reference's element by element. */
+    double (*distance)(const Call *before, const Call *after, const Call *reference);
 } Record;
 
 const Record *record_of(Routine routine);

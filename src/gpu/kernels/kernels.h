@@ -22,9 +22,10 @@ enum { MOST_ROW_GRADING = 10, GRADING_SAMPLE = 8 };
 void scale(Call *call, Matrix a, double factor);
 void scale_by_factor(Call *call, Matrix a, Factor factor);
 
-/* Both include the diagonal. */
+/* These include the diagonal. */
 void copy_upper(Call *call, Matrix from, Matrix to);
 void set_upper_to_identity(Call *call, Matrix a);
+void clear_upper(Call *call, Matrix a);
 
 /* result := max(result, max |a(i, j)|), which is a REAL64. */
 void raise_to_largest(Call *call, Matrix a, Matrix result);

@@ -6,12 +6,14 @@ libdrivers_la_SOURCES += \
 	%D%/cholesky.cuh \
 	%D%/common.cuh \
 	%D%/diagonal.c %D%/diagonal.h \
+	%D%/general_panel.c %D%/general_panel.cuh %D%/general_panel.h \
 	%D%/ipiv.cuh \
 	%D%/kernels.h \
 	%D%/normalize.c %D%/normalize.h \
 	%D%/pivots.cuh \
 	%D%/primitives.cuh \
 	%D%/rank_two.cuh \
+	%D%/tuning.def \
 	%D%/waiting.cuh
 
 KERNELS += \

@@ -58,7 +58,7 @@ __global__ void identity_kernel(Operands<T> p)
 {
     each_element(p.a, [&](int64_t i, int64_t j) {
         if (i <= j)
-            p.a(i, j) = Real<T>(i == j);
+            p.a(i, j) = i == j ? p.factor : 0;
     });
 }
 
@@ -337,7 +337,12 @@ void copy_upper(Call *call, Matrix from, Matrix to)
 
 void set_upper_to_identity(Call *call, Matrix a)
 {
-    with_scalar(a.type, [&]<class T>(T) { launch_over(call, identity_kernel<T>, a, a); });
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, identity_kernel<T>, a, a, 1); });
+}
+
+void clear_upper(Call *call, Matrix a)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, identity_kernel<T>, a, a, 0); });
 }
 
 void raise_to_largest(Call *call, Matrix a, Matrix result)

@@ -12,6 +12,19 @@ void rescale(Call *call, Matrix a, double factor)
         scale(call, a, factor);
 }
 
+void rescale_by_ratio(Call *call, Matrix a, double unit, double divisor)
+{
+    const int exponent = ilogb(unit) - ilogb(divisor);
+
+    rescale(call, a, ldexp(1, exponent / 2));
+    rescale(call, a, ldexp(1, exponent - exponent / 2));
+}
+
+static int bias_of(Type type)
+{
+    return (real_type(type) == REAL32 ? FLT_MAX_EXP : DBL_MAX_EXP) - 1;
+}
+
 int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix work)
 {
     int32_t biased;
@@ -25,11 +38,16 @@ int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix w
 
 double unit_for(Call *call, Type type, int64_t biased)
 {
-    const int bias = (real_type(type) == REAL32 ? FLT_MAX_EXP : DBL_MAX_EXP) - 1;
+    const int bias = bias_of(type);
 
     if (biased > 2 * bias)
         fail(call, NOT_FINITE, NULL);
     return ldexp(1, (int)min(biased - bias + 1, bias - 1));
+}
+
+double unit_above(Call *call, Type type, double largest)
+{
+    return unit_for(call, type, max(min(ilogb(largest), bias_of(type)) + bias_of(type), 0));
 }
 
 double normalize(Call *call, const Matrix *matrices, int count, Matrix work)

@@ -14,11 +14,17 @@ double normalize(Call *call, const Matrix *matrices, int count, Matrix work);
 int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix work);
 double unit_for(Call *call, Type type, int64_t biased);
 
+/* That for a largest magnitude. */
+double unit_above(Call *call, Type type, double largest);
+
 /* By how many powers of two the rows differ in size, or the columns. Those that are zero do not count. work
  * is two INT32s. */
 int grading_of(Call *call, Matrix a, bool of_rows, Matrix work);
 
 /* A factor of 1 costs nothing. */
 void rescale(Call *call, Matrix a, double factor);
+
+/* By the ratio of two units, which may be beyond the range itself. */
+void rescale_by_ratio(Call *call, Matrix a, double unit, double divisor);
 
 #endif

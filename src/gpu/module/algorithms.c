@@ -1,6 +1,7 @@
 #include "algorithms.h"
 
 #include "gpu/multi/drivers.h"
+#include "gpu/svd/drivers.h"
 
 #define ROUTINE(name, precisions, algorithm, ...) extern const Driver algorithm##_driver;
 #include "routines/routines.def"
@@ -17,6 +18,8 @@ Choices choices_for(const Problem *problem)
                                      {&ormqr_driver, NULL, &out_of_core_ormqr},
                                      {&sytrd_driver, &multi_gpu_sytrd, NULL},
                                      {&syev_driver, &multi_gpu_syev, NULL},
+                                     {&gesdd_driver, NULL, &out_of_core_gesdd},
+                                     {&gelsd_driver, NULL, &out_of_core_gelsd},
                                      {&level3_driver, &level3_driver, &out_of_core_level3}};
 
     for (size_t i = 0; i < sizeof larger / sizeof *larger; i++)

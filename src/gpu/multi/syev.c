@@ -67,9 +67,9 @@ static void form_vectors_on_all_devices(Call *call, const Workspace *w, Range wa
 
         if (d > 0 && share.end > share.first) {
             follow(own, call);
-            copy_last_merge(own, w->spectra, &w->spectra[d]);
+            copy_last_merge(own, &w->spectra->division, &w->spectra[d].division);
         }
-        form_vectors(own, &w->spectra[d], wanted.first + share.first,
+        form_vectors(own, &w->spectra[d].division, EIGENVECTORS, wanted.first + share.first,
                      columns(w->z[d], 0, share.end - share.first));
     }
 }

@@ -1,7 +1,7 @@
 /* Products with a Q that is given by its reflectors, and Q itself as the product with the identity.
  *
  * Every case is a product from the left with the Q of a QR factorization. A tridiagonal reduction's Q leaves
- * the first row alone, or the last. */
+ * the first row alone, or the last, and so does one of a bidiagonal reduction's two. */
 #include "factored_q.h"
 #include "gpu/blas/blas.h"
 #include "gpu/runtime/driver.h"
@@ -10,6 +10,7 @@
 
 typedef struct {
     HostMatrix v, tau, host_c; /* the last is Q itself if that is formed */
+    HostMatrix bordered;       /* Q with the identity's first row and column around it, if it has those */
     FactoredQ q;
     Matrix c;
     Matrix unit; /* the first column of an identity that is one larger than c */
@@ -84,23 +85,33 @@ static int64_t generate(Call *call, UNUSED const Problem *p, void *workspace)
     return 0;
 }
 
-/* With the identity's first row and column around it. */
 static int64_t generate_bordered(Call *call, const Problem *p, void *workspace)
 {
     const Workspace *w = workspace;
-    const HostMatrix a = host_triangle(p);
+    const HostMatrix a = w->bordered;
 
     generate(call, p, workspace);
+    if (a.rows == 0)
+        return 0;
     clear(call, w->unit);
     set_upper_to_identity(call, w->unit);
-    download(call, w->unit, host_block(a, 0, 0, p->n, 1), WHOLE);
-    download(call, corner(w->unit, 1, 0), transposed(host_block(a, 0, 1, 1, p->k)), WHOLE);
+    download(call, w->unit, host_block(a, 0, 0, a.rows, 1), WHOLE);
+    download(call, corner(w->unit, 1, 0), transposed(host_block(a, 0, 1, 1, a.cols - 1)), WHOLE);
     return 0;
 }
 
 static bool plan_with(const Problem *p, HostMatrix v, HostMatrix c, Workspace *w)
 {
     *w = (Workspace){v, reversed_if(is_upper(p), host_operand(p, "tau")), .host_c = c};
+    return true;
+}
+
+static bool plan_bordered(const Problem *p, HostMatrix a, Workspace *w)
+{
+    const int64_t k = a.rows - 1;
+
+    plan_with(p, host_block(a, 1, 0, k, k), host_block(a, 1, 1, k, k), w);
+    w->bordered = a;
     return true;
 }
 
@@ -117,8 +128,23 @@ static bool plan_ormqr(UNUSED Call *call, const Problem *p, void *workspace)
 
 static bool plan_orgtr(UNUSED Call *call, const Problem *p, void *workspace)
 {
-    const HostMatrix a = host_triangle(p);
-    return plan_with(p, host_block(a, 1, 0, p->k, p->k), host_block(a, 1, 1, p->k, p->k), workspace);
+    return plan_bordered(p, host_triangle(p), workspace);
+}
+
+static bool plan_orgbr(Call *call, const Problem *p, void *workspace)
+{
+    return option(p, "skipped") ? plan_bordered(p, by_columns(p, "a"), workspace)
+                                : plan_orgqr(call, p, workspace);
+}
+
+static bool plan_ormbr(UNUSED Call *call, const Problem *p, void *workspace)
+{
+    const HostMatrix a = adjoint_if(option(p, "vect") == 'P', host_operand(p, "a")),
+                     c = from_the_left(p, "c");
+    const int64_t top = option(p, "skipped"), m = c.rows - top;
+
+    return plan_with(p, host_block(a, top, 0, m, operand(p, "tau").rows), host_block(c, top, 0, m, c.cols),
+                     workspace);
 }
 
 static bool plan_ormtr(UNUSED Call *call, const Problem *p, void *workspace)
@@ -132,3 +158,5 @@ const Driver orgqr_driver = {sizeof(Workspace), plan_orgqr, carve, .run = genera
 const Driver orgtr_driver = {sizeof(Workspace), plan_orgtr, carve, .run = generate_bordered};
 const Driver ormqr_driver = {sizeof(Workspace), plan_ormqr, carve, .run = multiply};
 const Driver ormtr_driver = {sizeof(Workspace), plan_ormtr, carve, .run = multiply};
+const Driver orgbr_driver = {sizeof(Workspace), plan_orgbr, carve, .run = generate_bordered};
+const Driver ormbr_driver = {sizeof(Workspace), plan_ormbr, carve, .run = multiply};

@@ -190,8 +190,9 @@ static void send_block(Call *call, const Qr *qr, HostMatrix host, Range rows, Sp
 {
     const int64_t m = rows.end - rows.first;
 
-    download(call, block(qr->a, rows.first, span.first, m, span.count),
-             host_block(host, rows.first, span.first, m, span.count), WHOLE);
+    if (host.rows > 0)
+        download(call, block(qr->a, rows.first, span.first, m, span.count),
+                 host_block(host, rows.first, span.first, m, span.count), WHOLE);
 }
 
 /* Puts R back in the panels from first to end, and downloads them from that row on. */

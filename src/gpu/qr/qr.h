@@ -37,7 +37,8 @@ void prepare_qr(Call *call, const Qr *qr);
 void qr_factor_columns(Call *call, const Qr *qr, int64_t j);
 
 /* Factors qr->a, and downloads its first host.cols columns to host in LAPACK's format. With must_upload,
- * these columns come from host too, while the first ones are already being factored. */
+ * these columns come from host too, while the first ones are already being factored. A host without rows gets
+ * nothing. */
 void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload);
 
 /* Factors the first tau.rows columns of a, a block of qr->a, as one panel, and applies their Q^H to the rest.

@@ -13,6 +13,9 @@ __BEGIN_DECLS
 /* Of eigenvectors, whose rows may be in the reverse of the caller's order. */
 void choose_signs(Call *call, Matrix z, bool upside_down);
 
+/* Of singular vectors. Each of the partners, which may have no columns, turns with its column of z. */
+void choose_signs_in_pairs(Call *call, Matrix z, Matrix partners);
+
 /* bisection.cu. The elements of d and e must be below 2^32, and the largest must not be far below 1. The
  * eigenvalues are REAL64s, and weighted has so many of them for each row. */
 enum { WEIGHTED_ROW = 3 };
@@ -34,16 +37,19 @@ void store_eigenvalues(Call *call, Matrix values, ValueRange range, Matrix to);
 
 /* merge_spectra.cu and merge_vectors.cu. tree.h has the tree of divide and conquer. */
 
+typedef enum { EIGENVECTORS, RIGHT_VECTORS, LEFT_VECTORS } VectorKind;
+
 /* The merges at one depth. A row of a matrix of vectors holds only the columns of the row's own node. */
 typedef struct {
     int depth;
+    VectorKind kind;
     Matrix d, e;
     Matrix values;  /* of the halves and then of the nodes, as REAL64s in any order */
     Matrix halves;  /* their vectors */
     Matrix records; /* MERGE_RECORD REAL64s for each row */
 } Merges;
 
-enum { MERGE_RECORD = 18 };
+enum { MERGE_RECORD = 20 };
 
 /* Sets values and halves to those of the leaves. */
 void tear_apart(Call *call, const Merges *merges);

@@ -2,6 +2,7 @@
 # May include: contract gpu/blas gpu/cholesky gpu/kernels gpu/qr gpu/runtime gpu/sytrd
 
 libdrivers_la_SOURCES += \
+	%D%/divide.c %D%/divide.h \
 	%D%/generalized.c %D%/generalized.h \
 	%D%/kernels.h \
 	%D%/merge.cuh \

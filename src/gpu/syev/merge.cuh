@@ -5,6 +5,12 @@
 //     f(x) = 1 + the sum of weight_g / (pole_g - x) = 0.
 //
 // Eigenvalue i of the node takes the place of d_i. All scalars are in double precision.
+//
+// A node of a bidiagonal B is a run of its columns, and the rows that lie within them. With a last row of
+// zeros it is square, and its last vectors span the null spaces. The row that couples two halves takes the
+// place of the first one's zeros, so B^T B has the same form, with that row for z and the squares of the
+// singular values in D. A root's left vector has -1 in that row, and elsewhere the right one's elements times
+// the halves' singular values. A null vector has a negative mark for its value.
 #pragma once
 
 #include "gpu/kernels/common.cuh"
@@ -51,10 +57,12 @@ struct Summary {
 template <class R>
 struct Level {
     int n, depth, lanes;
+    VectorKind kind;
     const R *d, *e;
     double *values;
     View<R> halves;
     Pole *poles, *numerators; // element i of a root's vector is numerators[i].weight / (its place - the root)
+    Pole *left_numerators;
     Root *roots;
     Summary *summaries;
     Ranked *ranked;
@@ -63,16 +71,18 @@ struct Level {
 
     Level(const Merges &m)
         : n(int(m.values.rows)), depth(m.depth),
-          lanes(largest_node(n, depth) > TUNED(merge_thread_rows) ? WARP : 1), d(elements<R>(m.d)),
-          e(elements<R>(m.e)), values(elements<double>(m.values)), halves(view<R>(m.halves))
+          lanes(largest_node(n, depth) > TUNED(merge_thread_rows) ? WARP : 1), kind(m.kind),
+          d(elements<R>(m.d)), e(elements<R>(m.e)), values(elements<double>(m.values)),
+          halves(view<R>(m.halves))
     {
-        static_assert(2 * sizeof(Pole) + sizeof(Root) + sizeof(Summary) + sizeof(Ranked) + sizeof(Member) +
+        static_assert(3 * sizeof(Pole) + sizeof(Root) + sizeof(Summary) + sizeof(Ranked) + sizeof(Member) +
                           sizeof(int64_t) <=
                       MERGE_RECORD * sizeof(double));
         Layout layout{m.records.data, 0};
 
         poles = layout.take<Pole>(n);
         numerators = layout.take<Pole>(n);
+        left_numerators = layout.take<Pole>(n);
         roots = layout.take<Root>(n);
         summaries = layout.take<Summary>(n);
         ranked = layout.take<Ranked>(n);

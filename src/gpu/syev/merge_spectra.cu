@@ -41,12 +41,45 @@ DEVICE Tear tear_at(const Level<R> &p, int i)
     return {e * power_of_two<double>(exponent), first < second ? less : 1, first < second ? 1 : less};
 }
 
+// Row i of a bidiagonal matrix is (left, right) times a power of two, whose square is rho.
+template <class R>
+DEVICE Tear bidiagonal_row(const Level<R> &p, int i)
+{
+    constexpr int LEAST_EXPONENT = -430;
+    const double d = i + 1 < p.n ? p.d[i] : 0, e = i + 1 < p.n ? p.e[i] : 0;
+    const int exponent =
+        larger(exponent_above<double>(larger(biased_exponent(d), biased_exponent(e)), 0), LEAST_EXPONENT);
+
+    return {power_of_two<double>(2 * exponent), d * power_of_two<double>(-exponent),
+            e * power_of_two<double>(-exponent)};
+}
+
+// With the signs that z has.
+template <class R>
+DEVICE Tear coupling_of(const Level<R> &p, Node node)
+{
+    if (node.middle == node.end)
+        return {};
+    if (p.kind != EIGENVECTORS)
+        return bidiagonal_row(p, node.middle - 1);
+
+    const Tear tear = tear_at(p, node.middle - 1);
+    return {tear.rho, tear.left, std::copysign(tear.right, double(p.e[node.middle - 1]))};
+}
+
+template <class R>
+DEVICE double torn_diagonal(const Level<R> &p, int i)
+{
+    const Tear above = tear_at(p, i - 1), below = tear_at(p, i);
+    return p.d[i] - above.rho * above.right * above.right - below.rho * below.left * below.left;
+}
+
+// The marks of null vectors rank the second half's first, so that is the one that stays null.
 template <class R>
 __global__ void tear_kernel(Level<R> p)
 {
     if (const int i = block_index() * MERGE_THREADS + thread_index(); i < p.n) {
-        const Tear above = tear_at(p, i - 1), below = tear_at(p, i);
-        p.values[i] = p.d[i] - above.rho * above.right * above.right - below.rho * below.left * below.left;
+        p.values[i] = p.kind == EIGENVECTORS ? torn_diagonal(p, i) : -1.0 - i;
         p.halves(i, 0) = 1;
     }
 }
@@ -72,10 +105,9 @@ __global__ void rank_kernel(Level<R> p)
 
     const Node node = p.node(row);
     const int rank = rank_of(p, node, row);
-    const Tear tear = tear_at(p, node.middle - 1);
+    const Tear tear = coupling_of(p, node);
     const double z = row < node.middle ? p.halves(node.middle - 1, row - node.first) * tear.left
-                                       : p.halves(node.middle, row - node.middle) *
-                                             std::copysign(tear.right, double(p.e[node.middle - 1]));
+                                       : p.halves(node.middle, row - node.middle) * tear.right;
     if (p.lane() == 0)
         p.ranked[node.first + rank] = {p.values[row], z, row};
 }
@@ -98,13 +130,17 @@ __global__ void sort_kernel(Sorting<R> arguments)
 // Goes through a node's rows in ascending order. A row may change by a rounding error of its own d, so small
 // eigenvalues keep their digits beside huge ones. The unit is the coupling's: what stays is then below
 // 1 / ROUNDOFF, and the tolerance has a floor that keeps the squares of the secular equation in range.
-template <class R>
+//
+// For singular values, which are SQUARED, the floor is on z and d themselves. So only the two null vectors
+// are in the first group.
+template <class R, bool SQUARED>
 class Deflation
 {
 public:
-    DEVICE Deflation(const Level<R> &level, Node node) : p(level), first(node.first)
+    DEVICE Deflation(const Level<R> &level, Node node)
+        : p(level), first(node.first), coupling_row(node.middle < node.end ? node.middle - 1 : -1)
     {
-        const double coupling = node.middle < node.end ? tear_at(p, node.middle - 1).rho : 0;
+        const double coupling = coupling_of(p, node).rho;
         const int exponent = exponent_above<double>(biased_exponent(coupling), 0);
 
         unit = power_of_two<double>(exponent);
@@ -115,9 +151,16 @@ public:
     // Either way, what is dropped from the matrix is below the tolerance of each row that it belongs to.
     DEVICE void take(const Ranked &next, int rank)
     {
-        const double d = next.d * per_unit, z = next.z, gap = d - pole, total = squares + z * z;
+        const bool must_stay = SQUARED && next.row == coupling_row;
+        const double d = !SQUARED     ? next.d * per_unit
+                         : next.d < 0 ? 0
+                                      : larger(next.d * per_unit, FLOOR * FLOOR);
+        const double z = must_stay ? std::copysign(larger(std::fabs(next.z), FLOOR), next.z) : next.z;
+        const double gap = d - pole, total = squares + z * z;
         const double own = tolerance(d), shared = smaller(own, tolerance(pole));
-        const bool is_negligible = rho * std::fabs(z) <= own;
+        const bool is_negligible =
+            SQUARED ? !must_stay && rho * z * z <= larger(2 * ROUNDOFF<R> * own, FLOOR * FLOOR)
+                    : rho * std::fabs(z) <= own;
         const bool joins = gap * gap * squares * (z * z) <= shared * shared * total * total && last >= 0;
 
         if (!is_negligible) {
@@ -140,15 +183,17 @@ public:
     }
 
 private:
+    static constexpr double FLOOR = 0x1p-80;
+
     const Level<R> &p;
-    const int first;
+    const int first, coupling_row;
     double unit, per_unit, rho;
     int groups = 0, last = -1;
     double pole = 0, squares = 0; // of the open group
 
     DEVICE static double tolerance(double d)
     {
-        return larger(2 * ROUNDOFF<R> * std::fabs(d), 0x1p-156);
+        return larger(2 * ROUNDOFF<R> * std::fabs(d), SQUARED ? 0 : 0x1p-156);
     }
 
     // The two values move towards each other by the lighter one's share, and the heavier stays the pole.
@@ -161,7 +206,8 @@ private:
         p.members[last].along = z * inverse;
         p.members[last].across = -squares * inverse;
         p.members[last].next = row;
-        p.values[last] = (z * z > squares ? low : high) * unit;
+        if (!SQUARED || d > 0)
+            p.values[last] = (z * z > squares ? low : high) * unit;
         pole = z * z > squares ? high : low;
         squares = total;
     }
@@ -176,7 +222,7 @@ private:
 };
 
 // A node's first item does all of it. The loads of a few rows go ahead of the stores.
-template <class R>
+template <class R, bool SQUARED>
 __global__ void deflate_kernel(Level<R> p)
 {
     constexpr int AHEAD = 8;
@@ -184,7 +230,7 @@ __global__ void deflate_kernel(Level<R> p)
     if (p.item() >= p.n || p.item() != node.first || p.lane() > 0)
         return;
 
-    Deflation<R> deflation(p, node);
+    Deflation<R, SQUARED> deflation(p, node);
     Ranked next[AHEAD];
     const auto load = [&](int i) { return p.ranked[smaller(i, node.end - 1)]; };
 #pragma unroll
@@ -351,9 +397,14 @@ __global__ void numerator_kernel(Level<R> p)
         ratio *= shuffle_xor(ratio, mask);
 
     // A deflated row gets a pole that no root is near.
+    const Pole numerator =
+        g == Member::NONE ? Pole{-0x1p60, 0} : Pole{own.place, p.members[row].z * std::sqrt(ratio)};
     if (p.lane() == 0)
-        p.numerators[row] =
-            g == Member::NONE ? Pole{-0x1p60, 0} : Pole{own.place, p.members[row].z * std::sqrt(ratio)};
+        p.numerators[row] = numerator;
+    if (p.lane() == 0 && p.kind != EIGENVECTORS)
+        p.left_numerators[row] = {numerator.place,
+                                  numerator.weight * std::sqrt(own.place * coupling_of(p, p.node(row)).rho /
+                                                               p.summaries[first].unit)};
 }
 
 } // namespace
@@ -371,7 +422,8 @@ void merge_spectra(Call *call, const Merges *merges)
     with_real(merges->e.type, [&]<class R>(R) {
         const Level<R> p(*merges);
         launch(call, rank_kernel<R>, p.grid(p.n), p);
-        launch(call, deflate_kernel<R>, p.grid(p.n), p);
+        launch(call, p.kind == EIGENVECTORS ? deflate_kernel<R, false> : deflate_kernel<R, true>, p.grid(p.n),
+               p);
         launch(call, secular_kernel<R>, p.grid(p.n), p);
         launch(call, numerator_kernel<R>, p.grid(p.n), p);
     });

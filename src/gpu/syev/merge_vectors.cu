@@ -25,8 +25,11 @@ template <class R>
 DEVICE void vector_of_root(const Arguments<R> &a, Node node, int column, Root root)
 {
     const Level<R> &p = a.level;
+    const Pole *const numerators = p.kind == LEFT_VECTORS ? p.left_numerators : p.numerators;
+    const int coupling_row = p.kind == LEFT_VECTORS ? node.middle - 1 : -1;
     const auto element = [&](int i) {
-        return p.numerators[i].weight * reciprocal(root.below(p.numerators[i].place));
+        const double quotient = numerators[i].weight * reciprocal(root.below(numerators[i].place));
+        return i == coupling_row ? -1 : quotient;
     };
     double squares = 0;
 
@@ -45,12 +48,13 @@ __global__ void form_kernel(Arguments<R> a)
     if (p.item() >= (p.depth == 0 ? a.u.cols : p.n))
         return;
 
-    const int row = p.depth == 0 ? int(p.ranked[a.first + p.item()].row) : p.item();
+    const int number = a.first + p.item(), rank = p.kind == EIGENVECTORS ? number : p.n - 1 - number;
+    const int row = p.depth == 0 ? int(p.ranked[rank].row) : p.item();
     const Node node = p.node(row);
     const int column = p.item() - node.first;
     const Member own = p.members[row];
 
-    if (own.group == Member::NONE)
+    if (own.group == Member::NONE || (p.kind == LEFT_VECTORS && row == node.end - 1))
         fill_column(a, node, column, [&](int i) { return double(i == row); });
     else if (own.next == Member::NONE)
         vector_of_root(a, node, column, p.roots[node.first + own.group]);

@@ -3,19 +3,16 @@
 #define HOIST_SPECTRUM_H
 
 #include "contract/host_matrix.h"
-#include "gpu/runtime/call.h"
-#include "kernels.h"
+#include "divide.h"
 
 typedef struct {
     Matrix d, e;
-    Matrix weighted, counts, bisected;
-    Matrix values, sorted, w;
-    Matrix records, u, vectors[2]; /* of divide and conquer; the second holds nodes at odd depths */
+    Matrix weighted, counts, bisected, w;
+    Division division;
 } Spectrum;
 
 Spectrum carve_spectrum(Call *call, Matrix d, Matrix e, bool with_vectors);
 
-/* stedc returns them in D, and its Z may be a matrix that they multiply. */
 /* The eigenvalues that a problem selects, by their numbers. */
 typedef struct {
     Range wanted;
@@ -26,12 +23,6 @@ typedef struct {
 
 /* Finds them, and what their vectors follow from if it wants those. They will be multiplied by unit. */
 Selection find_eigenvalues(Call *call, const Spectrum *s, const Problem *p, double unit);
-
-/* z := the vectors from number first on. z may be complex. */
-void form_vectors(Call *call, const Spectrum *s, int64_t first, Matrix z);
-
-/* What form_vectors reads, from a spectrum on another device. */
-void copy_last_merge(Call *call, const Spectrum *from, const Spectrum *to);
 
 /* Sends them to the problem, and reports and returns how many there are. */
 int64_t send_eigenvalues(const Spectrum *s, const Problem *p, Selection selection);

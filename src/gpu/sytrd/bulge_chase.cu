@@ -1,4 +1,5 @@
-// From a Hermitian band to a real tridiagonal matrix, by bulge chasing in a systolic array.
+// From a Hermitian band to a real tridiagonal matrix, or from a lower band to a bidiagonal one, by bulge
+// chasing in a systolic array.
 //
 // Step k of every sweep works on window k: the diagonal block D of its reflector's rows, and the block B to
 // the left of it. The window stays in one block's registers, and slides down the diagonal by one row in each
@@ -11,6 +12,9 @@
 //
 // A step's four barriers publish what it received, the column to clear, the threads' parts of v^H B and v^H
 // D, and the sums of those. The elements must be far from overflow.
+//
+// A Hermitian D takes the step's reflector from both sides. Any other takes a second one from the right,
+// which clears its first row.
 #include "band.cuh"
 #include "gpu/kernels/waiting.cuh"
 #include "kernels.h"
@@ -21,6 +25,7 @@ namespace
 template <class T>
 struct Arguments {
     View<T> a, r;
+    View<T> other_a, other_r; // for the second reflectors, and with the adjoints of the diagonal blocks
     Real<T> *d, *e;
     Message<T> *messages;
     T *parked;
@@ -39,7 +44,7 @@ ANYWHERE constexpr int mailbox_size(int band)
     return 2 * band + 2;
 }
 
-template <class T, int BAND>
+template <class T, int BAND, bool HERMITIAN>
 class Chaser
 {
 public:
@@ -47,12 +52,12 @@ public:
 
     // The first two are in the order of the matrix, and the others in that of the registers.
     struct Shared {
-        T *received, *column, *parts, *sums, *parked;
+        T *received, *column, *parts, *sums, *row, *parked;
 
         ANYWHERE Shared(Layout &layout, int in_shared)
             : received(layout.take<T>(mailbox_size(BAND))), column(layout.take<T>(BAND)),
               parts(layout.take<T>(SIDE * PART)), sums(layout.take<T>(2 * BAND)),
-              parked(layout.take<T>(in_shared * WINDOW))
+              row(layout.take<T>(HERMITIAN ? 0 : BAND)), parked(layout.take<T>(in_shared * WINDOW))
         {
         }
     };
@@ -68,7 +73,7 @@ public:
         const int first = block_index(), end = 2 * (n - BAND * first) + first;
 
         if (first == 0 && thread_index() == 0)
-            p.d[0] = real(p.a(0, 0));
+            p.d[0] = real(band_element(0, 0));
         for (int time = 2 + first; time < end; time++)
             for (int window = first; window <= time - 2; window += block_count()) {
                 head = (time - window) / 2;
@@ -116,7 +121,9 @@ private:
         each_element([&](int i, int j) {
             const int top = 1 + BAND * k, row = top + offset(down, i, 1), column = top + offset(across, j, 1);
             b[i][j] = band_element(row, column - BAND);
-            d[i][j] = mirrored(band_element(larger(row, column), smaller(row, column)), row < column);
+            d[i][j] = !HERMITIAN && row < column
+                          ? 0
+                          : mirrored(band_element(larger(row, column), smaller(row, column)), row < column);
         });
     }
 
@@ -124,7 +131,9 @@ private:
     {
         if (j < 0 || i >= n || i - j > BAND)
             return 0;
-        return i / BAND > j / BAND ? p.r(i % BAND, j) : i == j ? real(p.a(i, i)) : p.a(i, j);
+        if (i / BAND > j / BAND)
+            return p.r(i % BAND, j);
+        return !HERMITIAN ? conjugate(p.other_r(j % BAND, i)) : i == j ? real(p.a(i, i)) : p.a(i, j);
     }
 
     template <bool OUT>
@@ -183,7 +192,7 @@ private:
 #pragma unroll
         for (int i = 0; i < OWN && has_column; i++) {
             b[i][0] = d[i][0];
-            d[i][0] = conjugate(row[offset(down, i, old)]);
+            d[i][0] = HERMITIAN ? conjugate(row[offset(down, i, old)]) : 0;
         }
 #pragma unroll
         for (int j = 0; j < OWN && has_row; j++) {
@@ -234,15 +243,15 @@ private:
 
     // Each row of threads has the whole tail, and works the reflector out for itself. A tiny column is first
     // multiplied by boost, after which no square of it underflows.
-    DEVICE Reflector<T> make_reflector(R &boost) const
+    template <class Element>
+    DEVICE Reflector<T> make_reflector(T alpha, Element element, R &boost) const
     {
-        const T alpha = shared.column[0];
         Vector tail;
         bool has_tail = false;
 
 #pragma unroll
         for (int j = 0; j < OWN; j++) {
-            tail[j] = j == 0 && across == head % SIDE ? 0 : shared.column[offset(across, j, head)];
+            tail[j] = j == 0 && across == head % SIDE ? 0 : element(j);
             has_tail |= !(tail[j] == T(0));
         }
         const R squares = squared_norm(tail, 1), total = squares + real_dot(alpha, alpha);
@@ -272,6 +281,8 @@ private:
         for (int j = 0; j < OWN; j++) {
             shared.parts[down * PART + across + SIDE * j] = of_b[j];
             shared.parts[down * PART + across + SIDE * j + BAND] = of_d[j];
+            if (!HERMITIAN && down == head % SIDE)
+                shared.row[across + SIDE * j] = d[0][j];
         }
         sync_block();
         if (thread_index() < 2 * BAND)
@@ -279,35 +290,93 @@ private:
         sync_block();
     }
 
-    // B := H^H B and D := H^H D H = D - v w^H - w v^H. The first row goes first, as a neighbour is waiting
-    // for it.
-    DEVICE void reflect(const Reflector<T> &h, const Vector &v_down, const Vector &v_across)
+    // B := H^H B is B - v z. Its first row goes ahead, as a neighbour is waiting for it.
+    DEVICE void send_first_row(const Reflector<T> &h, Vector &z) const
     {
-        const bool has_row = down == head % SIDE, has_column = across == head % SIDE;
-        Vector z, w;
-        R form = 0;
-
 #pragma unroll
         for (int j = 0; j < OWN; j++) {
             z[j] = conjugate(h.tau) * shared.sums[across + SIDE * j];
+            if (down == head % SIDE && k > 0)
+                Message<T>(j == 0 && across == down ? h.beta : b[0][j] - z[j], uint64_t(head))
+                    .send(mailbox(k - 1) + BAND + offset(across, j, head));
+        }
+    }
+
+    DEVICE void send_corner(R corner, R beside) const
+    {
+        if (down != head % SIDE || across != down)
+            return;
+        if (k > 0) {
+            Message<T>(corner, uint64_t(head)).send(mailbox(k - 1) + 2 * BAND);
+        } else {
+            p.d[head] = corner;
+            p.e[head - 1] = beside;
+        }
+    }
+
+    // Element i of a reflector, with tau for its first.
+    DEVICE void keep(const View<T> &a, int i, T element, bool is_passed_on) const
+    {
+        const int top = head + BAND * k;
+
+        if (is_passed_on && top + BAND < n)
+            Message<T>(element, uint64_t(head)).send(mailbox(k + 1) + i);
+        if (top + i < n)
+            reflector_element(a, head, top + i) = element;
+    }
+
+    // B := H^H B and D := H^H D G
+    DEVICE void reflect_general(const Reflector<T> &h, const Vector &v_down)
+    {
+        const auto weight = [&](int j) { return conjugate(h.tau) * shared.sums[BAND + j]; };
+        const auto in_first_row = [&](int j) { return conjugate(shared.row[j] - weight(j)); };
+        Vector z, u, y = {};
+        R boost = 1;
+
+        send_first_row(h, z);
+#pragma unroll
+        for (int j = 0; j < OWN; j++)
+            u[j] = in_first_row(across + SIDE * j);
+        const Reflector<T> g = make_reflector(in_first_row(head % SIDE), [&](int j) { return u[j]; }, boost);
+#pragma unroll
+        for (int j = 0; j < OWN; j++) {
+            const bool is_first = j == 0 && across == head % SIDE;
+
+            u[j] = is_first ? 1 : u[j] * boost * g.scale;
+            if (down == j * (SIDE / OWN))
+                keep(p.other_a, offset(across, j, head), is_first ? g.tau : u[j], true);
+        }
+        send_corner(g.beta, h.beta);
+
+        each_element([&](int i, int j) {
+            add_product(b[i][j], -v_down[i], z[j]);
+            add_product(d[i][j], -v_down[i], weight(across + SIDE * j));
+            add_product(y[i], d[i][j], u[j]);
+        });
+#pragma unroll
+        for (int i = 0; i < OWN; i++)
+            y[i] = g.tau * lanes_sum<SIDE>(y[i]);
+        each_element([&](int i, int j) { add_product(d[i][j], -y[i], conjugate(u[j])); });
+    }
+
+    // B := H^H B and D := H^H D H = D - v w^H - w v^H
+    DEVICE void reflect_hermitian(const Reflector<T> &h, const Vector &v_down, const Vector &v_across)
+    {
+        Vector z, w;
+        R form = 0;
+
+        send_first_row(h, z);
+#pragma unroll
+        for (int j = 0; j < OWN; j++) {
             w[j] = conjugate(shared.sums[BAND + across + SIDE * j]);
             form += real_dot(v_across[j], w[j]);
-            if (has_row && k > 0)
-                Message<T>(j == 0 && has_column ? h.beta : b[0][j] - z[j], uint64_t(head))
-                    .send(mailbox(k - 1) + BAND + offset(across, j, head));
         }
         const R shift = real_dot(h.tau, h.tau) * lanes_sum<SIDE>(form) / 2;
 #pragma unroll
         for (int j = 0; j < OWN; j++)
             w[j] = h.tau * w[j] - v_across[j] * shift;
 
-        const R corner = real(d[0][0]) - 2 * real(w[0]);
-        if (has_row && has_column && k > 0)
-            Message<T>(corner, uint64_t(head)).send(mailbox(k - 1) + 2 * BAND);
-        if (has_row && has_column && k == 0) {
-            p.d[head] = corner;
-            p.e[head - 1] = h.beta;
-        }
+        send_corner(real(d[0][0]) - 2 * real(w[0]), h.beta);
 #pragma unroll
         for (int i = 0; i < OWN; i++) {
             const T w_down = h.tau * conjugate(shared.sums[BAND + down + SIDE * i]) - v_down[i] * shift;
@@ -330,32 +399,31 @@ private:
         reflect_from_the_right();
 
         R boost = 1;
-        const Reflector<T> h = make_reflector(boost);
+        const Reflector<T> h = make_reflector(
+            shared.column[0], [&](int j) { return shared.column[offset(across, j, head)]; }, boost);
         const auto v = [&](int i, T first) { return i == 0 ? first : shared.column[i] * boost * h.scale; };
-        const int top = head + BAND * k;
         Vector v_down, v_across;
 
-        if (const int i = thread_index(); i < BAND) {
-            if (top + BAND < n)
-                Message<T>(v(i, h.tau), uint64_t(head)).send(mailbox(k + 1) + i);
-            if (top + i < n)
-                reflector_element(p.a, head, top + i) = v(i, h.tau);
-        }
+        if (const int i = thread_index(); i < BAND)
+            keep(p.a, i, v(i, h.tau), HERMITIAN);
 #pragma unroll
         for (int i = 0; i < OWN; i++) {
             v_down[i] = v(offset(down, i, head), 1);
             v_across[i] = v(offset(across, i, head), 1);
         }
         project(v_down);
-        reflect(h, v_down, v_across);
+        if constexpr (HERMITIAN)
+            reflect_hermitian(h, v_down, v_across);
+        else
+            reflect_general(h, v_down);
     }
 };
 
-template <class T, int BAND>
-__global__ void __launch_bounds__(Chaser<T, BAND>::THREADS, 1)
+template <class T, int BAND, bool HERMITIAN>
+__global__ void __launch_bounds__(Chaser<T, BAND, HERMITIAN>::THREADS, 1)
     chase_kernel(const __grid_constant__ Arguments<T> p)
 {
-    Chaser<T, BAND>(p).run();
+    Chaser<T, BAND, HERMITIAN>(p).run();
 }
 
 // With an odd number of blocks, a block's windows are due in turn.
@@ -363,6 +431,25 @@ int block_count_for(int windows)
 {
     const int most = int(TUNED(multiprocessors));
     return windows <= most ? windows : most - 1 + most % 2;
+}
+
+template <bool HERMITIAN>
+void chase(Call *call, Band band, Band other, Matrix d, Matrix e, Matrix messages, Matrix work)
+{
+    const int windows = window_count(band.a.rows, band.r.rows), blocks = block_count_for(windows);
+
+    with_band(band.a.type, band.r.rows, [&]<class T, int BAND>() {
+        using C = Chaser<T, BAND, HERMITIAN>;
+        const size_t room = size_t(card(call)->shared_bytes) - bytes_for<typename C::Shared>(0);
+        const int64_t fit = smaller(int64_t(room / sizeof(T) / C::WINDOW), TUNED(chase_shared_windows));
+        const int in_shared = blocks < windows ? int(smaller(fit, divide_up(windows, blocks))) : 0;
+
+        launch(call, chase_kernel<T, BAND, HERMITIAN>,
+               cooperating_blocks(blocks, C::THREADS, bytes_for<typename C::Shared>(in_shared)),
+               {view<T>(band.a), view<T>(band.r), view<T>(other.a), view<T>(other.r), elements<Real<T>>(d),
+                elements<Real<T>>(e), elements<Message<T>>(messages), elements<T>(work), in_shared,
+                expiry_flag(call)});
+    });
 }
 
 } // namespace
@@ -386,17 +473,12 @@ int64_t chase_work(int64_t n)
 
 void chase_bulges(Call *call, Band band, Matrix d, Matrix e, Matrix messages, Matrix work)
 {
-    const int windows = window_count(band.a.rows, band.r.rows), blocks = block_count_for(windows);
+    chase<true>(call, band, band, d, e, messages, work);
+}
 
-    with_band(band.a.type, band.r.rows, [&]<class T, int BAND>() {
-        using C = Chaser<T, BAND>;
-        const size_t room = size_t(card(call)->shared_bytes) - bytes_for<typename C::Shared>(0);
-        const int64_t fit = smaller(int64_t(room / sizeof(T) / C::WINDOW), TUNED(chase_shared_windows));
-        const int in_shared = blocks < windows ? int(smaller(fit, divide_up(windows, blocks))) : 0;
-
-        launch(call, chase_kernel<T, BAND>,
-               cooperating_blocks(blocks, C::THREADS, bytes_for<typename C::Shared>(in_shared)),
-               {view<T>(band.a), view<T>(band.r), elements<Real<T>>(d), elements<Real<T>>(e),
-                elements<Message<T>>(messages), elements<T>(work), in_shared, expiry_flag(call)});
-    });
+// The kernel sees the adjoint, which is a lower band.
+void chase_bulges_to_bidiagonal(Call *call, Band left, Band right, Matrix d, Matrix e, Matrix messages,
+                                Matrix work)
+{
+    chase<false>(call, right, left, d, e, messages, work);
 }

@@ -60,6 +60,12 @@ int64_t chase_work(int64_t n);
 /* Sets d and e to the real T. */
 void chase_bulges(Call *call, Band band, Matrix d, Matrix e, Matrix messages, Matrix work);
 
+/* The same for an upper band B = Q (a real bidiagonal matrix) P^H, of an order above the band's width. left.r
+ * has its diagonal blocks, which are triangles, and right.r the adjoints of those beside them. Q's reflectors
+ * go to left.a, and P's to right.a. */
+void chase_bulges_to_bidiagonal(Call *call, Band left, Band right, Matrix d, Matrix e, Matrix messages,
+                                Matrix work);
+
 /* z needs this many rows of zeros below it, and its first row must be aligned to 16 bytes. */
 enum { BULGE_PADDING = 192 };
 

@@ -2,70 +2,89 @@
 
 #include <string.h>
 
-#include "contract/host_matrix.h"
 #include "contract/signs.h"
+#include "contract/singular.h"
 #include "shim/process/environment.h"
 
-/* The weights of so many numbers serve all the columns of a group. */
-enum { RUN = 256, GROUP = 64 };
+/* The weights of so many elements serve all the vectors of a group, which may be rows. */
+enum { RUN = 128, GROUP = 64 };
 
-/* As real numbers, which may be aligned to less than their size. */
+/* Each of the partners, of which there may be none, turns with its vector. */
 typedef struct {
-    char *data;
-    size_t size;
-    int64_t length, stride, count;
-} Vectors;
+    HostMatrix vectors, partners;
+} Pairs;
 
-static char *place_of(const Vectors *v, int64_t i, int64_t j)
+/* The numbers may be aligned to less than their size. */
+static double weighted_sum(HostMatrix x, double (*weights)[2])
 {
-    return v->data + (size_t)(i + j * v->stride) * v->size;
-}
-
-static double weighted_sum(const char *numbers, size_t size, const double *weights, int64_t count)
-{
+    const Type real = real_type(x.type);
+    const char *place = first_element(x);
     double sum = 0;
 
-    for (int64_t i = 0; i < count; i++, numbers += size) {
-        float narrow = 0;
-        double wide = 0;
-        size == sizeof narrow ? memcpy(&narrow, numbers, sizeof narrow) : memcpy(&wide, numbers, sizeof wide);
-        sum += weights[i] * (size == sizeof narrow ? narrow : wide);
+    for (int64_t i = 0; i < x.rows; i++, place += x.row_step * element_size(x.type)) {
+        sum += weights[i][0] * real_at(real, place);
+        if (is_complex(x.type))
+            sum += weights[i][1] * real_at(real, place + element_size(real));
     }
     return sum;
 }
 
+/* The sign is in a number's last byte. */
+static void negate(HostMatrix x)
+{
+    const int64_t size = element_size(x.type);
+    unsigned char *place = (unsigned char *)first_element(x);
+
+    for (int64_t i = 0; i < x.rows; i++, place += x.row_step * size) {
+        place[size - 1] ^= 0x80;
+        if (is_complex(x.type))
+            place[size / 2 - 1] ^= 0x80;
+    }
+}
+
+static void turn_group(HostMatrix z, int64_t first, int64_t count, const double *sums)
+{
+    for (int64_t top = 0; top < z.rows && z.cols > 0; top += RUN)
+        for (int64_t j = 0; j < count; j++)
+            if (sums[j] < 0)
+                negate(host_block(z, top, first + j, min(RUN, z.rows - top), 1));
+}
+
 static void turn_vectors(void *argument)
 {
-    const Vectors *v = argument;
+    const Pairs *const pairs = argument;
+    const HostMatrix z = pairs->vectors;
+    const int64_t parts = is_complex(z.type) ? 2 : 1;
 
-    for (int64_t first = 0; first < v->count; first += GROUP) {
-        const int64_t columns = min(GROUP, v->count - first);
-        double sums[GROUP] = {0}, weights[RUN];
+    for (int64_t first = 0; first < z.cols; first += GROUP) {
+        const int64_t columns = min(GROUP, z.cols - first);
+        double sums[GROUP] = {0}, weights[RUN][2];
 
-        for (int64_t top = 0; top < v->length; top += RUN) {
-            const int64_t count = min(RUN, v->length - top);
-            for (int64_t i = 0; i < count; i++)
-                weights[i] = sign_weight(top + i);
+        for (int64_t top = 0; top < z.rows; top += RUN) {
+            const int64_t count = min(RUN, z.rows - top);
+            for (int64_t i = 0; i < count; i++) {
+                weights[i][0] = sign_weight(parts * (top + i));
+                weights[i][1] = sign_weight(parts * (top + i) + 1) * (z.conjugated ? -1 : 1);
+            }
             for (int64_t j = 0; j < columns; j++)
-                sums[j] += weighted_sum(place_of(v, top, first + j), v->size, weights, count);
+                sums[j] += weighted_sum(host_block(z, top, first + j, count, 1), weights);
         }
-        /* The sign is in a number's last byte. */
-        for (int64_t j = 0; j < columns; j++)
-            for (int64_t i = 0; sums[j] < 0 && i < v->length; i++)
-                ((unsigned char *)place_of(v, i, first + j))[v->size - 1] ^= 0x80;
+        turn_group(z, first, columns, sums);
+        turn_group(pairs->partners, first, columns, sums);
     }
 }
 
 void choose_host_signs(const Description *description, const Problem *p, Arguments arguments)
 {
-    const Operand z = operand(p, "z");
-    const int found = parameter_of_kind(description, KIND_FOUND);
-    const int64_t parts = is_complex(p->type) ? 2 : 1;
+    const bool right = right_vectors_lead(p);
+    Pairs pairs = wants_vectors(p) ? (Pairs){.vectors = host_operand(p, "z")}
+                                   : (Pairs){singular_vectors(p, right), singular_vectors(p, !right)};
 
     if (integer(arguments, parameter_of_kind(description, KIND_INFO)) != 0)
         return;
-    const int64_t count = found < 0 ? p->n : min(integer(arguments, found), p->n);
-    in_default_environment(turn_vectors,
-                           &(Vectors){first_element(host_view(z)), (size_t)element_size(real_type(p->type)),
-                                      parts * p->n, parts * z.ld, count});
+    const int64_t count = option(p, "range") ? integer(arguments, parameter_of_kind(description, KIND_FOUND))
+                          : p->m             ? min(p->m, p->n)
+                                             : p->n;
+    pairs.vectors.cols = min(pairs.vectors.cols, count);
+    in_default_environment(turn_vectors, &pairs);
 }

@@ -8,6 +8,7 @@ libhoist_la_SOURCES += \
 	%D%/lu.c \
 	%D%/probes.h \
 	%D%/qr.c \
+	%D%/svd.c \
 	%D%/syev.c \
 	%D%/sytrd.c \
 	%D%/trial.c %D%/trial.h \

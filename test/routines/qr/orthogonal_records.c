@@ -5,18 +5,25 @@
 #include "support/products.h"
 #include "support/residual.h"
 
+/* The reflectors of a tridiagonal reduction start one row down, and so do those of one side of a bidiagonal
+ * one. */
+static bool skips_a_row(Shape s, int order)
+{
+    return takes(s, ARG_UPLO) || (takes(s, ARG_VECT) && order < s.k + is_in_rows(s));
+}
+
 static int lay_out_orthogonal(Call *call, Shape s)
 {
-    const bool generates = !takes(s, ARG_SIDE), tridiagonal = takes(s, ARG_UPLO);
-    const bool adjoint = generates ? has(s.routine, IN_ROWS) : s.side == 'R';
-    const int m = adjoint ? s.n : s.m, n = adjoint ? s.m : s.n, k = tridiagonal ? m - 1 : s.k;
+    const bool generates = !takes(s, ARG_SIDE), adjoint = generates ? is_in_rows(s) : s.side == 'R';
+    const int m = adjoint ? s.n : s.m, n = adjoint ? s.m : s.n, skipped = skips_a_row(s, m),
+              k = skipped ? m - 1 : s.k;
 
-    lay_out(call, A, has(s.routine, IN_ROWS), band(m, tridiagonal ? m : k, 1 + tridiagonal, FAR),
+    lay_out(call, A, is_in_rows(s), band(m, k + skipped, 1 + skipped, FAR),
             generates ? whole(m, n) : NOTHING);
     lay_out(call, TAU, false, whole(k, 1), NOTHING);
     if (!generates)
         lay_out_in_place(call, B, adjoint, whole(m, n));
-    return generates ? n - tridiagonal : n;
+    return n - (s.routine == ORGTR);
 }
 
 /* I - tau v v^H is unitary where tau v^H v is on the circle of radius 1 around 1. */
@@ -34,11 +41,10 @@ static void make_reflectors(Call *call, uint64_t *state)
     }
 }
 
-/* A tridiagonal reduction's reflectors start one row down. */
 static double apply_given_q(const Call *call, bool adjoint, Number *x)
 {
-    const int skipped = takes(call->shape, ARG_UPLO);
     const Dense v = view(call, A), tau = view(call, TAU);
+    const int skipped = skips_a_row(call->shape, v.m);
     return apply_q(part(v, skipped, 0, v.m - skipped, tau.m), tau, adjoint, x + skipped);
 }
 
@@ -134,3 +140,23 @@ const Record ORMTR_record = {
     .lay_out = lay_out_orthogonal,
     .prepare = make_reflectors,
     .residual = product_residual};
+
+const Record ORGBR_record = {"svd",
+                             "orgbr",
+                             "ungbr",
+                             {ARG_VECT, ARG_M, ARG_N, ARG_K, ARG_A, ARG_TAU, ARG_WORK, ARG_LWORK, ARG_INFO},
+                             .traits = GIVEN_REFLECTORS | FORMS_Q,
+                             .lay_out = lay_out_orthogonal,
+                             .prepare = make_reflectors,
+                             .residual = generation_residual,
+                             .netlib = "svd"};
+
+const Record ORMBR_record = {"svd",
+                             "ormbr",
+                             "unmbr",
+                             {ARG_VECT, ARG_SIDE, ARG_TRANS, ARG_M, ARG_N, ARG_K, ARG_A, ARG_TAU, ARG_B,
+                              ARG_WORK, ARG_LWORK, ARG_INFO},
+                             .traits = GIVEN_REFLECTORS,
+                             .lay_out = lay_out_orthogonal,
+                             .prepare = make_reflectors,
+                             .residual = product_residual};

@@ -1,0 +1,218 @@
+// A panel of geqp3. Before each column's steps, a grid barrier publishes each block's longest column.
+//
+// A norm is downdated by each row of R, until that has cancelled half the digits of its square since it was
+// last computed (Drmac and Bujanovic, "On the failure of rank-revealing QR factorization software"). It is
+// then stale, and its column is brought up to date.
+#include "gpu/kernels/general_panel.cuh"
+#include "gpu/kernels/ipiv.cuh"
+#include "kernels.h"
+
+namespace
+{
+
+// Norms are ordered like their bits, and a stale one is negative, so it comes first.
+struct Candidate {
+    uint64_t key;
+    int64_t column;
+
+    DEVICE void consider(Candidate other)
+    {
+        if (other.key > key || (other.key == key && other.column < column))
+            *this = other;
+    }
+
+    DEVICE bool is_stale() const
+    {
+        return key >> 63;
+    }
+};
+
+template <class T>
+struct Arguments {
+    PanelArguments<T> panel;
+    T *tau;
+    Ipiv jpvt;
+    View<double> norms; // each, and its last computed value
+    Candidate *candidates;
+    int above, fixed;
+};
+
+template <class T>
+class PivotedPanel
+{
+public:
+    DEVICE explicit PivotedPanel(const Arguments<T> &arguments) : p(arguments), a(p.panel.a), s(p.panel) {}
+
+    DEVICE void step(int j)
+    {
+        const Line<T> column = s.column_at(j, j);
+        const int longest = choose(j), pivot = j < p.fixed ? j : longest;
+
+        take_column(column, pivot);
+        const Reflection<T> r = s.reflector(column, [](R) {});
+        if (pivot != j && s.own_column_from(pivot) == pivot)
+            move_records(j, pivot);
+        if (block_index() == 0 && thread_index() == 0)
+            p.tau[j] = r.h.tau;
+        s.template reflect_columns<false>(column, r);
+        sync_block();
+        finish_row(j);
+    }
+
+private:
+    using R = Real<T>;
+    static constexpr double STALE = -1, ROOT_OF_ROUNDOFF = sizeof(R) == 4 ? 0x1p-12 : 0x1.6ap-27;
+
+    const Arguments<T> &p;
+    const View<T> &a;
+    PanelSteps<T> s;
+
+    template <class Visit>
+    DEVICE void each_column_of_thread(int first, Visit visit) const
+    {
+        for (int64_t c = s.own_column_from(first) + thread_index() * block_count(); c < s.n;
+             c += int64_t(PANEL_THREADS) * block_count())
+            visit(c);
+    }
+
+    DEVICE static Candidate best_in_warp(Candidate own)
+    {
+        for (int mask = WARP / 2; mask > 0; mask /= 2)
+            own.consider(shuffle_xor(own, mask));
+        return own;
+    }
+
+    DEVICE Candidate best_in_block(int j) const
+    {
+        auto *const slots = reinterpret_cast<Candidate *>(s.shared.words);
+        Candidate best = {0, s.n};
+
+        sync_block();
+        each_column_of_thread(j, [&](int64_t c) { best.consider({bits_of(p.norms(0, c)), c}); });
+        best = best_in_warp(best);
+        if (lane_index() == 0)
+            slots[warp_index()] = best;
+        sync_block();
+        return best_in_warp(slots[lane_index() % PANEL_WARPS]);
+    }
+
+    // Other blocks may not have written all of the last reflector yet, but this one has it in v.
+    DEVICE void refresh(int j, int64_t c) const
+    {
+        T *const x = &a(0, c);
+        R squares = 0;
+
+        for (int i = thread_index(); i < s.m && j > 0; i += PANEL_THREADS) {
+            if (i < j)
+                continue;
+            T due = s.v[i] * p.panel.right(j - 1, c);
+            for (int k = 0; k < j - 1; k++)
+                add_product(due, conjugate(p.panel.left(k, i)), p.panel.right(k, c));
+            x[i] -= due;
+        }
+        sync_block();
+        const int exponent = exponent_above<T>(larger(s.exponent_of(x, j, s.m), 1U) - 1, 0);
+        for (int i = j + thread_index(); i < s.m; i += PANEL_THREADS)
+            squares += real_dot(x[i] * power_of_two<T>(-exponent), x[i] * power_of_two<T>(-exponent));
+        squares = real(block_sum<PANEL_WARPS>(T(squares), s.shared.dots));
+
+        if (thread_index() < j)
+            p.panel.right(thread_index(), c) = 0;
+        if (thread_index() < 2)
+            p.norms(thread_index(), c) = std::fabs(std::sqrt(double(squares)) * power_of_two<T>(exponent));
+    }
+
+    DEVICE int choose(int j)
+    {
+        Candidate best = best_in_block(j);
+
+        for (; best.is_stale(); best = best_in_block(j))
+            refresh(j, best.column);
+        if (thread_index() == 0)
+            p.candidates[block_index()] = best;
+        s.barrier.pass();
+#pragma unroll 5
+        for (int b = lane_index(); b < block_count(); b += WARP)
+            best.consider(p.candidates[b]);
+        return int(smaller<int64_t>(best_in_warp(best).column, s.n - 1));
+    }
+
+    DEVICE void take_column(const Line<T> &column, int pivot) const
+    {
+        const int j = column.head;
+        const T factor = lane_index() < j ? p.panel.right(lane_index(), pivot) : T(0);
+
+        for (int i = block_index() * PANEL_THREADS + thread_index() - p.above; i < j && pivot != j;
+             i += block_count() * PANEL_THREADS) {
+            const T kept = a(i, j);
+            a(i, j) = a(i, pivot);
+            a(i, pivot) = kept;
+        }
+        column.each_own(j, [&](int i) {
+            const T taken = lane_index() == 0 ? a(i, pivot) : T(0),
+                    displaced = lane_index() == 0 ? a(i, j) : T(0);
+            const T element = taken - s.due_in_row(i, j, factor);
+
+            if (lane_index() == 0) {
+                p.panel.column[i] = element;
+                a(i, pivot) = displaced;
+            }
+        });
+    }
+
+    DEVICE void move_records(int j, int pivot) const
+    {
+        if (thread_index() < j)
+            p.panel.right(thread_index(), pivot) = p.panel.right(thread_index(), j);
+        if (thread_index() < 2)
+            p.norms(thread_index(), pivot) = p.norms(thread_index(), j);
+        if (thread_index() == WARP) {
+            const int64_t kept = p.jpvt.get(j);
+            p.jpvt.set(j, p.jpvt.get(pivot));
+            p.jpvt.set(pivot, kept);
+        }
+        sync_block();
+    }
+
+    DEVICE void finish_row(int j) const
+    {
+        each_column_of_thread(j + 1, [&](int64_t c) {
+            const T element = conjugate(p.panel.row[c]);
+            const double norm = p.norms(0, c);
+
+            a(j, c) = element;
+            if (norm > 0) {
+                const double re = real(element) / norm, im = imaginary(element) / norm,
+                             rest = 1 - (re * re + im * im);
+                const double ratio = norm / p.norms(1, c);
+                p.norms(0, c) = rest * ratio * ratio > ROOT_OF_ROUNDOFF ? norm * std::sqrt(rest) : STALE;
+            }
+        });
+    }
+};
+
+template <class T>
+__global__ void __launch_bounds__(PANEL_THREADS, 1) geqp3_panel_kernel(const __grid_constant__ Arguments<T> p)
+{
+    PivotedPanel<T> panel(p);
+
+    for (int j = 0; j < p.panel.width; j++)
+        panel.step(j);
+}
+
+} // namespace
+
+void geqp3_panel(Call *call, const GeneralPanel *panel, const Pivoting *pivoting)
+{
+    with_scalar(panel->a.type, [&]<class T>(T) {
+        Arguments<T> p = {{call, *panel},
+                          elements<T>(pivoting->tau),
+                          Ipiv(pivoting->jpvt),
+                          view<double>(pivoting->norms),
+                          elements<Candidate>(pivoting->candidates),
+                          int(pivoting->above),
+                          int(pivoting->fixed)};
+        const Grid grid = PanelSteps<T>::plan(call, p.panel, 1);
+        launch(call, geqp3_panel_kernel<T>, grid, p);
+    });
+}
