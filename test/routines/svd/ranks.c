@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "numeric/checks.h"
-#include "support/input.h"
+#include "svd.h"
 
 static Call diagonal_case(Shape s, int n, const double *diagonal)
 {
@@ -66,6 +66,22 @@ TEST(least_squares_with_a_zero_matrix_give_zeros)
             offload(&call);
             EXPECT(call.found == 0 && call.info == 0 && norm_in(view(&call, B), call.arrays[B].written) == 0);
             release_call(&call);
+        }
+}
+
+TEST(gelss_without_right_hand_sides_returns_the_decomposition)
+{
+    EACH_VARIANT(s, GELSS)
+        for (int m = 4; m <= 16; m += 6) {
+            Shape shape = sized(s, m, 9);
+            shape.nrhs = 0;
+            Call call = start_case(shape, 3), before = copy_call(&call);
+
+            offload(&call);
+            EXPECT(call.found == least(m, 9));
+            EXPECT_AT_MOST(svd_residual(&before, &call), tolerance(shape));
+            release_call(&call);
+            release_call(&before);
         }
 }
 
