@@ -1,4 +1,4 @@
-/* Least squares by the singular values, for gelsd and gelss. At full rank, the QR factors of A or A^H give
+/* Least squares by the singular values, for gelsd and gelss. At full rank, any QR factors of A or A^H give
  * the solution as in gels. Otherwise X = V S^-1 U^H B, with the vectors up to the rank. */
 #include <float.h>
 #include <math.h>
@@ -31,35 +31,39 @@ static void carve(Call *call, const Problem *p, void *workspace)
     w->counts = scratch(call, INT64, 2, 1);
 }
 
-/* A graded matrix that is not very wide keeps more digits if it is reduced as it is. */
-static bool plan(Call *call, const Problem *p, void *workspace)
+static bool plan_shape(Call *call, const Problem *p, Workspace *w, bool qr_first)
 {
     const int64_t n = min(p->m, p->n);
+    const bool b_follows_a = qr_first && !is_wide(p);
 
     if (isnan(real_scalar(p, "rcond")))
         fail(call, NOT_FINITE, NULL);
-    ((Workspace *)workspace)->svd.shape = (SvdShape){adjoint_if(is_wide(p), host_operand(p, "a")),
-                                                     {n, n},
-                                                     is_wide(p) ? 0 : p->nrhs,
-                                                     .qr_first = !is_wide(p) || option(p, "qr"),
-                                                     .of_adjoint = is_wide(p) && option(p, "qr"),
-                                                     .leaves_q_out = !is_wide(p),
-                                                     .height = max(p->m, p->n)};
+    w->svd.shape = (SvdShape){adjoint_if(is_wide(p), host_operand(p, "a")),
+                              {n, n},
+                              b_follows_a ? p->nrhs : 0,
+                              .qr_first = qr_first,
+                              .of_adjoint = is_wide(p) && option(p, "qr"),
+                              .leaves_q_out = b_follows_a,
+                              .height = max(p->m, p->n)};
     return !failed(call);
+}
+
+/* A graded matrix that is nearly square keeps more digits if it is reduced as it is. */
+static bool plan(Call *call, const Problem *p, void *workspace)
+{
+    return plan_shape(call, p, workspace, option(p, "qr"));
 }
 
 static bool plan_band(Call *call, const Problem *p, void *workspace)
 {
-    SvdShape *const shape = &((Workspace *)workspace)->svd.shape;
-    const bool is_valid = plan(call, p, workspace);
-
-    shape->qr_first = true;
-    return is_valid && plan_two_stages(call, shape);
+    return plan_shape(call, p, workspace, true) &&
+           plan_two_stages(call, &((Workspace *)workspace)->svd.shape);
 }
 
 static bool plan_blocks(Call *call, const Problem *p, void *workspace)
 {
-    return plan(call, p, workspace) && plan_row_blocks(call, p, carve, workspace);
+    return plan_shape(call, p, workspace, !is_wide(p) || option(p, "qr")) &&
+           plan_row_blocks(call, p, carve, workspace);
 }
 
 typedef struct {
@@ -96,6 +100,13 @@ static void solve_with_r(Call *call, const Problem *p, const Workspace *w)
         qr_multiply(call, &w->svd.qr, w->b);
 }
 
+/* b := Q^H b for the bidiagonal form's Q, so that the rows below the solution have the residual's norm. */
+static void leave_residuals(Call *call, const FactoredQ *q, Matrix b)
+{
+    for (int64_t j = 0; j < b.cols; j += q->run)
+        multiply_by_q(call, q, ADJOINT, columns(b, j, min(q->run, b.cols - j)));
+}
+
 static void solve_with_vectors(Call *call, const Workspace *w, Side of_x, Matrix s)
 {
     const Matrix from = columns(w->svd.z[!of_x], 0, s.rows), to = columns(w->svd.z[of_x], 0, s.rows);
@@ -107,6 +118,8 @@ static void solve_with_vectors(Call *call, const Workspace *w, Side of_x, Matrix
     }
     gemm(call, ADJOINT, PLAIN, 1, from, rows(w->b, 0, from.rows), 0, coordinates);
     divide_rows(call, coordinates, s);
+    if (from.rows > to.rows)
+        leave_residuals(call, &w->svd.core.q[LEFT], w->b);
     gemm(call, PLAIN, PLAIN, 1, to, coordinates, 0, rows(w->b, 0, to.rows));
 }
 

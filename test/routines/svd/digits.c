@@ -81,6 +81,13 @@ TEST(svd_keeps_the_references_digits)
             compare_on_uneven_input(s, &(Family){decompose, judge_triplets});
 }
 
+/* A QR factorization before the reduction would cost these a digit. */
+TEST(gelsd_keeps_the_digits_of_a_nearly_square_matrix_with_scattered_rows)
+{
+    EACH_VARIANT(s, GELSD)
+        compare(sized(s, 32, 29), (Input){SCATTERED, true}, &(Family){decompose, judge_triplets});
+}
+
 TEST(gebrd_and_geqp3_keep_the_references_digits)
 {
     EACH_VARIANT(s, GEBRD, GEQP3)
