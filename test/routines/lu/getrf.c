@@ -172,6 +172,7 @@ TEST(solvers_are_right_over_several_blocks_of_rows)
 /* Every element of this inverse is a product, so nothing depends on the order of a sum. */
 TEST(getri_of_a_triangle_of_order_2_has_the_references_bits)
 {
+    skip_if_precisions_lack("sd");
     EACH_VARIANT(s, GETRI)
         for (uint64_t seed = 1; seed <= 20 && !is_complex(s.precision); seed++) {
             Call call = start_case(sized(s, 0, 2), seed);
