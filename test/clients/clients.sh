@@ -59,6 +59,7 @@ test_transposing() {
 suite_clients() {
     local script=(python3 "$tree/scipy_client.py") all='dgeqrf dgels dsytrd dsytrf'
     local eigh=(python3 "$tree/eigh_client.py") calls=(numpy scipy generalized) solvers='dsyevd dsyevr dsygvd'
+    local svd=(python3 "$tree/svd_errors.py") kinds=(random low-rank clustered graded units)
 
     if [[ ! -x $tree/bin/demo ]]; then
         skip demo 'no Fortran compiler or LAPACK was found'
@@ -73,6 +74,8 @@ suite_clients() {
         has_emulator eigh &&
             client 'emulator: eigh' "$solvers" "${on_emulator[@]}" HOIST_MODE=gpu "${eigh[@]}" 70 "${calls[@]}"
         has_gpu eigh && client 'gpu: eigh' "$solvers" "${eigh[@]}" 8192 "${calls[@]}"
+        has_emulator svd && client 'emulator: svd' dgesdd "${on_emulator[@]}" HOIST_MODE=gpu "${svd[@]}" 70 40 "${kinds[@]}"
+        has_gpu svd && client 'gpu: svd' dgesdd HOIST_MODE=gpu "${svd[@]}" 3000 1024 "${kinds[@]}"
         test_transposing
     fi
     if ! command -v mopac >/dev/null; then
