@@ -86,8 +86,7 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
     clear_padding(call, a);
     narrow_for_accuracy(call, &w->q, w->q.v.cols);
     form_factors(call, &w->q);
-    for (int64_t j = 0; j < p->nrhs; j += w->q.run)
-        multiply_by_q(call, &w->q, ADJOINT, columns(given, j, min(w->q.run, p->nrhs - j)));
+    multiply_by_q(call, &w->q, ADJOINT, given);
 
     clear(call, w->x);
     clear_padding(call, w->x);

@@ -76,8 +76,10 @@ void multiply_by_q(Call *call, const FactoredQ *q, Op op, Matrix c)
 {
     const int64_t panels = divide_up(q->v.cols, q->t.rows);
 
-    for (int64_t i = 0; i < panels; i++)
-        apply_panel(call, q, op, (op == ADJOINT ? i : panels - 1 - i) * q->t.rows, c);
+    for (int64_t j = 0; j < c.cols; j += q->run)
+        for (int64_t i = 0; i < panels; i++)
+            apply_panel(call, q, op, (op == ADJOINT ? i : panels - 1 - i) * q->t.rows,
+                        columns(c, j, min(q->run, c.cols - j)));
 }
 
 /* A panel changes no column of the identity that comes before it. */

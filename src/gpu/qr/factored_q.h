@@ -30,10 +30,10 @@ void narrow_for_accuracy(Call *call, FactoredQ *q, int64_t k);
 /* It comes before any product, and overwrites v from its diagonal up. */
 void form_factors(Call *call, const FactoredQ *q);
 
-/* c := op(Q) c, for a padded c. */
+/* c := op(Q) c, for a padded c, a run at a time. */
 void multiply_by_q(Call *call, const FactoredQ *q, Op op, Matrix c);
 
-/* The same for a c that holds the columns of the identity from first on. */
+/* The same for one run, which holds the columns of the identity from first on. */
 void generate_q(Call *call, const FactoredQ *q, int64_t first, Matrix c);
 
 #endif

@@ -100,13 +100,6 @@ static void solve_with_r(Call *call, const Problem *p, const Workspace *w)
         qr_multiply(call, &w->svd.qr, w->b);
 }
 
-/* b := Q^H b for the bidiagonal form's Q, so that the rows below the solution have the residual's norm. */
-static void leave_residuals(Call *call, const FactoredQ *q, Matrix b)
-{
-    for (int64_t j = 0; j < b.cols; j += q->run)
-        multiply_by_q(call, q, ADJOINT, columns(b, j, min(q->run, b.cols - j)));
-}
-
 static void solve_with_vectors(Call *call, const Workspace *w, Side of_x, Matrix s)
 {
     const Matrix from = columns(w->svd.z[!of_x], 0, s.rows), to = columns(w->svd.z[of_x], 0, s.rows);
@@ -118,8 +111,9 @@ static void solve_with_vectors(Call *call, const Workspace *w, Side of_x, Matrix
     }
     gemm(call, ADJOINT, PLAIN, 1, from, rows(w->b, 0, from.rows), 0, coordinates);
     divide_rows(call, coordinates, s);
+    /* The rows below the solution must have the residual's norm. */
     if (from.rows > to.rows)
-        leave_residuals(call, &w->svd.core.q[LEFT], w->b);
+        multiply_by_q(call, &w->svd.core.q[LEFT], ADJOINT, w->b);
     gemm(call, PLAIN, PLAIN, 1, to, coordinates, 0, rows(w->b, 0, to.rows));
 }
 
