@@ -33,7 +33,7 @@ that_way() (
     [[ $full || $1 == gpu* ]] || export TEST_WITHOUT="${TEST_WITHOUT-} overflows_ends nan_and results_of_the"
     [[ $full ]] || export TEST_WITHOUT="${TEST_WITHOUT-} eigensolvers_keep projectors same_call finite_input beside_huge"
     case $2 in
-    streamed*) tests+=(q_is svd_of_a_tall) ;;
+    streamed*) tests+=(q_is svd_of_a_tall nearly_square) ;;
     *) tests+=(devices_ sytrd_{is,leaves,gives,makes} eigensolvers imaginary_part in_chunks many_threads) ;;
     esac
     run_tests "$name" "${@:5}" "$program" "${tests[@]}"

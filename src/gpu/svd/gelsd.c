@@ -62,8 +62,7 @@ static bool plan_band(Call *call, const Problem *p, void *workspace)
 
 static bool plan_blocks(Call *call, const Problem *p, void *workspace)
 {
-    return plan_shape(call, p, workspace, !is_wide(p) || option(p, "qr")) &&
-           plan_row_blocks(call, p, carve, workspace);
+    return plan(call, p, workspace) && plan_row_blocks(call, p, carve, workspace);
 }
 
 typedef struct {
