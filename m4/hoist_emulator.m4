@@ -10,5 +10,7 @@ AC_LINK_IFELSE(
 AC_MSG_RESULT([$have_emulator])
 CXXFLAGS=$saved_CXXFLAGS LIBS=$saved_LIBS
 AC_LANG_POP([C++])
+# A GPU fuses products into sums, and a kernel that computes one number in two places can get two.
+AS_CASE([$host_cpu], [x86_64], [AC_SUBST([FMA_FLAG], [-mfma])])
 AM_CONDITIONAL([HAVE_EMULATOR], [test "$have_emulator" = yes])
 ])

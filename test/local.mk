@@ -34,7 +34,7 @@ libhoist_emulator_la_SOURCES = \
 nodist_libhoist_emulator_la_SOURCES = $(ALL_KERNELS:.cu=.emulated.cpp)
 libhoist_emulator_la_CPPFLAGS = -DSTARTS_SMALL -I$(srcdir)/test/emulator $(TEST_CPPFLAGS)
 libhoist_emulator_la_CFLAGS = $(LIBRARY_CFLAGS)
-libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden $(WARNINGS) -Wno-unknown-pragmas
+libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden -ffp-contract=fast $(FMA_FLAG) $(WARNINGS) -Wno-unknown-pragmas
 libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir) -Wl,-rpath,'$$ORIGIN'
 libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
 CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)

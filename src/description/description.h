@@ -33,7 +33,7 @@ typedef struct Parameter {
     char range;          /* if it is set, the argument may only be read where RANGE is this */
     const struct Parameter
         *result; /* a further operand that overwrites this one, with the extent of its LD */
-    /* Sets an integer array that follows from the problem, after an offload. */
+    /* Sets an array that follows from the problem and its other results, after an offload. */
     void (*fill)(Arguments arguments, int index, const Problem *problem, int64_t found);
 } Parameter;
 

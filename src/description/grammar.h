@@ -40,9 +40,11 @@
 #define LD(array)             PLAIN(ld##array, AS_INTEGER, KIND_LD, )
 #define TRIANGLE              (uplo == 'U' ? UPPER : LOWER)
 
-/* An input and its LD, whose array then takes a result that has a name of its own. */
-#define OVERWRITTEN_BY(name, rows, cols, part, result_, intent, result_rows, result_cols) \
-    (name, AS_ARRAY, KIND_OPERAND, (.result = &(const Parameter){#result_, .kind = KIND_OPERAND}), (READ, rows, cols, part)), \
+/* An input that LAPACK destroys and the GPU only reads. The function then leaves a mark in it. */
+#define DESTROYED(name, rows, cols, mark) (name, AS_ARRAY, KIND_OPERAND, (.fill = mark), (READ, rows, cols, WHOLE))
+/* The same with its LD. The array may take a result that has a name of its own. */
+#define OVERWRITTEN_BY(name, rows, cols, part, mark, result_, intent, result_rows, result_cols) \
+    (name, AS_ARRAY, KIND_OPERAND, (.result = &(const Parameter){#result_, .kind = KIND_OPERAND}, .fill = mark), (READ, rows, cols, part)), \
     (ld##name, AS_INTEGER, KIND_LD, (), (intent, result_rows, result_cols, WHOLE))
 
 /* With its least length. */

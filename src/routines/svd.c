@@ -1,4 +1,5 @@
 /* Costs and workspaces of the singular value decomposition, and of least squares that reveal the rank. */
+#include "contract/host_matrix.h"
 #include "contract/singular.h"
 #include "description/description.h"
 #include "numbers.h"
@@ -196,6 +197,16 @@ static void fill_with_zeros(Arguments arguments, int index, const Problem *p, in
     (void)p;
     for (int64_t i = 0; i < found; i++)
         set_integer(arguments, index, i, 0);
+}
+
+/* A caller can see that LAPACK has worked in A, and SciPy's tests look. So A(1, 1) takes the first singular value. */
+static void mark_as_used(Arguments arguments, int index, const Problem *p, int64_t found)
+{
+    const Operand s = operand(p, "s");
+
+    if (option(p, "in_a") || (s.intent & FOUND_ROWS && found == 0))
+        return;
+    memcpy(arguments.at[index], first_element(host_view(s)), (size_t)element_size(s.type));
 }
 
 #include "description/tables.h"

@@ -118,15 +118,17 @@ private:
 
         if (thread_index() < j)
             p.panel.right(thread_index(), c) = 0;
+        // A NaN may be negative, even after a GPU's fabs, and would stay stale for ever.
         if (thread_index() < 2)
-            p.norms(thread_index(), c) = std::fabs(std::sqrt(double(squares)) * power_of_two<T>(exponent));
+            p.norms(thread_index(), c) =
+                squares >= 0 ? std::sqrt(double(squares)) * power_of_two<T>(exponent) : HUGE_VAL;
     }
 
     DEVICE int choose(int j)
     {
         Candidate best = best_in_block(j);
 
-        for (; best.is_stale(); best = best_in_block(j))
+        for (int left = s.n; best.is_stale() && left > 0; left--, best = best_in_block(j))
             refresh(j, best.column);
         if (thread_index() == 0)
             p.candidates[block_index()] = best;

@@ -70,14 +70,18 @@ public:
 
     // The columns that are read together, and a thread's rows of them.
     static constexpr int GROUP = 2, ROWS = sizeof(T) > 8 ? 2 : 4;
+    // A round's columns have their partial sums in shared memory at once. A warp adds their pending updates.
+    static constexpr int PER_WARP = 2, ROUND = PER_WARP * PANEL_WARPS;
+    static_assert(ROUND % GROUP == 0);
 
     struct Shared {
-        T *parts, *dots, *vectors;
+        T *parts, *dots, *dues, *tops, *vectors;
         uint64_t *words;
 
         ANYWHERE Shared(Layout &layout, int elements)
-            : parts(layout.take<T>(PANEL_WARPS * PANEL_SUMS)), dots(layout.take<T>(2 * GROUP * PANEL_WARPS)),
-              vectors(layout.take<T>(elements)), words(layout.take<uint64_t>(2 * PANEL_WARPS))
+            : parts(layout.take<T>(PANEL_WARPS * PANEL_SUMS)), dots(layout.take<T>(PANEL_WARPS * ROUND)),
+              dues(layout.take<T>(ROUND)), tops(layout.take<T>(ROUND)), vectors(layout.take<T>(elements)),
+              words(layout.take<uint64_t>(2 * PANEL_WARPS))
         {
         }
     };
@@ -169,52 +173,17 @@ public:
     template <bool MULTIPLIES>
     DEVICE void reflect_columns(const Line<T> &line, const Reflection<T> &r)
     {
-        const int j = line.head, first = own_column_from(j + 1),
-                  count = (n - first + block_count() - 1) / block_count();
-        const T in_row = lane_index() < line.depth ? conjugate(p.left(lane_index(), j)) : T(0);
-        // Successive steps go in opposite directions, so each finds the other's last columns in L2.
-        const auto column = [&](int t) {
-            return first + block_count() * (j % 2 ? larger(count - 1 - t, 0) : smaller(t, count - 1));
-        };
+        const int first = own_column_from(line.head + 1);
+        const Sweep sweep = {first, (n - first + block_count() - 1) / block_count(), line.head % 2 == 1};
         Group previous = {};
 
         keep_reflector<MULTIPLIES>(line, r);
-        for (int t = 0; t < count; t += GROUP) {
-            Group group = {};
-            T dots[GROUP] = {}, factors[GROUP], tops[GROUP];
-            T *const slots = shared.dots + t / GROUP % 2 * GROUP * PANEL_WARPS;
-
-#pragma unroll
-            for (int q = 0; q < GROUP; q++) {
-                group.columns[q] = &p.a(0, column(t + q));
-                factors[q] = lane_index() < line.depth ? p.right(lane_index(), column(t + q)) : T(0);
-                tops[q] = group.columns[q][j];
-                if (t + GROUP + q < count)
-                    prefetch_column(column(t + GROUP + q));
-            }
-            if (MULTIPLIES && t > 0)
-                pass<true, true>(group, dots, previous);
-            else
-                pass<true, false>(group, dots, previous);
-            const T dot = transposed_sum<WARP>(dots);
-            if (lane_index() < GROUP)
-                slots[lane_index() * PANEL_WARPS + warp_index()] = dot;
-            sync_block();
-#pragma unroll
-            for (int q = 0; q < GROUP; q++) {
-                const T part = lane_index() < PANEL_WARPS ? slots[q * PANEL_WARPS + lane_index()] : T(0);
-                const T y = conjugate(r.h.tau) * lanes_sum<WARP>(part - conjugate(r.projection) * factors[q]);
-                const T x = conjugate(tops[q] - lanes_sum<WARP>(in_row * factors[q]) - y);
-
-                group.weights[q] = t + q < count && column(t + q) > j + 1 ? x : T(0);
-                if (thread_index() == line.depth && t + q < count) {
-                    p.right(line.depth, column(t + q)) = y;
-                    p.row[column(t + q)] = x;
-                }
-            }
-            previous = group;
+        for (int start = 0; start < sweep.count; start += ROUND) {
+            if (start > 0)
+                sync_block();
+            reflect_round<MULTIPLIES>(line, r, sweep, start, previous);
         }
-        if (MULTIPLIES && count > 0)
+        if (MULTIPLIES && sweep.count > 0)
             add_to_w(previous);
     }
 
@@ -248,6 +217,19 @@ private:
     struct Group {
         const T *columns[GROUP];
         T weights[GROUP];
+    };
+
+    // The block's columns. Successive steps go in opposite directions, so each finds the other's last columns
+    // in L2.
+    struct Sweep {
+        int first, count;
+        bool backwards;
+
+        // Beyond the end, it is the last one.
+        DEVICE int column(int t) const
+        {
+            return first + block_count() * (backwards ? larger(count - 1 - t, 0) : smaller(t, count - 1));
+        }
     };
 
     int exchanges = 0;
@@ -314,6 +296,13 @@ private:
             });
     }
 
+    DEVICE bool exceeds_cache() const
+    {
+        constexpr int64_t USABLE_L2_BYTES = 32 << 20;
+        return int64_t(m) * n > USABLE_L2_BYTES / int64_t(sizeof(T));
+    }
+
+    // Keeps memory busy while the warps wait for each other.
     DEVICE void prefetch_column(int c) const
     {
         constexpr int LINE = 128 / sizeof(T), MOST = 32768 / sizeof(T);
@@ -349,6 +338,86 @@ private:
                         w[i] = sum;
                 }
         }
+    }
+
+    // Returns a column's element of the row that follows. That may be mere rounding, and its reflector must have
+    // the bits that w was made with. So it is computed in one place, whose products are fused in one way.
+    DEVICE T reflect_top(const Line<T> &line, const Reflection<T> &r, int slot, int c, bool keeps) const
+    {
+        const T y = conjugate(r.h.tau) * (fold<PANEL_WARPS>(shared.dots + slot, ROUND) - shared.dues[slot]);
+        const T element = conjugate(shared.tops[slot] - y);
+
+        if (keeps) {
+            p.right(line.depth, c) = y;
+            p.row[c] = element;
+        }
+        return element;
+    }
+
+    // Only the product with the row makes the warps wait for each other after each group.
+    template <bool MULTIPLIES>
+    DEVICE void reflect_round(const Line<T> &line, const Reflection<T> &r, Sweep sweep, int start,
+                              Group &previous) const
+    {
+        const int j = line.head, end = smaller(start + ROUND, sweep.count);
+        const T in_row = lane_index() < line.depth ? conjugate(p.left(lane_index(), j)) : T(0);
+        T factors[PER_WARP], tops[PER_WARP];
+
+#pragma unroll
+        for (int k = 0; k < PER_WARP; k++) {
+            const int c = sweep.column(start + k * PANEL_WARPS + warp_index());
+            factors[k] = lane_index() < line.depth ? p.right(lane_index(), c) : T(0);
+            tops[k] = p.a(j, c);
+        }
+        for (int t = start; t < end; t += GROUP) {
+            Group group = {};
+            T dots[GROUP] = {};
+
+#pragma unroll
+            for (int q = 0; q < GROUP; q++) {
+                group.columns[q] = &p.a(0, sweep.column(t + q));
+                if (MULTIPLIES && exceeds_cache() && t + GROUP + q < sweep.count)
+                    prefetch_column(sweep.column(t + GROUP + q));
+            }
+            if (MULTIPLIES && t > 0)
+                pass<true, true>(group, dots, previous);
+            else
+                pass<true, false>(group, dots, previous);
+            const T dot = transposed_sum<WARP>(dots);
+            if (lane_index() < GROUP)
+                shared.dots[warp_index() * ROUND + t - start + lane_index()] = dot;
+#pragma unroll
+            for (int k = 0; k < PER_WARP; k++)
+                if (const int slot = k * PANEL_WARPS + warp_index(); t == start && start + slot < end)
+                    share_pending(slot, conjugate(r.projection) * factors[k], in_row * factors[k], tops[k]);
+            if (MULTIPLIES) {
+                const int own = t + lane_index() % GROUP, c = sweep.column(own);
+
+                sync_block();
+                const T element = own < end ? reflect_top(line, r, own - start, c, thread_index() < GROUP) : T(0);
+#pragma unroll
+                for (int q = 0; q < GROUP; q++)
+                    group.weights[q] = shuffle(c > j + 1 ? element : T(0), q);
+                previous = group;
+            }
+        }
+        if (MULTIPLIES)
+            return;
+        sync_block();
+        if (const int t = start + thread_index(); t < end)
+            reflect_top(line, r, thread_index(), sweep.column(t), true);
+    }
+
+    // The lanes' terms of what a column's product with v, and its top element, have still to lose.
+    DEVICE void share_pending(int slot, T of_product, T of_top, T top) const
+    {
+        const T terms[] = {of_product, of_top};
+        const T sum = transposed_sum<WARP>(terms);
+
+        if (lane_index() == 0)
+            shared.dues[slot] = sum;
+        if (lane_index() == 1)
+            shared.tops[slot] = top - sum;
     }
 
     DEVICE void add_to_w(const Group &group) const

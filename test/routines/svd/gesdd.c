@@ -90,6 +90,19 @@ TEST(gesvdx_takes_an_interval_as_open_below)
     }
 }
 
+/* SciPy's tests of overwrite_a rely on it. */
+TEST(svd_changes_a_as_lapack_does)
+{
+    EACH_VARIANT(s, GESDD, GESVD, GESVDX, GELSD, GELSS) {
+        Call call = start_case(sized(s, 5, 3), 4), before = copy_call(&call);
+
+        offload(&call);
+        EXPECT(distance_in(view(&call, A), view(&before, A), whole(5, 3)) > 0);
+        release_call(&call);
+        release_call(&before);
+    }
+}
+
 /* Its Gram matrix rounds to one of rank 1. */
 TEST(svd_of_lauchlis_matrix_has_its_small_value)
 {

@@ -45,8 +45,10 @@ static Number *times_a(const Call *call, bool adjoint, Number *x, double size)
 static Number *times(Dense z, bool adjoint, const Number *x)
 {
     Number *const y = new_vector(most(z.m, z.n));
+    const bool by_rows = z.row_step > z.col_step;
+    const Dense stored = adjoint_if(by_rows, z);
 
-    (adjoint ? add_adjoint_product : add_product)(y, z, whole(z.m, z.n), x);
+    (adjoint != by_rows ? add_adjoint_product : add_product)(y, stored, whole(stored.m, stored.n), x);
     return y;
 }
 
