@@ -199,7 +199,8 @@ static void fill_with_zeros(Arguments arguments, int index, const Problem *p, in
         set_integer(arguments, index, i, 0);
 }
 
-/* A caller can see that LAPACK has worked in A, and SciPy's tests look. So A(1, 1) takes the first singular value. */
+/* A caller can see that LAPACK has worked in A, and SciPy's tests look. So A(1, 1) takes the first singular
+ * value. */
 static void mark_as_used(Arguments arguments, int index, const Problem *p, int64_t found)
 {
     const Operand s = operand(p, "s");

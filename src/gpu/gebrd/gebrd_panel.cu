@@ -29,6 +29,23 @@ DEVICE void update_column(const PanelSteps<T> &s, const Line<T> &column)
     });
 }
 
+// The lane's share of the blocks' w in the warp's row of a run. Neighbouring threads read neighbouring rows,
+// and shared memory transposes their sums.
+template <class T>
+DEVICE T share_of_w(const PanelSteps<T> &s, int top)
+{
+    const int row = thread_index() % PANEL_WARPS, share = thread_index() / PANEL_WARPS;
+    T sum = 0;
+
+#pragma unroll 5
+    for (int b = share; b < block_count(); b += WARP)
+        sum += s.p.vectors(smaller(top + row, s.m - 1), 2 * b + 1);
+    sync_block();
+    s.shared.parts[row * PANEL_SUMS + share] = sum;
+    sync_block();
+    return s.shared.parts[warp_index() * PANEL_SUMS + lane_index()];
+}
+
 template <class T>
 DEVICE void reflect_rows(const PanelSteps<T> &s, const Line<T> &row, const Reflection<T> &r)
 {
@@ -40,18 +57,15 @@ DEVICE void reflect_rows(const PanelSteps<T> &s, const Line<T> &row, const Refle
             p.right(row.depth, c) = element;
             p.a(row.head - 1, c) = c == row.head ? r.h.beta : element;
         });
-    s.column_at(row.head, row.depth).each_own(row.head, [&](int i) {
-        const T due = lane_index() < row.depth ? conjugate(p.left(lane_index(), i)) * r.projection : T(0);
-        const T first = p.a(i, row.head);
-        T tail = 0;
+    for (int top = block_index() * PANEL_WARPS; top < s.m; top += block_count() * PANEL_WARPS) {
+        const int i = top + warp_index(), safe = smaller(larger(i, row.head), s.m - 1);
+        const T pending = lane_index() < row.depth ? conjugate(p.left(lane_index(), safe)) : T(0);
+        const T first = p.a(safe, row.head);
+        const T product = first + lanes_sum<WARP>(share_of_w(s, top) * r.h.scale - pending * r.projection);
 
-#pragma unroll 5
-        for (int b = lane_index(); b < block_count(); b += WARP)
-            tail += p.vectors(i, 2 * b + 1);
-        const T product = first + lanes_sum<WARP>(tail * r.h.scale - due);
-        if (lane_index() == row.depth)
+        if (lane_index() == row.depth && i >= row.head && i < s.m)
             p.left(row.depth, i) = conjugate(r.h.tau * product);
-    });
+    }
 }
 
 template <class T>

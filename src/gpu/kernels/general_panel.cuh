@@ -340,8 +340,9 @@ private:
         }
     }
 
-    // Returns a column's element of the row that follows. That may be mere rounding, and its reflector must have
-    // the bits that w was made with. So it is computed in one place, whose products are fused in one way.
+    // Returns a column's element of the row that follows. That may be mere rounding, and its reflector must
+    // have the bits that w was made with. So it is computed in one place, whose products are fused in one
+    // way.
     DEVICE T reflect_top(const Line<T> &line, const Reflection<T> &r, int slot, int c, bool keeps) const
     {
         const T y = conjugate(r.h.tau) * (fold<PANEL_WARPS>(shared.dots + slot, ROUND) - shared.dues[slot]);
@@ -394,7 +395,8 @@ private:
                 const int own = t + lane_index() % GROUP, c = sweep.column(own);
 
                 sync_block();
-                const T element = own < end ? reflect_top(line, r, own - start, c, thread_index() < GROUP) : T(0);
+                const T element =
+                    own < end ? reflect_top(line, r, own - start, c, thread_index() < GROUP) : T(0);
 #pragma unroll
                 for (int q = 0; q < GROUP; q++)
                     group.weights[q] = shuffle(c > j + 1 ? element : T(0), q);
