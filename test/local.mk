@@ -34,7 +34,11 @@ libhoist_emulator_la_SOURCES = \
 nodist_libhoist_emulator_la_SOURCES = $(ALL_KERNELS:.cu=.emulated.cpp)
 libhoist_emulator_la_CPPFLAGS = -DSTARTS_SMALL -I$(srcdir)/test/emulator $(TEST_CPPFLAGS)
 libhoist_emulator_la_CFLAGS = $(LIBRARY_CFLAGS)
-libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden -ffp-contract=fast $(FMA_FLAG) $(WARNINGS) -Wno-unknown-pragmas
+libhoist_emulator_la_CXXFLAGS = -std=c++20 -fvisibility=hidden $(FUSING) $(WARNINGS) -Wno-unknown-pragmas
+FUSING = -ffp-contract=fast $(FMA_FLAG)
+# This kernel has two copies of its steps, which nvcc fuses alike and GCC does not. A GPU's tests hold nvcc to that.
+UNFUSED = src/gpu/batch/libhoist_emulator_la-register_sytrd.emulated.lo
+$(UNFUSED): private FUSING = -ffp-contract=off
 libhoist_emulator_la_LDFLAGS = -module -avoid-version -rpath $(libdir) -Wl,-rpath,'$$ORIGIN'
 libhoist_emulator_la_LIBADD = libdrivers.la -lboost_context
 CLEANFILES += $(nodist_libhoist_emulator_la_SOURCES)
