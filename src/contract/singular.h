@@ -16,10 +16,11 @@ static inline bool wants_singular_vectors(const Problem *p)
     return singular_vectors(p, false).cols > 0 || singular_vectors(p, true).cols > 0;
 }
 
-/* The sign of a pair is that of its shorter vector, or of V's in a square matrix, if that is returned. */
+/* The sign of a pair is that of its shorter vector, or of V's in a square matrix, whichever are returned. So
+ * a U and a V from two calls belong together. gelss has no U, and goes by V. */
 static inline bool right_vectors_lead(const Problem *p)
 {
-    return singular_vectors(p, true).cols > 0 && (p->m >= p->n || singular_vectors(p, false).cols == 0);
+    return p->m >= p->n || !*operand(p, "u").name;
 }
 
 #endif

@@ -158,7 +158,7 @@ void find_vectors(Call *call, const Decomposition *w, Range wanted, const int64_
                   const HostMatrix hosts[2])
 {
     const SvdShape *const s = &w->shape;
-    const Side leader = counts[RIGHT] > 0 && (hosts[RIGHT].cols > 0 || hosts[LEFT].cols == 0) ? RIGHT : LEFT;
+    const Side leader = s->left_leads ? LEFT : RIGHT;
     const Matrix z[] = {columns(w->z[LEFT], 0, counts[LEFT]), columns(w->z[RIGHT], 0, counts[RIGHT])};
     const int64_t most = max(counts[LEFT], counts[RIGHT]), width = run_width(w, most),
                   found = wanted.end - wanted.first;

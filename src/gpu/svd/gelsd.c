@@ -43,6 +43,7 @@ static bool plan_shape(Call *call, const Problem *p, Workspace *w, bool qr_first
                               b_follows_a ? p->nrhs : 0,
                               .qr_first = qr_first,
                               .of_adjoint = is_wide(p) && option(p, "qr"),
+                              .left_leads = is_wide(p),
                               .leaves_q_out = b_follows_a,
                               .height = max(p->m, p->n)};
     return !failed(call);

@@ -13,13 +13,19 @@ static HostMatrix host_of(const Problem *p, Side side)
     return singular_vectors(p, (side == RIGHT) != is_wide(p));
 }
 
+/* The short vectors give the long ones their signs, so they are formed even if they are not wanted. */
+static int64_t short_columns(const Problem *p)
+{
+    return max(host_of(p, RIGHT).cols, min(host_of(p, LEFT).cols, min(p->m, p->n)));
+}
+
 /* LAPACK reduces the L of a wide matrix, which decides the phases of complex vectors. */
 static bool plan(UNUSED Call *call, const Problem *p, void *workspace)
 {
     const bool qr_first = option(p, "qr");
 
     ((Decomposition *)workspace)->shape = (SvdShape){adjoint_if(is_wide(p), host_operand(p, "a")),
-                                                     {host_of(p, LEFT).cols, host_of(p, RIGHT).cols},
+                                                     {host_of(p, LEFT).cols, short_columns(p)},
                                                      .qr_first = qr_first,
                                                      .of_adjoint = qr_first && is_wide(p),
                                                      .height = max(p->m, p->n)};
@@ -50,7 +56,7 @@ static int64_t decompose(Call *call, const Problem *p, void *workspace)
     follow(beside, call);
     const Matrix s = find_singular_values(beside, &w->values, p, wanted, unit);
     const int64_t most = option(p, "range") ? s.rows : INT64_MAX;
-    const int64_t counts[] = {min(hosts[LEFT].cols, most), min(hosts[RIGHT].cols, most)};
+    const int64_t counts[] = {min(hosts[LEFT].cols, most), min(short_columns(p), most)};
 
     if (counts[LEFT] + counts[RIGHT] > 0)
         find_vectors(call, w, wanted, counts, hosts);

@@ -1,5 +1,6 @@
 #include "host_signs.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "contract/signs.h"
@@ -12,6 +13,7 @@ enum { RUN = 128, GROUP = 64 };
 /* Each of the partners, of which there may be none, turns with its vector. */
 typedef struct {
     HostMatrix vectors, partners;
+    const double *weights; /* of the vectors' real numbers, if they are not the usual ones */
 } Pairs;
 
 /* The numbers may be aligned to less than their size. */
@@ -50,6 +52,11 @@ static void turn_group(HostMatrix z, int64_t first, int64_t count, const double 
                 negate(host_block(z, top, first + j, min(RUN, z.rows - top), 1));
 }
 
+static double weight_at(const Pairs *pairs, int64_t i)
+{
+    return pairs->weights ? pairs->weights[i] : sign_weight(i);
+}
+
 static void turn_vectors(void *argument)
 {
     const Pairs *const pairs = argument;
@@ -63,8 +70,9 @@ static void turn_vectors(void *argument)
         for (int64_t top = 0; top < z.rows; top += RUN) {
             const int64_t count = min(RUN, z.rows - top);
             for (int64_t i = 0; i < count; i++) {
-                weights[i][0] = sign_weight(parts * (top + i));
-                weights[i][1] = sign_weight(parts * (top + i) + 1) * (z.conjugated ? -1 : 1);
+                weights[i][0] = weight_at(pairs, parts * (top + i));
+                weights[i][1] =
+                    parts > 1 ? weight_at(pairs, parts * (top + i) + 1) * (z.conjugated ? -1 : 1) : 0;
             }
             for (int64_t j = 0; j < columns; j++)
                 sums[j] += weighted_sum(host_block(z, top, first + j, count, 1), weights);
@@ -74,17 +82,62 @@ static void turn_vectors(void *argument)
     }
 }
 
-void choose_host_signs(const Description *description, const Problem *p, Arguments arguments)
-{
-    const bool right = right_vectors_lead(p);
-    Pairs pairs = wants_vectors(p) ? (Pairs){.vectors = host_operand(p, "z")}
-                                   : (Pairs){singular_vectors(p, right), singular_vectors(p, !right)};
+typedef struct {
+    const Problem *problem;
+    double *image;
+} Weighting;
 
-    if (integer(arguments, parameter_of_kind(description, KIND_INFO)) != 0)
-        return;
+/* With A v = s u, the sign of w^H v is that of (A w)^H u. A wide A is taken as its adjoint. The weights are
+ * scaled so that no sum overflows. */
+static void multiply_weights(void *argument)
+{
+    const Weighting *const w = argument;
+    const HostMatrix a = host_operand(w->problem, "a");
+    const Type real = real_type(a.type);
+    const int64_t parts = is_complex(a.type) ? 2 : 1;
+    const bool is_wide = a.rows < a.cols;
+    const double scale = 0.125 / (double)a.rows / (double)a.cols;
+
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++) {
+            const char *const element = element_at(a, i, j);
+            const int64_t from = parts * (is_wide ? i : j);
+            const double re = real_at(real, element), weight = scale * sign_weight(from);
+            double *const sum = w->image + parts * (is_wide ? j : i);
+
+            sum[0] += re * weight;
+            if (parts > 1) {
+                const double im = real_at(real, element + element_size(real)) * (is_wide ? -1 : 1),
+                             other = scale * sign_weight(from + 1);
+                sum[0] -= im * other;
+                sum[1] += re * other + im * weight;
+            }
+        }
+}
+
+double *prepare_host_signs(const Problem *p)
+{
+    if (!wants_singular_vectors(p) || singular_vectors(p, right_vectors_lead(p)).cols > 0)
+        return NULL;
+
+    Weighting weighting = {p, calloc(2 * (size_t)max(p->m, p->n), sizeof(double))};
+    if (weighting.image)
+        in_default_environment(multiply_weights, &weighting);
+    return weighting.image;
+}
+
+void choose_host_signs(const Description *description, const Problem *p, Arguments arguments,
+                       double *prepared)
+{
+    const bool right = right_vectors_lead(p) != (prepared != NULL);
+    Pairs pairs = wants_vectors(p)
+                      ? (Pairs){.vectors = host_operand(p, "z")}
+                      : (Pairs){singular_vectors(p, right), singular_vectors(p, !right), prepared};
     const int64_t count = option(p, "range") ? integer(arguments, parameter_of_kind(description, KIND_FOUND))
                           : p->m             ? min(p->m, p->n)
                                              : p->n;
     pairs.vectors.cols = min(pairs.vectors.cols, count);
-    in_default_environment(turn_vectors, &pairs);
+    if (integer(arguments, parameter_of_kind(description, KIND_INFO)) == 0)
+        in_default_environment(turn_vectors, &pairs);
+    free(prepared);
 }

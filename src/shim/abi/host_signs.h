@@ -4,7 +4,11 @@
 
 #include "description/request.h"
 
-/* After a valid call with vectors. */
-void choose_host_signs(const Description *description, const Problem *problem, Arguments arguments);
+/* Before a valid call with vectors, while A is whole. It returns what the second function needs, and frees.
+ * That may be NULL. */
+double *prepare_host_signs(const Problem *problem);
+
+void choose_host_signs(const Description *description, const Problem *problem, Arguments arguments,
+                       double *prepared);
 
 #endif

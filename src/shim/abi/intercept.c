@@ -111,6 +111,7 @@ static Route take_best_route(const Invocation *call, const Problem *problem)
     const Description *d = routine->variant.description;
     Route route = choose_route(config()->mode, problem, d->cost(problem), next->library);
     const Result result = route.gpu ? offload(routine->name, problem, NULL, &route) : (Result){0};
+    double *const for_signs = !route.gpu && route.chooses_signs ? prepare_host_signs(problem) : NULL;
 
     errno = caller_errno;
     if (route.gpu) {
@@ -121,7 +122,7 @@ static Route take_best_route(const Invocation *call, const Problem *problem)
     call->forward(call);
     leave_lapack(&route);
     if (route.chooses_signs)
-        choose_host_signs(d, problem, (Arguments){call->arguments, next->width});
+        choose_host_signs(d, problem, (Arguments){call->arguments, next->width}, for_signs);
     return route;
 }
 

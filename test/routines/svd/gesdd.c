@@ -218,31 +218,60 @@ TEST(bdsdc_finds_each_value_to_its_own_digits)
 }
 
 /* A child that has run no handlers of fork has only the CPU. */
+static void expect_same_signs_on_cpu(Shape shape)
+{
+    Call call = start_case(shape, 7), forwarded = copy_call(&call);
+    int status = -1;
+
+    offload(&call);
+    const pid_t child = _Fork();
+    if (child == 0) {
+        bool differs = false;
+        run(&forwarded);
+        for (int right = 0; right < 2; right++) {
+            const Dense z = singular_vectors_of(&call, right);
+            differs |=
+                !(distance_in(z, singular_vectors_of(&forwarded, right), whole(z.m, least(z.n, 11))) < 0.01);
+        }
+        _exit(differs);
+    }
+    waitpid(child, &status, 0);
+    EXPECT(status == 0 && last_call_logged("route=cpu reason=device-error"));
+    release_call(&call);
+    release_call(&forwarded);
+}
+
+static const int sign_shapes[][2] = {{12, 11}, {25, 11}, {11, 12}, {11, 25}, {11, 11}};
+
 TEST(singular_vectors_have_one_sign_on_both_routes)
 {
-    static const int shapes[][2] = {{12, 11}, {25, 11}, {11, 12}, {11, 25}};
+    EACH_VARIANT(s, GESDD, GESVD, GESVDX, BDSDC, GELSS)
+        for (int i = 0; i < COUNT(sign_shapes); i++)
+            expect_same_signs_on_cpu(sized(s, sign_shapes[i][0], sign_shapes[i][1]));
+}
 
-    EACH_VARIANT(s, GESDD, GESVD, GESVDX, BDSDC)
-        for (int i = 0; i < COUNT(shapes); i++) {
-            Call call = start_case(sized(s, shapes[i][0], shapes[i][1]), 7), forwarded = copy_call(&call);
-            int status = -1;
+/* A program may take U from one call, and V from another. */
+TEST(each_side_alone_has_the_signs_that_it_has_beside_the_other)
+{
+    EACH_VARIANT(s, GESVD)
+        for (int i = 0; i < 2 * COUNT(sign_shapes) && s.jobu == 'S'; i++) {
+            const bool right = i % 2;
+            Shape both = sized(s, sign_shapes[i / 2][0], sign_shapes[i / 2][1]);
+            both.jobvt = 'S';
+            Shape one = both;
+            *(right ? &one.jobu : &one.jobvt) = 'N';
+            Call pair = start_case(both, 7), alone = start_case(one, 7);
 
-            offload(&call);
-            const pid_t child = _Fork();
-            if (child == 0) {
-                bool differs = false;
-                run(&forwarded);
-                for (int right = 0; right < 2; right++) {
-                    const Dense z = singular_vectors_of(&call, right);
-                    differs |= !(distance_in(z, singular_vectors_of(&forwarded, right),
-                                             whole(z.m, least(z.n, 11))) < 0.01);
-                }
-                _exit(differs);
-            }
-            waitpid(child, &status, 0);
-            EXPECT(status == 0 && last_call_logged("route=cpu reason=device-error"));
-            release_call(&call);
-            release_call(&forwarded);
+            for (int k = 0; k < both.m * both.n; k++)
+                set(view(&alone, A), k % both.m, k / both.m, get(view(&pair, A), k % both.m, k / both.m));
+            offload(&pair);
+            offload(&alone);
+            const Dense z = singular_vectors_of(&pair, right);
+            EXPECT_AT_MOST(distance_in(singular_vectors_of(&alone, right), z, whole(z.m, z.n)),
+                           tolerance(both));
+            release_call(&pair);
+            release_call(&alone);
+            expect_same_signs_on_cpu(one);
         }
 }
 
