@@ -37,7 +37,7 @@ libroutes_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize -falign-loops=64
 lib_LTLIBRARIES = libhoist.la
 libhoist_la_SOURCES =
 libhoist_la_CFLAGS = $(LIBRARY_CFLAGS)
-libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,initfirst
+libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,initfirst -Wl,--version-script=$(SCALAPACK_VERSION_SCRIPT)
 libhoist_la_LIBADD = libroutes.la
 
 $(libroutes_la_OBJECTS): default-profile.inc
@@ -113,6 +113,8 @@ include $(srcdir)/src/shim/route/local.mk
 include $(srcdir)/src/shim/report/local.mk
 include $(srcdir)/src/shim/abi/local.mk
 include $(srcdir)/src/shim/batch/local.mk
+include $(srcdir)/src/shim/grid/local.mk
+include $(srcdir)/src/shim/scalapack/local.mk
 include $(srcdir)/src/shim/clients/local.mk
 include $(srcdir)/src/gpu/platform/local.mk
 include $(srcdir)/src/gpu/runtime/local.mk

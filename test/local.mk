@@ -128,6 +128,12 @@ solving_client_SOURCES = test/mpi/solving_client.c
 solving_client_CPPFLAGS = $(TEST_CPPFLAGS)
 solving_client_LDADD = $(TEST_LIBS)
 
+check_PROGRAMS += grid-client
+grid_client_SOURCES = test/scalapack/grid_client.c test/scalapack/distributed.c test/scalapack/distributed.h test/support/dense.c
+grid_client_CPPFLAGS = $(TEST_CPPFLAGS)
+grid_client_CFLAGS = $(TEST_CFLAGS)
+grid_client_LDADD = -lm
+
 if HAVE_CUDA
 check_PROGRAMS += card-facts
 if HAVE_LAPACK
@@ -145,6 +151,7 @@ card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static
 
 EXTRA_DIST += test/abi test/clients test/command test/devices test/family test/gather test/host/host.sh test/hostile/hostile.sh test/kernels test/linking test/mpi/mpi.sh \
 	test/netlib/netlib.sh test/numeric/numeric.sh test/other-builds test/outside test/programs test/routes test/run test/sanitizer \
+	test/scalapack/scalapack.sh test/scalapack/wide_client.c \
 	test/support/helpers.sh test/worker/fuzz.sh test/worker/worker.sh \
 	test/release/profile test/release/prototypes.h test/release/routines.def test/release/wrap.c
 

@@ -215,6 +215,10 @@ test_exports() {
     while read -r routine; do
         expected+=({,scipy_}cblas_"$routine"{,64_})
     done < <(sed -n '/^## Level-3/,/^## [^L]/p' "$tree/routines.md" | grep '^|' | grep -o '`[a-z][a-z0-9]*' | tr -d '`')
+    expected+=(HOIST_SCALAPACK pilaenv_@HOIST_SCALAPACK)
+    while read -r routine; do
+        expected+=("${routine}_@HOIST_SCALAPACK")
+    done < <(grep '^|' "$tree/mpi.md" | grep -o '`p[sdcz][a-z]*' | tr -d '`')
     diff <(printf '%s\n' "${expected[@]}" | sort) <(nm -D --defined-only "$hoist" | awk '{print $3}' | sort)
     verdict the_exports_are_the_documented_routines_in_four_spellings $?
     ! readelf -d "$hoist" | grep NEEDED | grep -v -e '\[libc\.' -e '\[ld-' -e 'san\.so'

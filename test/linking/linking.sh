@@ -61,6 +61,15 @@ test_last_release() {
     is_offloaded "a program with the last release's wrapper"
 }
 
+# A stand-in has the one routine.
+test_static_scalapack() {
+    echo 'void pdpotrf_(int *called) { *called = 1; }' | cc -x c -c -o "$scratch/pdpotrf.o" -
+    ar rcs "$scratch/libscalapack.a" "$scratch/pdpotrf.o"
+    echo 'void pdpotrf_(int *); int main(void) { int called = 0; pdpotrf_(&called); return !called; }' |
+        cc -x c -o "$program" - -x none -Wl,--no-as-needed,-rpath,"${hoist%/*}" "$hoist" "$scratch/libscalapack.a" && "$program"
+    verdict 'a static ScaLAPACK after hoist is still linked in' $?
+}
+
 suite_linking() {
     local shared wrapper archives=('-Wl,-Bstatic' -llapack -lblas '-Wl,-Bdynamic')
 
@@ -68,6 +77,7 @@ suite_linking() {
     read -r -a shared < <(pkg-config --libs hoist)
     read -r -a wrapper < <(pkg-config --libs hoist-static)
 
+    test_static_scalapack
     link_with "${shared[@]}"
     is_offloaded "pkg-config's line under --as-needed"
     link_with "${shared[@]}" -llapack -lblas && "$program"

@@ -136,8 +136,7 @@ static bool is_tiny(const Routine *routine, Arguments arguments)
     return all < LEAST_ORDER;
 }
 
-/* Sizes come first in the log, and letters last. */
-static void list_fields(const Description *d, Arguments arguments, Record *record)
+void list_fields(const Description *d, Arguments arguments, Record *record)
 {
     static const Kind shown[] = {KIND_SIZE, KIND_CHOICE, KIND_LETTER};
 
@@ -154,16 +153,12 @@ static void list_fields(const Description *d, Arguments arguments, Record *recor
 /* Its frame is large, and a tiny call needs none of it. */
 __attribute__((noinline)) void route_call(const Invocation *call, bool may_gain)
 {
-    static const Reason reasons[] = {[CALL_IS_PROBLEM] = REASON_SMALL,
-                                     [CALL_IS_INVALID] = REASON_INVALID,
-                                     [CALL_IS_QUERY] = REASON_QUERY,
-                                     [CALL_IS_EMPTY] = REASON_EMPTY};
     const Routine *const routine = call->routine;
     const Arguments given = {call->arguments, call->next.width};
     const bool is_readable = given.width != WIDTH_UNKNOWN;
     const int64_t start = start_of_call();
     Request request;
-    Route route = {.reason = is_readable ? reasons[describe(routine->variant, given, &request)]
+    Route route = {.reason = is_readable ? reason_for(describe(routine->variant, given, &request))
                                          : REASON_UNKNOWN_WIDTH};
 
     if (route.reason == REASON_SMALL && may_gain)

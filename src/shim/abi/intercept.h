@@ -31,6 +31,16 @@ void route_call(const Invocation *call, bool may_gain);
 /* With the integers converted, if need be. */
 void call_next(const Routine *routine, const Next *next, void *const *arguments);
 
+/* For a call that stays on the CPU. */
+static inline Reason reason_for(Verdict verdict)
+{
+    static const Reason reasons[] = {[CALL_IS_PROBLEM] = REASON_SMALL,
+                                     [CALL_IS_INVALID] = REASON_INVALID,
+                                     [CALL_IS_QUERY] = REASON_QUERY,
+                                     [CALL_IS_EMPTY] = REASON_EMPTY};
+    return reasons[verdict];
+}
+
 static inline bool is_watched(const Config *settings)
 {
     return settings->log || settings->report;
@@ -40,5 +50,8 @@ static inline bool is_watched(const Config *settings)
  * these steps too. */
 int64_t start_of_call(void);
 void record_call(Tally *tally, Record *record, int64_t start);
+
+/* Sizes come first in the log, and letters last. */
+void list_fields(const Description *d, Arguments arguments, Record *record);
 
 #endif

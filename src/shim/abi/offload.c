@@ -58,14 +58,19 @@ static Result solve_verified_if_it_fits(const Problem *problem, const Terms *ter
     return solve_and_verify(problem, solve_problem, terms);
 }
 
-Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route)
+static Terms terms_of(const Route *route)
 {
-    const Terms terms = {must_repeat(), must_repeat() && !has_waited_in_vain, .devices = route->devices,
-                         .spare_bytes = route->spare_bytes};
-    const Result result = batch              ? solve_in_worker((Task){true, terms, .batch = *batch})
-                          : config()->verify ? solve_verified_if_it_fits(problem, &terms)
-                                             : solve_problem(problem, &terms);
+    return (Terms){must_repeat(), must_repeat() && !has_waited_in_vain, .devices = route->devices,
+                   .spare_bytes = route->spare_bytes};
+}
 
+static Result solve_as_set(const Problem *problem, Terms terms)
+{
+    return config()->verify ? solve_verified_if_it_fits(problem, &terms) : solve_problem(problem, &terms);
+}
+
+static Result note_result(const char *name, Result result, Route *route)
+{
     route->gpu = result.outcome == SOLVED;
     route->kernel = result.kernel;
     route->verified = result.verified;
@@ -78,4 +83,21 @@ Result offload(const char *name, const Problem *problem, const Batch *batch, Rou
     /* Such input has no vectors on either route. */
     route->chooses_signs &= route->reason != REASON_NOT_FINITE;
     return result;
+}
+
+Result offload(const char *name, const Problem *problem, const Batch *batch, Route *route)
+{
+    const Terms terms = terms_of(route);
+    return note_result(
+        name, batch ? solve_in_worker((Task){true, terms, .batch = *batch}) : solve_as_set(problem, terms),
+        route);
+}
+
+Result offload_copy(const char *name, const Problem *problem, Route *route)
+{
+    Result result = solve_as_set(problem, terms_of(route));
+
+    if (result.outcome == HALF_WRITTEN)
+        result.outcome = DEVICE_ERROR;
+    return note_result(name, result, route);
 }

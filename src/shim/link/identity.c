@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "contract/module.h"
 #include "shim/machine/machine.h"
+#include "shim/machine/small_files.h"
 #include "shim/process/config.h"
 
 static uint64_t add_text(uint64_t hash, const char *text)

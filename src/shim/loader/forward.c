@@ -159,6 +159,17 @@ Next find_next_lapack(Symbol *symbol, const void *return_address)
     return binding ? binding->next : bind_caller(symbol, return_address);
 }
 
+Next next_scalapack(Symbol *symbol, const void *return_address)
+{
+    const Next next = find_next_lapack(symbol, return_address);
+
+    if (!next.function) {
+        say("%s was called, but no ScaLAPACK that defines it is loaded", symbol->name);
+        abort();
+    }
+    return next;
+}
+
 static Next bind_or_stop(Symbol *symbol, const void *return_address)
 {
     Next next = bind_caller(symbol, return_address);

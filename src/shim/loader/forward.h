@@ -29,6 +29,10 @@ Next next_lapack(Symbol *symbol, const void *return_address);
 /* The same, but it loads nothing, and returns no function instead. */
 Next find_next_lapack(Symbol *symbol, const void *return_address);
 
+/* The same, but without one it aborts with a message. A ScaLAPACK belongs to one MPI, so the system's would
+ * not do. */
+Next next_scalapack(Symbol *symbol, const void *return_address);
+
 /* The same, but it searches for nothing. NULL unless this place has called before, and needs no conversion.
  */
 Function bound_function(const Symbol *symbol, const void *return_address);

@@ -51,6 +51,17 @@ static Width ask_geqrf(Function geqrf)
     return width_of_result(info);
 }
 
+/* ScaLAPACK's copies eight integers into a descriptor, after a 1. */
+static Width ask_descset(Function descset)
+{
+    typedef void Prototype(int64_t *, int64_t *, int64_t *, int64_t *, int64_t *, int64_t *, int64_t *,
+                           int64_t *, int64_t *);
+    int64_t descriptor[9], one = 1;
+
+    ((Prototype *)descset)(descriptor, &one, &one, &one, &one, &one, &one, &one, &one);
+    return width_of_result(descriptor[0]);
+}
+
 /* It has no result in memory. But ISPEC = 1 + 2^32 asks for a block size in 32 bits, and is invalid in 64. */
 static Width ask_ilaenv(Function function)
 {
@@ -90,8 +101,9 @@ Width measure_width(const char *name, const void *definition)
     static const struct {
         const char *routine;
         Width (*ask)(Function function);
-    } probes[] = {{"ilaver_", ask_ilaver}, {"dgeqrf_", ask_geqrf},  {"sgeqrf_", ask_geqrf},
-                  {"ilaenv_", ask_ilaenv}, {"isamax_", ask_isamax}, {"cblas_isamax", ask_cblas_isamax}};
+    } probes[] = {{"ilaver_", ask_ilaver},  {"dgeqrf_", ask_geqrf},  {"sgeqrf_", ask_geqrf},
+                  {"ilaenv_", ask_ilaenv},  {"isamax_", ask_isamax}, {"cblas_isamax", ask_cblas_isamax},
+                  {"descset_", ask_descset}};
     const size_t count = sizeof probes / sizeof *probes;
     Width width = width_by_name(name) == ILP64 ? ILP64 : WIDTH_UNKNOWN;
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/own_threads.h"
-#include "machine.h"
+#include "small_files.h"
 
 enum { PERIOD_MICROSECONDS = 500000, STATUS_BYTES = 8192 };
 

@@ -1,17 +1,16 @@
 #include "machine.h"
 
-#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "cgroups.h"
 #include "shim/loader/objects.h"
 #include "shim/process/config.h"
+#include "small_files.h"
 
 /* The kernel refuses a set that is smaller than its own. */
 enum { SETS = 8, MOST_CPUS = SETS * CPU_SETSIZE };
@@ -20,20 +19,9 @@ static cpu_set_t cpus[SETS];
 static int64_t quota = INT32_MAX, cards, configured_cpus;
 static bool has_driver;
 
-bool read_text(char *text, size_t size, const char *path_format, ...)
+const char *machine_root(void)
 {
-    char path[PATH_MAX];
-    va_list values;
-
-    va_start(values, path_format);
-    vsnprintf(path, sizeof path, path_format, values);
-    va_end(values);
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    const ssize_t length = file < 0 ? -1 : read(file, text, size - 1);
-    if (file >= 0)
-        close(file);
-    text[max(length, 0)] = '\0';
-    return length > 0;
+    return config()->machine ? config()->machine : "";
 }
 
 /* The shim is linked so that this comes before libgomp's constructor, which binds the main thread. */
@@ -66,43 +54,19 @@ static void add_openmp_places(void)
 }
 
 /* Version 2 has both numbers in one file. No limit is "max" there, and -1 in version 1. */
-static void apply_quota(const char *root, const char *group, bool is_unified)
+static void apply_quota(Cgroup group, void *least)
 {
     char text[64], *rest = text;
 
-    if (!read_text(text, sizeof text,
-                   is_unified ? "%s/sys/fs/cgroup%s/cpu.max" : "%s/sys/fs/cgroup/cpu%s/cpu.cfs_quota_us",
-                   root, group))
+    if (!read_text(text, sizeof text, "%s/%s", group.directory,
+                   group.is_unified ? "cpu.max" : "cpu.cfs_quota_us"))
         return;
     const int64_t allowed = strtoll(text, &rest, 10);
-    if (!is_unified)
-        read_text(rest = text, sizeof text, "%s/sys/fs/cgroup/cpu%s/cpu.cfs_period_us", root, group);
+    if (!group.is_unified)
+        read_text(rest = text, sizeof text, "%s/cpu.cfs_period_us", group.directory);
     const int64_t period = strtoll(rest, NULL, 10);
     if (allowed > 0 && period > 0)
-        quota = min(quota, (allowed - 1) / period + 1);
-}
-
-/* A line is "number:controllers:group". The groups above it limit it too, and a container sees only the last.
- */
-static void read_quota(const char *root)
-{
-    static char lines[4096];
-    char *rest = lines;
-
-    read_text(lines, sizeof lines, "%s/proc/self/cgroup", root);
-    for (char *line; (line = strsep(&rest, "\n"));) {
-        strsep(&line, ":");
-        char *controllers = strsep(&line, ":");
-        const bool is_unified = line && !*controllers;
-        bool limits_cpu = is_unified;
-
-        for (const char *name; line && (name = strsep(&controllers, ","));)
-            limits_cpu |= strcmp(name, "cpu") == 0;
-        for (char *end = limits_cpu ? strchr(line, '\0') : NULL; end; end = strrchr(line, '/')) {
-            *end = '\0';
-            apply_quota(root, line, is_unified);
-        }
-    }
+        *(int64_t *)least = min(*(int64_t *)least, (allowed - 1) / period + 1);
 }
 
 static int64_t count_files(const char *root, const char *pattern)
@@ -120,7 +84,7 @@ static int64_t count_files(const char *root, const char *pattern)
 /* The driver makes its devices at their first use, and under WSL and on Jetson it has others. */
 static void survey(void)
 {
-    const char *const stand_in = config()->machine, *const root = stand_in ? stand_in : "";
+    const char *const root = machine_root();
     int cancellation;
 
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
@@ -128,7 +92,7 @@ static void survey(void)
     cards = count_files(root, "/dev/nvidia[0-9]*");
     has_driver =
         config()->module || count_files(root, "/{dev/nvidiactl,dev/dxg,dev/nvmap,proc/driver/nvidia}") > 0;
-    read_quota(root);
+    each_cgroup(root, "cpu", apply_quota, &quota);
     add_openmp_places();
     pthread_setcancelstate(cancellation, NULL);
 }

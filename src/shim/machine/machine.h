@@ -4,8 +4,8 @@
 
 #include "contract/types.h"
 
-/* The start of a small file. False if there is none. */
-bool read_text(char *text, size_t size, const char *path_format, ...) __attribute__((format(printf, 3, 4)));
+/* The directory that has /dev, /proc and /sys. It is empty, unless the tests have a stand-in. */
+const char *machine_root(void);
 
 /* Whether it has NVIDIA's driver, or the tests' stand-in for it. */
 bool machine_has_card(void);

@@ -186,10 +186,8 @@ static int64_t ranks_on_a_card(const Rank *rank, const ChosenCards *card)
     return (ranks + cards - 1) / cards;
 }
 
-/* The ranks of a job tend to make the same calls. They share a node's CPUs evenly, and their calls overlap on
- * a card as those of threads do. Such a job is long, so it pays for the start at once. Each node may have a
- * profile of its own. */
-static Route weigh_in_job(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
+/* Ranks share a node's CPUs evenly. Each node may have a profile of its own. */
+static Forecast forecast_in_job(Cost cost, Library library, const ChosenCards *card)
 {
     const Rank *const rank = &config()->rank;
     const int64_t threads = max(machine_cpus() / ranks_on_a_node(rank), 1);
@@ -197,7 +195,16 @@ static Route weigh_in_job(const Problem *problem, Cost cost, Library library, co
     const bool has_one_profile = rank->job_ranks > 0 && rank->job_ranks == rank->node_ranks;
     const Calibration calibration =
         has_one_profile ? calibration_for(cost, facts, library.vendor) : built_in_calibration();
-    Forecast f = common_forecast(cost, calibration, library.vendor, threads, facts);
+
+    return common_forecast(cost, calibration, library.vendor, threads, facts);
+}
+
+/* The ranks of a job tend to make the same calls, which overlap on a card as those of threads do. Such a job
+ * is long, so it pays for the start at once. */
+static Route weigh_in_job(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
+{
+    const Rank *const rank = &config()->rank;
+    Forecast f = forecast_in_job(cost, library, card);
     Route route = {.reason = REASON_SMALL, .gpu_time = f.gpu, .devices = 1};
 
     if (!gains(f))
@@ -236,6 +243,42 @@ bool would_gain(Cost cost, Library library)
 
     const ChosenCards *const cards = known_cards();
     return is_faster_on_gpu(cost, library, cards ? &cards->facts : NULL);
+}
+
+/* ScaLAPACK is taken to share the flops perfectly, and to need a tree of messages wherever the GPU's blocks
+ * wait for each other. The other grids of the job are taken to make the same call. */
+static Route weigh_gathering(Cost cost, Library library, GridFacts grid, const ChosenCards *card)
+{
+    enum { GATHERING_LATENCY = 500000, NODE_RATE = 4, NETWORK_RATE = 2 }; /* the rates are in GB/s */
+    const int64_t grids = (ranks_on_a_card(&config()->rank, card) + grid.ranks - 1) / grid.ranks;
+    const int64_t levels = 63 - __builtin_clzll((uint64_t)grid.ranks);
+    Forecast f = forecast_in_job(cost, library, card);
+
+    f.cpu = plus(f.cpu / grid.ranks, times(cost.waits, levels));
+    f.gpu =
+        plus(times(overlapped(f, grids), grids),
+             GATHERING_LATENCY + cost.bytes / (grid.spans_nodes ? NETWORK_RATE : min(grid.ranks, NODE_RATE)));
+    if (!gains(f))
+        return (Route){.reason = REASON_SMALL, .gpu_time = f.gpu};
+    const int64_t spare = spare_bytes(f, link_rate(&(CardFacts){0}));
+    return (Route){true, REASON_FASTER, .gpu_time = f.gpu, .devices = 1, .spare_bytes = spare};
+}
+
+Route choose_grid_route(Cost cost, Library library, GridFacts grid)
+{
+    const ChosenCards *card;
+
+    if (config()->mode == MODE_GPU)
+        return choose_route(MODE_GPU, NULL, cost, library);
+
+    const Route route = weigh_gathering(cost, library, grid, NULL);
+    return route.gpu && make_link(&card) == SOLVED ? weigh_gathering(cost, library, grid, card) : route;
+}
+
+int64_t grids_on_a_node(GridFacts grid)
+{
+    const Rank *const rank = &config()->rank;
+    return rank->is_parallel ? (ranks_on_a_node(rank) + grid.ranks - 1) / grid.ranks : 1;
 }
 
 /* Whether any process might offload the call, whatever its threads and its past. */

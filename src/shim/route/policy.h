@@ -26,6 +26,18 @@ enum { LEAST_ORDER = 16 };
 /* A batch needs no problem and no library. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library);
 
+/* The ranks that make a call of ScaLAPACK together. */
+typedef struct {
+    int64_t ranks;
+    bool spans_nodes;
+} GridFacts;
+
+/* Whether such a call gains by gathering its matrices on this rank. */
+Route choose_grid_route(Cost cost, Library library, GridFacts grid);
+
+/* That may be gathering at once. */
+int64_t grids_on_a_node(GridFacts grid);
+
 /* Whether a call waits for a full card, and never changes its algorithm for want of memory. */
 bool must_repeat(void);
 
