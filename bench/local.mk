@@ -16,7 +16,8 @@ hoist_bench_batches_LDFLAGS = $(hoist_bench_LDFLAGS)
 hoist_bench_batches_LDADD = $(hoist_bench_LDADD)
 
 noinst_PROGRAMS += hoist-bench-scalapack
-hoist_bench_scalapack_SOURCES = bench/scalapack.c test/scalapack/distributed.c test/support/dense.c
+hoist_bench_scalapack_SOURCES = bench/scalapack.c bench/scalapack.h bench/scalapack_rows.c \
+	test/scalapack/distributed.c test/support/dense.c
 hoist_bench_scalapack_CPPFLAGS = $(TEST_CPPFLAGS)
 hoist_bench_scalapack_CFLAGS = $(TEST_CFLAGS)
 hoist_bench_scalapack_LDADD = -lm

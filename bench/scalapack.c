@@ -1,209 +1,109 @@
 /* hoist-bench-scalapack: the time of a distributed call in double precision, with or without hoist. */
+#include "scalapack.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-#include "scalapack/distributed.h"
 
 static const char usage[] =
     "Usage: mpirun [hoist run] hoist-bench-scalapack LIBRARY ROWS COLS NB RUNS ROUTINE:N...\n"
-    "ROUTINE is syevd, gemm, potrf or gesv. It prints each run's milliseconds, and the last one's "
+    "ROUTINE is a name such as syevd, or all. It prints each run's milliseconds, and the last one's "
     "residual.\n";
 
-static Grid grid;
-static int n, block;
-static Distributed a, b, c;
-
-#define MATRIX(x) (x).local.data, INT(1), INT(1), (x).descriptor
-
-static double milliseconds(void)
+static Arrays new_arrays(const Grid *grid, int n, int block)
 {
-    struct timespec time;
+    const size_t length = (size_t)n + (size_t)block + 2 * (size_t)grid->rows * (size_t)grid->cols;
+    const int lwork = 6 * (n / grid->rows + block) * (n / grid->cols + block) + (8 * block + 400) * (n + 64),
+              liwork = 14 * (int)length;
 
-    call_own("blacs_barrier_", ARGUMENTS(&grid.context, "A"));
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
+    return (Arrays){*grid,
+                    n,
+                    lwork,
+                    liwork,
+                    new_distributed(grid, DOUBLE, n, n, block, 0, 0),
+                    new_distributed(grid, DOUBLE, n, n, block, 0, 0),
+                    new_distributed(grid, DOUBLE, n, n, block, 0, 0),
+                    allocate(length, sizeof(double)),
+                    allocate(length, sizeof(double)),
+                    allocate(length, sizeof(double)),
+                    allocate((size_t)lwork, sizeof(double)),
+                    allocate(length, sizeof(int)),
+                    allocate((size_t)liwork, sizeof(int)),
+                    allocate(length, sizeof(int)),
+                    0};
 }
 
-static double *column_of(const Distributed *x, int j)
+static void free_arrays(const Arrays *x)
 {
-    return (double *)part(x->local, 0, j, 1, 1).data;
+    void *const all[] = {x->a.local.data, x->b.local.data, x->c.local.data, x->w,     x->e,
+                         x->tau,          x->work,         x->ipiv,         x->iwork, x->iclustr};
+
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        free(all[i]);
 }
 
-/* Symmetric. */
-static void fill(Distributed *x, int seed, double shift)
+static bool is_first(const Grid *grid)
 {
-    for (int j = 0; j < x->local.n; j++) {
-        double *const column = column_of(x, j);
-        const int global_j = global_column(&grid, x, j);
-
-        for (int i = 0; i < x->local.m; i++) {
-            const int global_i = global_row(&grid, x, i);
-            column[i] =
-                creal(random_element(DOUBLE, seed, least(global_i, global_j), most(global_i, global_j))) +
-                (global_i == global_j ? shift : 0);
-        }
-    }
+    return grid->row == 0 && grid->col == 0;
 }
 
-typedef enum { PLAIN, LOWER, LOWER_TRANSPOSED } Form;
-
-/* Every rank has all of a vector. It frees v. */
-static double *times(const Distributed *x, Form form, double *v)
+static bool measure(const Row *row, Arrays x, int runs)
 {
-    double *const product = allocate((size_t)n, sizeof *product);
+    double residual = NAN;
 
-    for (int j = 0; j < x->local.n; j++) {
-        const double *const column = column_of(x, j);
-        const int global_j = global_column(&grid, x, j);
-
-        for (int i = 0; i < x->local.m; i++) {
-            const int global_i = global_row(&grid, x, i);
-            if (form == PLAIN || global_i >= global_j)
-                product[form == LOWER_TRANSPOSED ? global_j : global_i] +=
-                    column[i] * v[form == LOWER_TRANSPOSED ? global_i : global_j];
-        }
-    }
-    call_own("dgsum2d_", ARGUMENTS(&grid.context, "A", " ", &n, INT(1), product, &n, INT(-1), INT(-1)));
-    free(v);
-    return product;
-}
-
-/* Times the weights, if there are any. */
-static double *probe(const double *weights)
-{
-    double *const v = allocate((size_t)n, sizeof *v);
-
-    for (int i = 0; i < n; i++)
-        v[i] = creal(random_element(DOUBLE, 9, i, 0)) * (weights ? weights[i] : 1);
-    return v;
-}
-
-/* |x - y| / |y|. It frees both. */
-static double distance(double *x, double *y)
-{
-    const double result = distance_in((Dense){DOUBLE, n, 1, 1, n, false, (char *)x},
-                                      (Dense){DOUBLE, n, 1, 1, n, false, (char *)y}, whole(n, 1));
-
-    free(x);
-    free(y);
-    return result;
-}
-
-/* Each makes its input, times its call, and returns the residual. */
-
-static double syevd(double *time)
-{
-    int lwork = 100 * n + 4 * (a.local.m + block) * (a.local.n + block) + 8 * block * n,
-        liwork = 7 * n + 8 * grid.cols + 2, info = 0;
-    double *const work = allocate((size_t)lwork, sizeof *work), *const w = allocate((size_t)n, sizeof *w);
-    int *const iwork = allocate((size_t)liwork, sizeof *iwork);
-
-    fill(&a, 1, 0);
-    *time = milliseconds();
-    call_interposed("pdsyevd_",
-                    ARGUMENTS("V", "L", &n, MATRIX(a), w, MATRIX(c), work, &lwork, iwork, &liwork, &info));
-    *time = milliseconds() - *time;
-    fill(&a, 1, 0);
-    const double residual =
-        distance(times(&a, PLAIN, times(&c, PLAIN, probe(NULL))), times(&c, PLAIN, probe(w)));
-    free(work);
-    free(iwork);
-    free(w);
-    return residual;
-}
-
-static double gemm(double *time)
-{
-    fill(&a, 1, 0);
-    fill(&b, 2, 0);
-    *time = milliseconds();
-    call_interposed("pdgemm_", ARGUMENTS("N", "N", &n, &n, &n, &(double){1}, MATRIX(a), MATRIX(b),
-                                         &(double){0}, MATRIX(c)));
-    *time = milliseconds() - *time;
-    return distance(times(&c, PLAIN, probe(NULL)), times(&a, PLAIN, times(&b, PLAIN, probe(NULL))));
-}
-
-static double potrf(double *time)
-{
-    fill(&a, 1, 2 * sqrt(n));
-    double *const exact = times(&a, PLAIN, probe(NULL));
-    *time = milliseconds();
-    call_interposed("pdpotrf_", ARGUMENTS("L", &n, MATRIX(a), INT(0)));
-    *time = milliseconds() - *time;
-    return distance(times(&a, LOWER, times(&a, LOWER_TRANSPOSED, probe(NULL))), exact);
-}
-
-/* With one right-hand side, which is A's first column. */
-static double gesv(double *time)
-{
-    int *const ipiv = allocate((size_t)n + (size_t)block, sizeof *ipiv);
-    double *const first = allocate((size_t)n, sizeof *first), *const exact =
-                                                                  allocate((size_t)n, sizeof *exact);
-
-    first[0] = exact[0] = 1;
-    fill(&a, 1, 0);
-    fill(&b, 1, 0);
-    *time = milliseconds();
-    call_interposed("pdgesv_", ARGUMENTS(&n, INT(1), MATRIX(a), ipiv, MATRIX(b), INT(0)));
-    *time = milliseconds() - *time;
-    fill(&a, 1, 0);
-    free(ipiv);
-    return distance(times(&a, PLAIN, times(&b, PLAIN, first)), times(&a, PLAIN, exact));
-}
-
-static bool measure(const char *row, int runs)
-{
-    static const struct {
-        const char *name;
-        double (*run)(double *time);
-    } routines[] = {{"syevd:", syevd}, {"gemm:", gemm}, {"potrf:", potrf}, {"gesv:", gesv}, {NULL, NULL}};
-    const bool prints = grid.row == 0 && grid.col == 0;
-    double residual = NAN, time = 0;
-    int i = 0;
-
-    while (routines[i].name && strncmp(row, routines[i].name, strlen(routines[i].name)) != 0)
-        i++;
-    n = routines[i].name ? (int)strtol(row + strlen(routines[i].name), NULL, 10) : 0;
-    if (n < 1) {
-        fputs(prints ? usage : "", stderr);
-        return false;
-    }
-    Distributed *const matrices[] = {&a, &b, &c};
-    for (int m = 0; m < 3; m++)
-        *matrices[m] = new_distributed(&grid, DOUBLE, n, n, block, 0, 0);
+    if (is_first(&x.grid))
+        printf("pd%s:%d", row->name, x.n);
     for (int run = 0; run < runs; run++) {
-        residual = routines[i].run(&time);
-        if (prints)
-            printf("%s%s %.1f", run == 0 ? "pd" : "", run == 0 ? row : "", time);
+        residual = row->run(&x);
+        if (is_first(&x.grid))
+            printf(" %.1f", x.milliseconds);
     }
-    const bool passes = residual <= 30 * n * epsilon(DOUBLE);
-    if (prints)
+    const bool passes = residual <= 30 * x.n * epsilon(DOUBLE);
+    if (is_first(&x.grid))
         printf(" | %.1e%s\n", residual, passes ? "" : " FAILS");
     fflush(stdout);
-    for (int m = 0; m < 3; m++)
-        free(matrices[m]->local.data);
+    free_arrays(&x);
     return passes;
+}
+
+static int number_in(const char *text)
+{
+    return text ? (int)strtol(text, NULL, 10) : 0;
+}
+
+static bool measure_named(const Grid *grid, char *word, int block, int runs)
+{
+    const char *const name = strsep(&word, ":");
+    const int n = number_in(word);
+    bool passes = true, is_known = false;
+
+    for (const Row *row = rows; row->name && n > 0; row++)
+        if (strcmp(name, row->name) == 0 || strcmp(name, "all") == 0) {
+            passes &= measure(row, new_arrays(grid, n, block), runs);
+            is_known = true;
+        }
+    if (!is_known && is_first(grid))
+        fputs(usage, stderr);
+    return passes && is_known;
 }
 
 int main(int argc, char **argv)
 {
-    int numbers[4] = {0};
     bool passes = true;
 
-    for (int i = 0; i < 4; i++) {
-        numbers[i] = argc > 6 ? (int)strtol(argv[2 + i], NULL, 10) : 0;
-        if (numbers[i] < 1) {
-            fputs(usage, stderr);
-            return EXIT_FAILURE;
-        }
+    if (argc < 7 || number_in(argv[2]) < 1 || number_in(argv[3]) < 1 || number_in(argv[4]) < 1 ||
+        number_in(argv[5]) < 1) {
+        fputs(usage, stderr);
+        return EXIT_FAILURE;
     }
-    grid = open_grids(argv[1], numbers[0], numbers[1]);
-    block = numbers[2];
+    const Grid grid = open_grids(argv[1], number_in(argv[2]), number_in(argv[3]));
+    if (grid.row < 0 && grid.number == 0) {
+        fputs("hoist-bench-scalapack: the job has fewer ranks than the grid\n", stderr);
+        passes = false;
+    }
     for (int i = 6; i < argc && grid.row >= 0; i++)
-        passes &= measure(argv[i], numbers[3]);
+        passes &= measure_named(&grid, argv[i], number_in(argv[4]), number_in(argv[5]));
     close_grids();
     return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }

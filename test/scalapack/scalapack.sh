@@ -217,8 +217,8 @@ were_offloaded_too() {
 test_default_routes() {
     local bench=("$tree/bin/hoist-bench-scalapack" "libscalapack-$mpi.so.2.2")
 
-    start_job 4 "${bench[@]}" 2 2 8 1 {syevd,gemm,potrf,gesv}:40
-    expect "the benchmark's residuals pass" were_offloaded 'dsyevd dgemm dpotrf dgesv'
+    start_job 4 "${bench[@]}" 2 2 8 1 all:24
+    expect "the benchmark's residuals pass" were_offloaded "$every_routine"
     compare 2 HOIST_MODE=auto -- 1 2 40 8 d syevd gemm
     expect 'a small call is forwarded' all_logged pdsyevd 'route=cpu reason=small'
     compare 2 HOIST_MODE=auto "$(machine 2 1)" HOIST_MEMORY=1k HOIST_BLAS=0 -- 1 2 500 32 d syevd

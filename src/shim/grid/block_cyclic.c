@@ -33,16 +33,19 @@ static Walk start_walk(const Grid *grid, Coordinates rank, Axis axis, Range rang
     const int64_t ranks = grid->extent.along[axis.dimension];
     const int64_t local = count_below(grid, rank, axis, axis.start + range.first),
                   later = local - in_first_block(rank, axis);
-    const int64_t global =
-        later < 0 ? local
-                  : axis.first_block + (later / axis.block * ranks + turn_of(grid, rank, axis)) * axis.block +
-                        later % axis.block;
-    const int64_t first = global - axis.start,
-                  to_end_of_block = later < 0 ? -later : axis.block - later % axis.block;
+    Walk walk = {local - axis.start, -later, local, range.end, axis.block, (ranks - 1) * axis.block};
 
-    return (Walk){first,      min(to_end_of_block, range.end - first),
-                  local,      range.end,
-                  axis.block, (ranks - 1) * axis.block};
+    if (later >= 0) {
+        const int64_t blocks =
+            later / axis.block; // NOLINT(*DivideZero): a valid descriptor has no empty blocks
+        const int64_t within = later - blocks * axis.block;
+
+        walk.first = axis.first_block + (blocks * ranks + turn_of(grid, rank, axis)) * axis.block + within -
+                     axis.start;
+        walk.count = axis.block - within;
+    }
+    walk.count = min(walk.count, range.end - walk.first);
+    return walk;
 }
 
 static void advance(Walk *walk)
