@@ -158,7 +158,7 @@ test_troubles() {
     echo 0::/job >"${short#*=}/proc/self/cgroup"
     mkdir "${short#*=}/sys/fs/cgroup/job"
     echo 1000000 >"${short#*=}/sys/fs/cgroup/job/memory.max"
-    echo 950000 >"${short#*=}/sys/fs/cgroup/job/memory.current"
+    echo 999000 >"${short#*=}/sys/fs/cgroup/job/memory.current"
 
     compare 4 0:HOIST_TEST_MODULE= "0:$no_card" -- 2 2 13 3 d syevd gesv gemm
     expect 'a rank whose node has no card takes part' were_offloaded 'dsyevd dgesv dgemm'
@@ -170,7 +170,8 @@ test_troubles() {
     expect 'with a worker that fails all ranks forward' all_logged pdsyevd route=cpu
     compare 4 "$short" -- 2 2 13 3 dc syevd {,upper-,indefinite-}potrf {,wide-,singular-}getrf gemm
     expect "a matrix beyond its cgroup's memory stays distributed" all_logged pdgetrf reason=memory
-    expect "its local products are offloaded, as wide as they are" grep -q '^hoist: dgemm .* k=13 .* route=gpu' "$job/log.0"
+    start_job 4 "$short" "$tree/bin/hoist-bench-scalapack" "libscalapack-$mpi.so.2.2" 2 2 8 1 gemm:50
+    expect 'its local products are offloaded, and deeper than 32' grep -q '^hoist: dgemm .* k=50 .* route=gpu' "$job/log.0"
 }
 
 # fail_after FAULT OPERATIONS: prints the setting for an EmulatorControl. Its signal is SIGKILL.
