@@ -103,6 +103,7 @@ include $(srcdir)/src/base/local.mk
 include $(srcdir)/src/contract/local.mk
 include $(srcdir)/src/description/local.mk
 include $(srcdir)/src/routines/local.mk
+include $(srcdir)/src/routines/costs/local.mk
 include $(srcdir)/src/routines/batch/local.mk
 include $(srcdir)/src/shim/process/local.mk
 include $(srcdir)/src/shim/loader/local.mk
@@ -130,6 +131,9 @@ include $(srcdir)/src/gpu/syev/local.mk
 include $(srcdir)/src/gpu/gebrd/local.mk
 include $(srcdir)/src/gpu/geqp3/local.mk
 include $(srcdir)/src/gpu/svd/local.mk
+include $(srcdir)/src/gpu/gehrd/local.mk
+include $(srcdir)/src/gpu/hseqr/local.mk
+include $(srcdir)/src/gpu/geev/local.mk
 include $(srcdir)/src/gpu/multi/local.mk
 include $(srcdir)/src/gpu/batch/local.mk
 include $(srcdir)/src/gpu/module/local.mk

@@ -1,12 +1,14 @@
 #ifndef HOIST_BENCH_H
 #define HOIST_BENCH_H
 
+#include "routines/geev/inputs.h"
 #include "support/call.h"
 
 enum { MOST_ROWS = 512, MOST_REPEATS = 99, MOST_THREADS = 64 };
 
 typedef struct {
     int cpu, nvblas, routes, no_cusolver, padded, processes, repeats, threads;
+    InputKind input;
     int count;
     Shape rows[MOST_ROWS];
 } Options;

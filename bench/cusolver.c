@@ -38,9 +38,11 @@ static cusolverEigMode_t job_of(Shape s)
     return wants_vectors(s) ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
 }
 
-/* Each runs, or returns the elements of workspace that it needs. gesvdp's would not fit an int, so they count
- * in units. */
+/* Each runs, or returns the elements of workspace that it needs. gesvdp's and geev's would not fit an int, so
+ * they count in units. */
 enum { WORK_UNIT = 256 };
+
+static const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
 
 typedef int Peer(const Device *on, Shape s, bool query);
 
@@ -192,7 +194,6 @@ static int gesvd(const Device *on, Shape s, bool query)
  * turned into V^H. */
 static int gesdd(const Device *on, Shape s, bool query)
 {
-    static const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
     static const Number zero = 0;
     static size_t device_bytes, host_bytes;
     const cudaDataType type = types[s.precision], real = types[real_precision(s.precision)];
@@ -219,10 +220,41 @@ static int gesdd(const Device *on, Shape s, bool query)
     return 0;
 }
 
+#if CUSOLVER_VERSION >= 11701
+/* It has only right vectors. In a real type, its W has the imaginary parts after the real ones. */
+static int geev(const Device *on, Shape s, bool query)
+{
+    static cusolverDnParams_t parameters;
+    static size_t device_bytes, host_bytes;
+    static void *host;
+    const cudaDataType type = types[s.precision];
+    const cusolverEigMode_t job = s.jobvr == 'V' ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+    const size_t size = element_bytes(s.precision), w_bytes = size * (size_t)s.n;
+
+#define GEEV_ARGUMENTS                                                                                       \
+    solver, parameters, CUSOLVER_EIG_MODE_NOVECTOR, job, s.n, type, MATRIX(A), type, on->at[W], type,        \
+        on->at[B], s.n, type, on->at[V], s.n, type
+    if (query) {
+        if (!parameters)
+            CHECK(cusolverDnCreateParams(&parameters));
+        CHECK(cusolverDnXgeev_bufferSize(GEEV_ARGUMENTS, &device_bytes, &host_bytes));
+        CHECK(cudaFreeHost(host));
+        CHECK(cudaMallocHost(&host, host_bytes + 1));
+        return (int)(device_bytes / WORK_UNIT / size) + 1;
+    }
+    CHECK(cusolverDnXgeev(GEEV_ARGUMENTS, on->at[WORK], device_bytes, host, host_bytes, on->info));
+    if (!is_complex(s.precision))
+        CHECK(cudaMemcpy(on->at[WI], (char *)on->at[W] + w_bytes, w_bytes, cudaMemcpyDefault));
+    return 0;
+}
+#else
+#define geev NULL
+#endif
+
 static Peer *const peers[ROUTINES] = {
     [GELS] = gels,   [GEQRF] = geqrf, [ORGQR] = orgqr, [ORMQR] = ormqr, [POTRF] = potrf, [SYEVD] = syevd,
     [SYGVD] = sygvd, [SYTRD] = sytrd, [SYTRF] = sytrf, [POTRI] = potri, [GETRF] = getrf, [GESV] = gesv,
-    [GEMM] = gemm,   [TRSM] = trsm,   [GEBRD] = gebrd, [GESDD] = gesdd, [GESVD] = gesvd,
+    [GEMM] = gemm,   [TRSM] = trsm,   [GEBRD] = gebrd, [GESDD] = gesdd, [GESVD] = gesvd, [GEEV] = geev,
 };
 
 /* It has no hetrf, and its gels here is least squares with a tall A. Nor does its SVD take a wide one. */
@@ -239,7 +271,8 @@ static double transfer(const Device *on, bool up)
 {
     for (Slot slot = 0; slot < WORK; slot++) {
         const Array *array = &on->call->arrays[slot];
-        const bool is_scratch = !up && slot == A && takes(on->call->shape, ARG_JOBU);
+        const bool is_scratch =
+            !up && slot == A && (takes(on->call->shape, ARG_JOBU) || on->call->shape.routine == GEEV);
 
         if ((up ? array->read : array->written).n > 0 && !is_scratch)
             CHECK(cudaMemcpy(up ? on->at[slot] : array->stored.data, up ? array->stored.data : on->at[slot],
@@ -256,19 +289,19 @@ static double transfer(const Device *on, bool up)
 Times run_cusolver(Call *call)
 {
     const size_t size = element_bytes(call->shape.precision);
+    const bool counts_in_units =
+        call->shape.routine == GEEV || (call->shape.routine == GESDD && call->shape.jobu != 'N');
     Device on = {call, .ipiv = on_device(pivot_bytes(call)), .info = on_device(sizeof(int))};
 
     if (!solver) {
         CHECK(cusolverDnCreate(&solver));
         CHECK(cublasCreate(&blas));
     }
-    /* gels needs a TAU that LAPACK's does not have. */
+    /* gels needs a TAU that LAPACK's does not have, and geev a longer W. */
     for (Slot slot = 0; slot < WORK; slot++)
         on.at[slot] = on_device(stored_bytes(&call->arrays[slot]) + size * (size_t)call->shape.n);
     on.lwork = peers[call->shape.routine](&on, call->shape, true);
-    on.at[WORK] = on_device(size * (size_t)on.lwork *
-                                (call->shape.routine == GESDD && call->shape.jobu != 'N' ? WORK_UNIT : 1) +
-                            1);
+    on.at[WORK] = on_device(size * (size_t)on.lwork * (counts_in_units ? WORK_UNIT : 1) + 1);
     CHECK(cudaDeviceSynchronize());
 
     const double start = milliseconds(), uploaded = transfer(&on, true);

@@ -37,6 +37,9 @@ typedef struct {
 static Case new_case(const Options *options, Shape row)
 {
     Case c = {.input = new_call(row, options->padded ? GUARDED : TIGHT, SEED)};
+
+    if (options->input != RANDOM && takes_any_input(row.routine))
+        make_input(view(&c.input, A), options->input);
     c.call = copy_call(&c.input);
     use_optimal_work(&c.call);
     return c;

@@ -26,6 +26,8 @@ static const char usage[] =
     "  --processes          with --threads, from forked processes instead\n"
     "  --nrhs N             right-hand sides (1)\n"
     "  --values             eigenvalues or singular values without vectors\n"
+    "  --input NAME         for gehrd, gees, geev and geevx: random, grcar, companion, cyclic, markov,\n"
+    "                       badly-scaled, reducible, jordan, dense-jordan, zero, huge or tiny (random)\n"
     "  --upper, --right, --adjoint   for UPLO, SIDE and TRANS\n";
 
 /* Any other routine has one row, of OTHER_ORDER. */
@@ -42,7 +44,8 @@ static const struct {
     {GETRF, 2048, 2048},   {GETRF, 4096, 4096}, {GETRF, 8192, 8192}, {GETRF, 16384, 16384},
     {GEMM, 1024, 1024},    {GEMM, 4096, 4096},  {GEMM, 8192, 8192},  {GEMM, 16384, 16384},
     {GESDD, 2048, 2048},   {GESDD, 4096, 4096}, {GESDD, 8192, 8192}, {GESDD, 16384, 16384},
-    {GESDD, 65536, 1024},
+    {GESDD, 65536, 1024},  {GEEV, 1024, 1024},  {GEEV, 2048, 2048},  {GEEV, 4096, 4096},
+    {GEEV, 8192, 8192},
 };
 
 enum { OTHER_ORDER = 4096, BLOCK = 64 };
@@ -62,6 +65,10 @@ static void add_row(Options *options, Shape shape, int m, int n)
 {
     if (options->count == MOST_ROWS)
         refuse("at most 512 rows fit in one run", name_of(shape).text);
+    if (options->input != RANDOM && !takes_any_input(shape.routine))
+        refuse("--input is for gehrd, gees, geev and geevx", name_of(shape).text);
+    if (chosen.right && takes(shape, ARG_SIDE))
+        shape.side = 'R';
     shape = sized(shape, m, n);
     shape.nb = least(BLOCK, shape.k);
     shape.nrhs = chosen.nrhs;
@@ -71,8 +78,8 @@ static void add_row(Options *options, Shape shape, int m, int n)
         shape.jobz = 'N';
     if (chosen.values && takes(shape, ARG_JOBU))
         shape.jobu = shape.jobvt = 'N';
-    if (chosen.right && takes(shape, ARG_SIDE))
-        shape.side = 'R';
+    if (chosen.values && takes(shape, ARG_W) && shape.routine != TRSEN)
+        shape = with_options(shape, shape.routine == HSEQR ? "EN" : shape.routine == GEEVX ? "BNNN" : "NN");
     if (chosen.adjoint && takes(shape, ARG_TRANS))
         shape.trans = is_complex(shape.precision) ? 'C' : 'T';
     options->rows[options->count++] = shape;
@@ -145,6 +152,14 @@ static void parse_row(Options *options, const char *text)
         refuse("hoist has no such routine in the chosen precisions", text);
 }
 
+static InputKind parse_input(const char *text)
+{
+    for (InputKind kind = 0; kind < INPUT_KINDS; kind++)
+        if (strcasecmp(text, name_of_input(kind)) == 0)
+            return kind;
+    refuse("--input has no such matrix", text);
+}
+
 void parse_options(Options *options, int argc, char **argv)
 {
     static const char *const defaults[] = {"sytrd", "geqrf", "sytrf", "potrf",
@@ -163,11 +178,13 @@ void parse_options(Options *options, int argc, char **argv)
                                    {"repeat", required_argument, NULL, 'r'},
                                    {"threads", required_argument, NULL, 't'},
                                    {"nrhs", required_argument, NULL, 'n'},
+                                   {"input", required_argument, NULL, 'i'},
                                    {"help", no_argument, NULL, 'h'},
                                    {0}};
     char *end;
 
     options->repeats = 5;
+    options->input = RANDOM;
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         if (option == 'h' || option == '?') {
             fputs(usage, option == 'h' ? stdout : stderr);
@@ -182,6 +199,8 @@ void parse_options(Options *options, int argc, char **argv)
         if (option == 'n')
             chosen.nrhs =
                 parse_number(optarg, &end, 1, 1000000, "--nrhs takes a number from 1 to 1000000", optarg);
+        if (option == 'i')
+            options->input = parse_input(optarg);
         if (option == 'p')
             chosen.precisions = optarg;
     }

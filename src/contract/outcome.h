@@ -20,6 +20,7 @@ typedef enum {
     SOLVED,
     MALFORMED,
     NOT_FINITE,
+    NOT_CONVERGED,
     NO_MEMORY,
     NO_GPU,
     DEVICE_ERROR,

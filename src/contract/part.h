@@ -29,10 +29,6 @@ static inline Part upper_blocks(int64_t width)
 #define STRICTLY_LOWER band(1, UNBOUNDED)
 #define REAL_DIAGONAL ((Part){0, 0, 0, true})
 
-typedef struct {
-    int64_t first, end;
-} Range;
-
 /* Of column j, in a matrix of m rows. */
 static inline Range part_rows(Part part, int64_t j, int64_t m)
 {

@@ -7,7 +7,7 @@
 
 #include "part.h"
 
-enum { MOST_OPTIONS = 8, MOST_SCALARS = 4, MOST_OPERANDS = 8, ARGUMENT_NAME_BYTES = 8 };
+enum { MOST_OPTIONS = 8, MOST_SCALARS = 4, MOST_OPERANDS = 10, ARGUMENT_NAME_BYTES = 8 };
 
 /* A letter in upper case, or an integer that is no size. */
 typedef struct {
@@ -109,6 +109,12 @@ static inline bool is_lq(const Problem *p)
 static inline bool wants_vectors(const Problem *p)
 {
     return option(p, "jobz") == 'V';
+}
+
+/* Those of geev and geevx. A complex vector has no sign to choose, since its largest element is positive. */
+static inline bool wants_real_general_vectors(const Problem *p)
+{
+    return !is_complex(p->type) && (option(p, "jobvl") == 'V' || option(p, "jobvr") == 'V');
 }
 
 static inline bool updates_z(const Problem *p)

@@ -11,6 +11,10 @@
 /* The element type of an array. The number is its size in bits. */
 typedef enum { REAL32, REAL64, COMPLEX64, COMPLEX128, INT32, INT64 } Type;
 
+typedef struct {
+    int64_t first, end;
+} Range;
+
 static inline bool is_complex(Type type)
 {
     return type == COMPLEX64 || type == COMPLEX128;

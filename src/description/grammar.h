@@ -3,7 +3,7 @@
  *     ROUTINE(name, precisions, algorithm, cost, (argument, ...), rule, ...)
  *
  * The arguments are in LAPACK's order. A formula may use their names, is_complex and is_hermitian. The
- * algorithm is a record in src/gpu, and the cost a function in the .c file beside the description. */
+ * algorithm is a record in src/gpu, and the cost a function in src/routines/costs. */
 #ifndef HOIST_GRAMMAR_H
 #define HOIST_GRAMMAR_H
 
@@ -41,7 +41,9 @@
 #define TRIANGLE              (uplo == 'U' ? UPPER : LOWER)
 
 /* An input that LAPACK destroys and the GPU only reads. The function then leaves a mark in it. */
-#define DESTROYED(name, rows, cols, mark) (name, AS_ARRAY, KIND_OPERAND, (.fill = mark), (READ, rows, cols, WHOLE))
+#define DESTROYED(name, ...)  DESTROYED_UNLESS(false, name, __VA_ARGS__)
+#define DESTROYED_UNLESS(is_result, name, rows, cols, mark) \
+    (name, AS_ARRAY, KIND_OPERAND, (.fill = mark), ((is_result) ? READ | WRITTEN : READ, rows, cols, WHOLE))
 /* The same with its LD. The array may take a result that has a name of its own. */
 #define OVERWRITTEN_BY(name, rows, cols, part, mark, result_, intent, result_rows, result_cols) \
     (name, AS_ARRAY, KIND_OPERAND, (.result = &(const Parameter){#result_, .kind = KIND_OPERAND}, .fill = mark), (READ, rows, cols, part)), \
@@ -75,6 +77,8 @@
 #define UNIT_TRIANGLE         (uplo == 'U' ? band(-UNBOUNDED, -(diag == 'U')) : band(diag == 'U', UNBOUNDED))
 #define TRANS_FITS_TYPE       REQUIRE(trans != (is_complex ? 'T' : 'C'))
 #define IN_ROWS               IMPLY_OPTION(storev, 'R')
+#define ILO_AND_IHI           CHOICE(ilo), CHOICE(ihi)
+#define BOUNDS_LIE_IN(order)  REQUIRE(ilo >= 1 && ilo <= max(order, 1) && ihi >= min(ilo, order) && ihi <= (order))
 #define WORKSPACE(least)      WORK(work, NUMBERS, least), LENGTH(work)
 
 /* EACH(F, P, (item, ...)) is F(P, index, the item's members) for each item. */

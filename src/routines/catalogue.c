@@ -25,8 +25,9 @@ void spell_variant(Variant routine, const char *suffix, char *name, size_t room)
 
 void sketch_measured_call(Variant routine, int64_t n, Request *request, int64_t values[MOST_ARGUMENTS])
 {
-    const Option sizes[] = {{"m", n},    {"n", n},     {"k", n},     {"l", n / 2}, {"nb", min(n, 64)},
-                            {"nrhs", 1}, {"alpha", 1}, {"anorm", 1}, {"", 0}};
+    const Option sizes[] = {{"m", n},           {"n", n},    {"k", n},     {"l", n / 2},
+                            {"nb", min(n, 64)}, {"nrhs", 1}, {"alpha", 1}, {"anorm", 1},
+                            {"ihi", n},         {"mm", n},   {"", 0}};
     sketch(routine, sizes, request, values);
 }
 

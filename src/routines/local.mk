@@ -1,16 +1,17 @@
-# One description for each routine, and its cost.
-# May include: contract description
+# One description for each routine.
+# May include: description
 
 libroutes_la_SOURCES += \
-	%D%/blas.c %D%/blas.def \
+	%D%/blas.def \
 	%D%/catalogue.c %D%/catalogue.h \
-	%D%/cholesky.c %D%/cholesky.def \
-	%D%/condition.c %D%/condition.def \
-	%D%/eigen.c %D%/eigen.def \
-	%D%/indefinite.c %D%/indefinite.def \
-	%D%/lu.c %D%/lu.def \
+	%D%/cholesky.def \
+	%D%/condition.def \
+	%D%/eigen.def \
+	%D%/indefinite.def \
+	%D%/lu.def \
+	%D%/nonsymmetric.def \
 	%D%/numbers.h \
-	%D%/orthogonal.c %D%/orthogonal.def \
-	%D%/qr.c %D%/qr.def \
+	%D%/orthogonal.def \
+	%D%/qr.def \
 	%D%/routines.def \
-	%D%/svd.c %D%/svd.def
+	%D%/svd.def

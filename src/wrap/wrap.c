@@ -24,7 +24,7 @@
 #include "routines/routines.def" // NOLINT(bugprone-reserved-identifier): the linker's names
 #undef PRECISION
 
-void ilaver_(void);
+void ilaver_(void), strsna_(void), dtrsna_(void), ctrsna_(void), ztrsna_(void);
 __attribute__((weak)) void openblas_get_num_threads(void), MKL_Get_Max_Threads(void);
 
 static const WrappedSymbol symbols[] = {
@@ -32,6 +32,10 @@ static const WrappedSymbol symbols[] = {
 #include "routines/routines.def"
 #undef PRECISION
     {"ilaver_", ilaver_},
+    {"strsna_", strsna_},
+    {"dtrsna_", dtrsna_},
+    {"ctrsna_", ctrsna_},
+    {"ztrsna_", ztrsna_},
     {"openblas_get_num_threads", openblas_get_num_threads},
     {"MKL_Get_Max_Threads", MKL_Get_Max_Threads},
     {0}};

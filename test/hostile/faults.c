@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "hostile.h"
-#include "routines/svd/svd.h"
 
 /* One for each record that gives an order. */
 #define EACH_FAULTY(routine)                                                                                 \
@@ -15,17 +14,6 @@ typedef struct {
     int offloaded, forwarded, stopped, rejected;
     int operations; /* of the fault's kind, in the last call */
 } Endings;
-
-/* hoist gives forwarded vectors its own signs. */
-static void take_signs(Dense z, Dense other)
-{
-    for (int j = 0; j < least(z.n, other.n); j++) {
-        const Dense column = part(z, 0, j, z.m, 1);
-        if (distance_in(column, part(other, 0, j, z.m, 1), whole(z.m, 1)) > 1)
-            for (int i = 0; i < z.m; i++)
-                set(column, i, 0, -get(column, i, 0));
-    }
-}
 
 /* Returns whether the fault has struck. */
 static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
@@ -55,10 +43,7 @@ static bool try_fault(Call call, Fault fault, int spared, Endings *seen)
         EXPECT(struck && (is_rejected ? strstr(said, "failed HOIST_VERIFY's check") != NULL : !*said));
         /* So the input was as the caller gave it. LAPACK's own calls take the same routes again. */
         run_next_lapack(&forwarded);
-        if (wants_vectors(call.shape))
-            take_signs(eigenvectors_of(&forwarded), eigenvectors_of(&call));
-        for (int right = 0; right < 2 && takes(call.shape, ARG_JOBU); right++)
-            take_signs(singular_vectors_of(&forwarded, right), singular_vectors_of(&call, right));
+        take_signs(&forwarded, &call);
         EXPECT(same_results(&forwarded, &call));
     }
     inject(NO_FAULT, 0);

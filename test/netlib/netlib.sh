@@ -61,16 +61,27 @@ fewer_shapes() {
     one_block_size "$@" | sed 's/^19\( *Number of values of M\)/17\1/'
 }
 
+# The drivers' input without geesx, and with few orders: geevx is called 1500 times for each.
+fewer_orders() {
+    awk '/^[SDCZ][A-Z][A-Z] +Data/ { driver = substr($1, 2) }
+        /Number of matrix dimensions/ { $0 = driver == "VX" ? 1 : 3 }
+        /Matrix dimensions/ { $0 = driver == "VX" ? 4 : "0 2 10" }
+        driver != "SX"' "$@"
+}
+
 # netlib_path PRECISION PATH NAME ROUTINES SETTING=VALUE...: the pentagonal routines take the block size as an argument.
 netlib_path() {
     local p=$1 abridge=one_block_size
 
     [[ ! $full && $2 != *X* ]] || abridge='cat'
     [[ $full || $2 != svd ]] || abridge=fewer_shapes
+    [[ $full || $2 != ed ]] || abridge=fewer_orders
+    # Most of its time goes to routines that hoist does not have.
+    [[ $full || $2 != ec || $3 == gpu* ]] || return 0
     case $2 in
     blat3) level3_testers "$p" "${@:3}" ;;
-    sep | svd) tester "$3: netlib $2.in in $p" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/$2.in") ;;
-    sg) tester "$3: netlib ${p}sg.in" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/${p}sg.in") ;;
+    nep | sep | svd) tester "$3: netlib $2.in in $p" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/$2.in") ;;
+    ec | ed | sg) tester "$3: netlib $p$2.in" "xeigtst$p" "${@:4}" < <("$abridge" "$tree/reference/$p$2.in") ;;
     *) tester "$3: netlib ${p^^}$2" "xlintst$p" "${@:4}" < <(one_path "$p" "${p^^}$2" | "$abridge") ;;
     esac
 }

@@ -1,11 +1,13 @@
 #include "batches.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "routines/svd/svd.h"
 #include "support/products.h"
 
 static bool as_batch(void)
@@ -84,8 +86,18 @@ static bool turn_jobs(Shape *s)
     return own != jobs;
 }
 
+static Shape next_listed_options(Choice choice, Shape s)
+{
+    const Name own = options_of(s);
+    const char *const next = strstr(record_of(s.routine)->options, own.text) + strlen(own.text);
+
+    return *next ? with_options(s, next + 1) : first_from(choice, s.routine, s.precision + 1);
+}
+
 static Shape next_options(Choice choice, Shape s)
 {
+    if (record_of(s.routine)->options)
+        return next_listed_options(choice, s);
     if (s.routine == STEDC && s.jobz != 'N') {
         s.jobz = s.jobz == 'V' ? 'I' : 'N';
         return s;
@@ -118,6 +130,9 @@ void describe_case(Shape s, uint64_t seed)
     if (has(s.routine, EIGEN))
         describe("%s itype=%d jobz=%c range=%c uplo=%c n=%d il=%d iu=%d seed=%llu", name_of(s).text, s.itype,
                  s.jobz, s.range, s.uplo, s.n, s.il, s.iu, (unsigned long long)seed);
+    else if (record_of(s.routine)->options || takes(s, ARG_ILO))
+        describe("%s options=%s m=%d n=%d ilo=%d ihi=%d seed=%llu", name_of(s).text, options_of(s).text, s.m,
+                 s.n, s.ilo, s.ihi, (unsigned long long)seed);
     else if (record_of(s.routine)->jobs || takes(s, ARG_VECT))
         describe("%s jobs=%c%c range=%c vect=%c side=%c uplo=%c trans=%c m=%d n=%d k=%d seed=%llu",
                  name_of(s).text, s.jobu, s.jobvt, s.range, s.vect, s.side, s.uplo, s.trans, s.m, s.n, s.k,
@@ -168,6 +183,7 @@ static bool only_results_written(const Call *before, const Call *after)
     }
     if (!has(before->shape.routine, GIVEN_PIVOTS))
         memcpy(undone.ipiv, before->ipiv, pivot_bytes(before) - sizeof(int));
+    undone.shape = before->shape;
     undone.info = before->info;
     undone.found = before->found;
 
@@ -188,14 +204,20 @@ static void compare_estimates(const Call *before, const Call *after)
                            30 * epsilon(before->shape.precision) / creal(get(view(after, D), 0, 0)));
 }
 
+static bool has_values_alone(Shape s)
+{
+    if (takes(s, ARG_JOBZ))
+        return !wants_vectors(s);
+    if (takes(s, ARG_JOBVR))
+        return toupper(s.jobvl) == 'N' && toupper(s.jobvr) == 'N';
+    if (takes(s, ARG_COMPZ))
+        return toupper(s.compz) == 'N';
+    return takes(s, ARG_JOBU) && job_for_side(s, false) == 'N' && job_for_side(s, true) == 'N';
+}
+
 void expect_right(const Call *before, const Call *after)
 {
-    const Shape s = before->shape;
-    const bool has_values_alone = takes(s, ARG_JOBZ) ? !wants_vectors(s)
-                                                     : takes(s, ARG_JOBU) && job_for_side(s, false) == 'N' &&
-                                                           job_for_side(s, true) == 'N';
-
-    if (has_values_alone && s.n <= MOST_COMPARED_ORDER)
+    if (has_values_alone(before->shape) && before->shape.n <= MOST_COMPARED_ORDER)
         compare_with_reference(before, after, tolerance(before->shape));
     if (has(before->shape.routine, ESTIMATOR))
         compare_estimates(before, after);
@@ -325,10 +347,32 @@ int expect_as_reference(Call call, double bound)
 bool same_results(const Call *a, const Call *b)
 {
     bool same = a->info == b->info && a->found == b->found && memcmp(a->ipiv, b->ipiv, pivot_bytes(a)) == 0;
+
+    same &= a->shape.routine != GEEVX || (a->shape.ilo == b->shape.ilo && a->shape.ihi == b->shape.ihi);
     for (Slot slot = 0; slot < WORK; slot++)
         same &= memcmp(a->arrays[slot].stored.data, b->arrays[slot].stored.data,
                        stored_bytes(&a->arrays[slot])) == 0;
     return same;
+}
+
+static void take_column_signs(Dense z, Dense other)
+{
+    for (int j = 0; j < least(z.n, other.n); j++) {
+        const Dense column = part(z, 0, j, z.m, 1);
+        if (distance_in(column, part(other, 0, j, z.m, 1), whole(z.m, 1)) > 1)
+            for (int i = 0; i < z.m; i++)
+                set(column, i, 0, -get(column, i, 0));
+    }
+}
+
+void take_signs(Call *call, const Call *other)
+{
+    if (wants_vectors(call->shape))
+        take_column_signs(eigenvectors_of(call), eigenvectors_of(other));
+    for (int right = 0; right < 2 && takes(call->shape, ARG_JOBU); right++)
+        take_column_signs(singular_vectors_of(call, right), singular_vectors_of(other, right));
+    for (Slot slot = B; slot <= V && takes(call->shape, ARG_JOBVR); slot++)
+        take_column_signs(view(call, slot), view(other, slot));
 }
 
 void scale_input(Call *call, double factor)

@@ -6,9 +6,9 @@
 #include "support/residual.h"
 #include "support/routes.h"
 
-/* Every precision and every choice of the options but RANGE, ITYPE and the scalars, which take turns: for the
- * listed routines, for those with a trait, or for all. TEST_PRECISIONS, such as "sz", and TEST_FAMILY, such
- * as "qr", leave the others out. */
+/* Every precision and every choice of the options but RANGE, ITYPE and the scalars, which take turns, or the
+ * choices that a record lists: for the listed routines, for those with a trait, or for all. TEST_PRECISIONS,
+ * such as "sz", and TEST_FAMILY, such as "qr", leave the others out. */
 #define EACH_VARIANT(shape, ...)                                                                             \
     EACH_CHOSEN(shape, ((Choice){.list = (const Routine[]){__VA_ARGS__, ROUTINES}}))
 #define EACH_WITH(shape, wanted) EACH_CHOSEN(shape, ((Choice){.trait = (wanted)}))
@@ -66,6 +66,9 @@ void compare_with_reference(const Call *before, const Call *after, double bound)
 int expect_as_reference(Call call, double bound);
 
 bool same_results(const Call *a, const Call *b);
+
+/* Gives a call's vectors the signs of the other's, since hoist gives forwarded vectors its own. */
+void take_signs(Call *call, const Call *other);
 
 /* Multiplies the arrays that hold data and not reflectors or factors; of a system, the matrix only. */
 void scale_input(Call *call, double factor);

@@ -36,6 +36,7 @@ suite_numeric() {
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)
     local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through svd_is_right_through)
     local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350
+    local stalled=(HOIST_TEST_TUNING="small,qr_iterations_per_row=0" "$program" without_convergence)
     # Enough for any one of the calls, and not for several.
     local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=2M "$program" many_threads)
     local short=("$on_chip,two_stage_sytrd_from=1" HOIST_MEMORY=200K "$program" memory_is_short)
@@ -53,6 +54,7 @@ suite_numeric() {
         run_tests 'emulator, all on chip' "${on_emulator[@]}" HOIST_TEST_TUNING=multiprocessors=4,sytrd_tail=150 "$program" exactly_hermitian
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
+        briefly dc run_tests 'emulator, no iterations' "${on_emulator[@]}" "${stalled[@]}"
         briefly sz run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
         briefly sc run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
         TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel
@@ -72,6 +74,7 @@ suite_numeric() {
         run_tests 'gpu, small blocks' HOIST_TEST_TUNING=small "$program"
         run_tests 'gpu, little memory' "${tight[@]}"
         run_tests 'gpu, small blocks, two stages' "${staged[@]}"
+        run_tests 'gpu, no iterations' "${stalled[@]}"
         run_tests 'gpu, two stages' "$early" "$program" sytrd_ eigensolvers
         run_tests 'gpu, widest panels' HOIST_TEST_TUNING=$widest "$program" widest_panel
         each_kernel gpu sdcz HOIST_TEST_TUNING=small

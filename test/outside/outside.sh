@@ -27,6 +27,7 @@ their_tests() {
 suite_outside() {
     local python pythons scipy='scipy.linalg.tests.test_decomp_ldl scipy.linalg.tests.test_basic'
 
+    scipy+=$(printf ' scipy.linalg.tests.test_decomp::Test%s' Eig Schur Hessenberg)
     mapfile -t pythons < <(pythons_with 'scipy, pytest, hypothesis')
     [[ -z $full ]] || scipy=scipy.linalg
     for python in "${pythons[@]}"; do

@@ -48,6 +48,18 @@ test_singular_values() {
     done
 }
 
+test_nonsymmetric() {
+    local python
+
+    has_program Rscript && everyday "R's eigen" dgeev Rscript "$tree/nonsymmetric.R"
+    has_program octave-cli && everyday "Octave's eig" dgeevx octave-cli --norc --no-history "$tree/nonsymmetric.m"
+    for python in $(pythons_with scipy); do
+        everyday "NumPy's eig in $python" dgeev "$python" "$tree/nonsymmetric.py" eig
+        everyday "SciPy's schur in $python" 'dgees dtrsen' "$python" "$tree/nonsymmetric.py" schur
+        everyday "SciPy's sqrtm in $python" dgees "$python" "$tree/nonsymmetric.py" sqrtm
+    done
+}
+
 # MKL's single library takes its width from the environment.
 test_mkl() {
     local mkl=(-L"$MKLROOT/lib" "-Wl,-rpath,$MKLROOT/lib" -l:"$(basename "$(compgen -G "$MKLROOT/lib/libmkl_rt.so*" | head -n 1)")")
@@ -77,6 +89,7 @@ suite_programs() {
         also_forwarded 'gemm_batch beside a BLAS that has none' zgemm LD_LIBRARY_PATH="$tree/reference" "$program"
     test_everyday_calls
     test_singular_values
+    test_nonsymmetric
     if [[ -d ${MKLROOT-} ]]; then
         test_mkl
     else

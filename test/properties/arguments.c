@@ -20,17 +20,11 @@ TEST(option_letters_work_in_either_case)
 {
     EACH_ROUTINE(s) {
         Call call = small_case(s, 1);
-        call.shape.side = (char)tolower(s.side);
-        call.shape.uplo = (char)tolower(s.uplo);
-        call.shape.trans = (char)tolower(s.trans);
-        call.shape.transb = (char)tolower(s.transb);
-        call.shape.diag = (char)tolower(s.diag);
-        call.shape.norm = (char)tolower(s.norm);
-        call.shape.jobz = (char)tolower(s.jobz);
-        call.shape.jobu = (char)tolower(s.jobu);
-        call.shape.jobvt = (char)tolower(s.jobvt);
-        call.shape.vect = (char)tolower(s.vect);
-        call.shape.range = (char)tolower(s.range);
+        for (Argument argument = 0; argument < ARGUMENTS; argument++) {
+            char *const letter = letter_in(&call.shape, argument);
+            if (letter)
+                *letter = (char)tolower(*letter);
+        }
         check_call(call);
     }
 }
@@ -112,6 +106,9 @@ static bool spoil(Call *call, Argument argument, bool above)
         [ARG_L] = {&s->l, -1, beyond},
         [ARG_NB] = {&s->nb, 0, beyond},
         [ARG_NRHS] = {&s->nrhs, -1, unbounded},
+        [ARG_ILO] = {s->routine == GEEVX ? NULL : &s->ilo, 0, beyond},
+        [ARG_IHI] = {s->routine == GEEVX ? NULL : &s->ihi, s->ilo - 1, beyond},
+        [ARG_MM] = {&s->mm, s->mm - 1, unbounded},
         [ARG_ITYPE] = {&s->itype, 0, 4},
         [ARG_A] = {&a[A].ld, a[A].stored.m - 1, unbounded},
         [ARG_B] = {&a[B].ld, a[B].stored.m - 1, unbounded},
@@ -121,15 +118,12 @@ static bool spoil(Call *call, Argument argument, bool above)
         [ARG_LRWORK] = {&call->lrwork, call->lrwork - 1, unbounded},
         [ARG_LIWORK] = {&call->liwork, call->liwork - 1, unbounded},
     };
-    char *const letters[ARGUMENTS] = {
-        [ARG_SIDE] = &s->side, [ARG_UPLO] = &s->uplo,   [ARG_TRANS] = &s->trans, [ARG_TRANSB] = &s->transb,
-        [ARG_DIAG] = &s->diag, [ARG_NORM] = &s->norm,   [ARG_JOBZ] = &s->jobz,   [ARG_RANGE] = &s->range,
-        [ARG_JOBU] = &s->jobu, [ARG_JOBVT] = &s->jobvt, [ARG_VECT] = &s->vect};
+    char *const letter = letter_in(s, argument);
 
     if (integers[argument].place && (!above || integers[argument].above != unbounded))
         *integers[argument].place = above ? integers[argument].above : integers[argument].below;
-    else if (letters[argument] && !above)
-        *letters[argument] = argument == ARG_TRANS ? invalid_trans(*s) : 'X';
+    else if (letter && !above)
+        *letter = argument == ARG_TRANS ? invalid_trans(*s) : 'X';
     else if (argument == ARG_ANORM && !above)
         s->anorm = -1;
     else if (argument == ARG_SELECTION && s->range == 'V')

@@ -24,6 +24,8 @@ static Shape random_shape(Shape variant, uint64_t *state)
     s.range = "AIV"[one_below(state, 3)];
     s.il = random_size(state, least(s.m, s.n));
     s.iu = s.il + one_below(state, least(s.m, s.n) - s.il + 1);
+    s.ilo = least(s.il, s.ihi - 1);
+    s.ihi = most(s.iu, s.ilo + 1);
     return s;
 }
 

@@ -21,7 +21,8 @@ TEST(every_routine_is_right_on_the_smallest_matrices)
     EACH_ROUTINE(s)
         for (int i = 0; i < COUNT(shapes); i++) {
             const Shape shape = sized(s, shapes[i][0], shapes[i][1]);
-            if ((s.routine != ORMTR && s.routine != ORMBR) || (s.side == 'L' ? shape.m : shape.n) > 1)
+            if ((s.routine != ORMTR && s.routine != ORMBR && s.routine != ORMHR) ||
+                (s.side == 'L' ? shape.m : shape.n) > 1)
                 check_case(shape, 3);
         }
 }
@@ -75,6 +76,13 @@ static void spoil_last_element(Call *call, Slot slot, Number value)
     set(view(call, slot), rows_in(region, j).end - 1, j, value);
 }
 
+/* At any other NaN, the reference's gebal gives up and leaves ILO and IHI unset, and its hseqr iterates for
+ * long. */
+static void isolate_last_row(Call *call)
+{
+    multiply_by(part(view(call, A), call->shape.n - 1, 0, 1, call->shape.n), 0);
+}
+
 TEST(nan_and_infinity_go_to_the_next_lapack_untouched)
 {
     EACH_ROUTINE(s)
@@ -83,11 +91,15 @@ TEST(nan_and_infinity_go_to_the_next_lapack_untouched)
                 continue;
             Call call = small_case(s, 8);
             if (call.arrays[slot].read.n > 0) {
+                if (takes(s, ARG_W) && s.routine != TRSEN)
+                    isolate_last_row(&call);
                 spoil_last_element(&call, slot, slot == A ? NAN : -INFINITY);
                 Call forwarded = copy_call(&call);
                 run(&call);
                 EXPECT(last_call_logged("route=cpu reason=not-finite"));
                 run_next_lapack(&forwarded);
+                if (takes(s, ARG_JOBVR))
+                    take_signs(&forwarded, &call);
                 EXPECT(same_results(&call, &forwarded));
                 release_call(&forwarded);
             }

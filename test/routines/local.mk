@@ -5,6 +5,12 @@ RECORDS = \
 	%D%/blas/records.c \
 	%D%/cholesky/records.c \
 	%D%/condition/records.c \
+	%D%/geev/hessenberg_records.c \
+	%D%/geev/inputs.c %D%/geev/inputs.h \
+	%D%/geev/records.c \
+	%D%/geev/schur.c %D%/geev/schur.h \
+	%D%/geev/triangular_records.c \
+	%D%/geev/vectors.c %D%/geev/vectors.h \
 	%D%/ldl/records.c \
 	%D%/lu/records.c \
 	%D%/qr/orthogonal_records.c \
@@ -23,6 +29,10 @@ FAMILY_TESTS = \
 	%D%/cholesky/potrf.c \
 	%D%/cholesky/potri.c \
 	%D%/condition/estimates.c \
+	%D%/geev/gees.c \
+	%D%/geev/geev.c \
+	%D%/geev/iteration.c \
+	%D%/geev/steps.c \
 	%D%/ldl/sytrf.c \
 	%D%/lu/getrf.c \
 	%D%/qr/gels.c \

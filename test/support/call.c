@@ -40,8 +40,41 @@ bool takes(Shape shape, Argument argument)
     while (*listed && *listed != argument)
         listed++;
     if (is_complex(shape.precision))
-        return *listed && !(argument == ARG_IWORK && has(shape.routine, ESTIMATOR));
+        return *listed && argument != ARG_WI &&
+               !((argument == ARG_IWORK || argument == ARG_LIWORK) && has(shape.routine, REAL_IWORK));
     return *listed && argument != ARG_RWORK && argument != ARG_LRWORK;
+}
+
+char *letter_in(Shape *s, Argument argument)
+{
+    char *const letters[ARGUMENTS] = {
+        [ARG_SIDE] = &s->side,     [ARG_UPLO] = &s->uplo,     [ARG_TRANS] = &s->trans,
+        [ARG_TRANSB] = &s->transb, [ARG_DIAG] = &s->diag,     [ARG_NORM] = &s->norm,
+        [ARG_JOBZ] = &s->jobz,     [ARG_RANGE] = &s->range,   [ARG_JOBU] = &s->jobu,
+        [ARG_JOBVT] = &s->jobvt,   [ARG_VECT] = &s->vect,     [ARG_JOB] = &s->job,
+        [ARG_COMPZ] = &s->compz,   [ARG_HOWMNY] = &s->howmny, [ARG_SORT] = &s->sort,
+        [ARG_BALANC] = &s->balanc, [ARG_JOBVL] = &s->jobvl,   [ARG_JOBVR] = &s->jobvr,
+        [ARG_SENSE] = &s->sense};
+    return letters[argument];
+}
+
+Name options_of(Shape s)
+{
+    Name options = {""};
+    char *next = options.text;
+
+    for (const Argument *argument = record_of(s.routine)->arguments; *argument; argument++)
+        if (letter_in(&s, *argument))
+            *next++ = *letter_in(&s, *argument);
+    return options;
+}
+
+Shape with_options(Shape s, const char *letters)
+{
+    for (const Argument *argument = record_of(s.routine)->arguments; *argument; argument++)
+        if (letter_in(&s, *argument))
+            *letter_in(&s, *argument) = *letters++;
+    return s;
 }
 
 bool has(Routine routine, Trait trait)
@@ -52,8 +85,10 @@ bool has(Routine routine, Trait trait)
 Argument argument_for(Slot slot)
 {
     static const Argument arguments[SLOTS] = {
-        [A] = ARG_A, [B] = ARG_B,     [V] = ARG_V,       [T] = ARG_T,         [D] = ARG_D,
-        [E] = ARG_E, [TAU] = ARG_TAU, [WORK] = ARG_WORK, [RWORK] = ARG_RWORK, [IWORK] = ARG_IWORK};
+        [A] = ARG_A,           [B] = ARG_B,         [V] = ARG_V,         [T] = ARG_T,
+        [D] = ARG_D,           [E] = ARG_E,         [TAU] = ARG_TAU,     [W] = ARG_W,
+        [WI] = ARG_WI,         [SCALE] = ARG_SCALE, [ABNRM] = ARG_ABNRM, [RCONDE] = ARG_RCONDE,
+        [RCONDV] = ARG_RCONDV, [WORK] = ARG_WORK,   [RWORK] = ARG_RWORK, [IWORK] = ARG_IWORK};
     return arguments[slot];
 }
 
@@ -92,10 +127,13 @@ Number beta_of(Shape s)
 Shape plain_shape(Routine routine, Precision precision)
 {
     const char *const jobs = routine < ROUTINES && record_of(routine)->jobs ? record_of(routine)->jobs : "NN";
+    const Shape plain = {routine,     precision,    .side = 'L',     .uplo = 'L',      .trans = 'N',
+                         .jobz = 'V', .range = 'A', .itype = 1,      .transb = 'N',    .diag = 'N',
+                         .norm = 'O', .alpha = 1,   .jobu = jobs[0], .jobvt = jobs[1], .vect = 'Q'};
 
-    return (Shape){routine,     precision,    .side = 'L',     .uplo = 'L',      .trans = 'N',
-                   .jobz = 'V', .range = 'A', .itype = 1,      .transb = 'N',    .diag = 'N',
-                   .norm = 'O', .alpha = 1,   .jobu = jobs[0], .jobvt = jobs[1], .vect = 'Q'};
+    return routine < ROUTINES && record_of(routine)->options
+               ? with_options(plain, record_of(routine)->options)
+               : plain;
 }
 
 Shape sized(Shape s, int m, int n)
@@ -113,6 +151,8 @@ Shape sized(Shape s, int m, int n)
     s.nrhs = 3;
     s.il = 1 + least(s.m, s.n) / 4;
     s.iu = least(s.m, s.n) + 1 - s.il;
+    s.ilo = 1;
+    s.ihi = s.side == 'R' ? s.n : s.m;
     s.vl = 0;
     s.vu = INFINITY;
     return s;
@@ -148,8 +188,10 @@ size_t stored_bytes(const Array *array)
 
 size_t pivot_bytes(const Call *call)
 {
-    return sizeof(int) *
-           (size_t)((takes(call->shape, ARG_IPIV) + 2 * takes(call->shape, ARG_IFAIL)) * call->shape.n + 1);
+    return sizeof(int) * (size_t)((takes(call->shape, ARG_IPIV) + takes(call->shape, ARG_SELECT) +
+                                   2 * takes(call->shape, ARG_IFAIL)) *
+                                      call->shape.n +
+                                  1);
 }
 
 void copy_arrays(const Call *from, Call *to)
@@ -202,17 +244,8 @@ static void list_arguments(Call *call, Scalars *room, void **next)
     Shape *s = &call->shape;
     void *places[ARGUMENTS] = {[ARG_IPIV] = call->ipiv,
                                [ARG_IFAIL] = call->ipiv,
-                               [ARG_SIDE] = &s->side,
-                               [ARG_UPLO] = &s->uplo,
-                               [ARG_TRANS] = &s->trans,
-                               [ARG_TRANSB] = &s->transb,
-                               [ARG_DIAG] = &s->diag,
-                               [ARG_NORM] = &s->norm,
-                               [ARG_JOBZ] = &s->jobz,
-                               [ARG_JOBU] = &s->jobu,
-                               [ARG_JOBVT] = &s->jobvt,
-                               [ARG_VECT] = &s->vect,
-                               [ARG_RANGE] = &s->range,
+                               [ARG_SELECT] = call->ipiv,
+                               [ARG_BWORK] = call->arrays[IWORK].stored.data,
                                [ARG_ITYPE] = &s->itype,
                                [ARG_M] = &s->m,
                                [ARG_N] = &s->n,
@@ -220,6 +253,9 @@ static void list_arguments(Call *call, Scalars *room, void **next)
                                [ARG_L] = &s->l,
                                [ARG_NB] = &s->nb,
                                [ARG_NRHS] = &s->nrhs,
+                               [ARG_ILO] = &s->ilo,
+                               [ARG_IHI] = &s->ihi,
+                               [ARG_MM] = &s->mm,
                                [ARG_ALPHA] = scalar(room, ALPHA, s->precision, alpha_of(*s)),
                                [ARG_BETA] = scalar(room, BETA, s->precision, beta_of(*s)),
                                [ARG_ANORM] = scalar(room, ANORM, real, s->anorm),
@@ -241,6 +277,7 @@ static void list_arguments(Call *call, Scalars *room, void **next)
                                scalar(room, ABSTOL, real, s->abstol),
                                &call->found};
 
+    memcpy(&places[ARG_SELECTOR], &call->selector, sizeof call->selector);
     for (Slot slot = 0; slot < SLOTS; slot++)
         places[argument_for(slot)] = call->arrays[slot].stored.data;
     for (const Argument *argument = record_of(s->routine)->arguments; *argument; argument++) {
@@ -248,7 +285,7 @@ static void list_arguments(Call *call, Scalars *room, void **next)
             if (selection[i] != &room->places[ABSTOL] || has(s->routine, EIGEN))
                 *next++ = selection[i];
         if (*argument != ARG_SELECTION && takes(*s, *argument))
-            *next++ = places[*argument];
+            *next++ = letter_in(s, *argument) ? letter_in(s, *argument) : places[*argument];
         if (lds[*argument])
             *next++ = lds[*argument];
     }
@@ -280,18 +317,16 @@ void run_in(void *handle, Call *call)
 }
 
 /* All scalars are in the call itself, where those that are not letters are integers. */
-static size_t integers_at(const Call *call, const char *place)
+static size_t integers_at(Call *call, const char *place)
 {
-    const Shape *s = &call->shape;
-
     if (place == (const char *)call->ipiv)
         return pivot_bytes(call) / sizeof(int);
     if (place == call->arrays[IWORK].stored.data)
         return stored_bytes(&call->arrays[IWORK]) / sizeof(int);
-    return (uintptr_t)place - (uintptr_t)call < sizeof *call && place != &s->side && place != &s->uplo &&
-           place != &s->trans && place != &s->jobz && place != &s->range && place != &s->transb &&
-           place != &s->diag && place != &s->norm && place != &s->jobu && place != &s->jobvt &&
-           place != &s->vect;
+    for (Argument argument = 0; argument < ARGUMENTS; argument++)
+        if (place == letter_in(&call->shape, argument))
+            return 0;
+    return (uintptr_t)place - (uintptr_t)call < sizeof *call;
 }
 
 void run_wide(Call *call)

@@ -24,7 +24,10 @@ typedef struct {
     char transb, diag, norm; /* trans is also TRANSA */
     Number alpha, beta;
     double anorm, rcond;
-    char jobu, jobvt, vect; /* jobu is also gesdd's JOBZ, and COMPQ */
+    char jobu, jobvt, vect;        /* jobu is also gesdd's JOBZ, and COMPQ */
+    char job, compz, howmny, sort; /* compz is also JOBVS, and trsen's COMPQ */
+    char balanc, jobvl, jobvr, sense;
+    int ilo, ihi, mm; /* geevx returns the first two */
 } Shape;
 
 typedef struct {
@@ -35,7 +38,12 @@ Name name_of(Shape shape);
 
 /* A, B, V and T each come with their leading dimension. B is also C, and latrd's W. An eigensolver's W is D,
  * its Z is V, and its SELECTION is all from VL to M. IFAIL is also ISUPPZ. In BLAS, C is V. An estimator's
- * RCOND is D. Only complex routines have RWORK and LRWORK, and only real estimators IWORK. */
+ * RCOND is D. Only complex routines have RWORK and LRWORK, and only real ones WI. With the trait REAL_IWORK,
+ * only real ones have IWORK and LIWORK.
+ *
+ * In the nonsymmetric eigenproblem, W is also WR, VL is B, and VR, Z, Q and VS are V. trsen's S and SEP are
+ * RCONDE and RCONDV. Its M, trevc3's M and gees's SDIM are RANK. SELECT is an array, and SELECTOR a function.
+ */
 typedef enum {
     NO_ARGUMENT,
     ARG_A,
@@ -45,11 +53,20 @@ typedef enum {
     ARG_D,
     ARG_E,
     ARG_TAU,
+    ARG_W,
+    ARG_WI,
+    ARG_SCALE,
+    ARG_ABNRM,
+    ARG_RCONDE,
+    ARG_RCONDV,
     ARG_WORK,
     ARG_RWORK,
     ARG_IWORK,
     ARG_IPIV,
     ARG_IFAIL,
+    ARG_SELECT,
+    ARG_SELECTOR,
+    ARG_BWORK,
     ARG_SIDE,
     ARG_UPLO,
     ARG_TRANS,
@@ -61,6 +78,14 @@ typedef enum {
     ARG_JOBVT,
     ARG_VECT,
     ARG_RANGE,
+    ARG_JOB,
+    ARG_COMPZ,
+    ARG_HOWMNY,
+    ARG_SORT,
+    ARG_BALANC,
+    ARG_JOBVL,
+    ARG_JOBVR,
+    ARG_SENSE,
     ARG_ITYPE,
     ARG_M,
     ARG_N,
@@ -68,6 +93,9 @@ typedef enum {
     ARG_L,
     ARG_NB,
     ARG_NRHS,
+    ARG_ILO,
+    ARG_IHI,
+    ARG_MM,
     ARG_SELECTION,
     ARG_ALPHA,
     ARG_BETA,
@@ -85,6 +113,13 @@ typedef enum {
 
 bool takes(Shape shape, Argument argument);
 
+/* NULL unless the argument is an option letter. */
+char *letter_in(Shape *shape, Argument argument);
+
+/* All of a routine's option letters, in the order of its arguments. */
+Name options_of(Shape shape);
+Shape with_options(Shape shape, const char *letters);
+
 typedef enum {
     NO_TRAIT = 0,
     IN_ROWS = 1 << 0,           /* its reflectors are, as in LQ */
@@ -96,8 +131,8 @@ typedef enum {
     DEFINITE_B = 1 << 6,
     UPPER_IS_ADJOINT = 1 << 7, /* of the lower case, and not that reversed */
     EIGEN = 1 << 8,
-    GIVEN_PIVOTS = 1 << 9,
-    UNCHECKED = 1 << 10, /* LAPACK does not look for invalid arguments */
+    GIVEN_PIVOTS = 1 << 9, /* or a SELECT that it leaves alone */
+    UNCHECKED = 1 << 10,   /* LAPACK does not look for invalid arguments */
     /* What hoist has for it. */
     PROBED = 1 << 11,
     BATCHED = 1 << 12,
@@ -110,6 +145,7 @@ typedef enum {
     NOT_IN_REFERENCE = 1 << 18,
     ESTIMATOR = 1 << 19,
     REAL_ONLY = 1 << 20,
+    REAL_IWORK = 1 << 21,
 } Trait;
 
 bool has(Routine routine, Trait trait);
@@ -132,7 +168,7 @@ Number beta_of(Shape shape);
 Shape plain_shape(Routine routine, Precision precision);
 
 /* With valid sizes for a matrix of about m by n, and as many reflectors as it can have. A range is the middle
- * half of the eigenvalues, or the positive ones. */
+ * half of the eigenvalues, or the positive ones. ILO and IHI take in the whole matrix. */
 Shape sized(Shape shape, int m, int n);
 
 /* The view is the matrix as the plainest routine of the family sees it: lower, QR and from the left. The
@@ -152,9 +188,15 @@ typedef enum {
     D,
     E,
     TAU,
+    W,
+    WI,
+    SCALE,
+    ABNRM,
+    RCONDE,
+    RCONDV,
     WORK,
     RWORK,
-    IWORK, /* of ints, which take the room of floats */
+    IWORK, /* or BWORK; of ints, which take the room of floats */
     FACTORED,
     SLOTS
 } Slot; /* sytrs's factors are those of FACTORED */
@@ -162,14 +204,19 @@ typedef enum {
 /* That which passes the slot's array. */
 Argument argument_for(Slot slot);
 
+/* gees's SELECT. Its result is a LOGICAL of either width. A complex routine passes only the first argument.
+ */
+typedef int64_t Selector(const void *re, const void *im);
+
 typedef struct {
     Shape shape;
     Array arrays[SLOTS];
-    int *ipiv; /* or IFAIL; with a spare element */
+    int *ipiv; /* or IFAIL, or SELECT; with a spare element */
+    Selector *selector;
     int lwork, lrwork, liwork, found, info;
 } Call;
 
-enum { MOST_LISTED = 20 };
+enum { MOST_LISTED = 22 };
 
 /* What the tests know of a routine. It is written from LAPACK's documentation, and not from hoist's
  * description. */
@@ -191,6 +238,8 @@ typedef struct {
     void (*scale)(Call *call, double factor);
     /* May be NULL. The pairs of JOBU and JOBVT that take turns, with spaces between them. */
     const char *jobs;
+    /* May be NULL. The same for all its option letters together, where not every choice is to have a turn. */
+    const char *options;
     /* May be NULL. It is for results that cannot be compared with the reference's element by element. */
     double (*distance)(const Call *before, const Call *after, const Call *reference);
 } Record;

@@ -11,7 +11,7 @@ void lay_out(Call *call, Slot slot, bool adjoint, Region read, Region written)
 {
     const int m = most(read.m, written.m), n = most(read.n, written.n);
     const Precision precision = slot == IWORK ? SINGLE
-                                : slot == D || slot == E || slot == RWORK
+                                : slot == D || slot == E || (slot >= WI && slot <= RCONDV) || slot == RWORK
                                     ? real_precision(call->shape.precision)
                                     : call->shape.precision;
     call->arrays[slot] =

@@ -42,7 +42,9 @@ static bool apply(const char *item, size_t length)
         char *end;
         const int64_t value = strtoll(item + prefix, &end, 10);
         *entries[i].place = value;
-        return end == item + length && value > 0 && value <= INT32_MAX;
+        /* Only a limit on iterations makes sense at 0. */
+        const int least = strstr(entries[i].prefix, "iterations") ? 0 : 1;
+        return end == item + length && value >= least && value <= INT32_MAX;
     }
     return false;
 }

@@ -1,7 +1,6 @@
 #include "one_stage.h"
 
 #include "gpu/blas/blas.h"
-#include "gpu/kernels/normalize.h"
 #include "gpu/qr/reflectors.h"
 #include "gpu/runtime/arena.h"
 
@@ -15,19 +14,6 @@ Gebrd carve_gebrd(Call *call, Type type, int64_t m, int64_t n)
                    taups};
 }
 
-bool is_graded(Call *call, Matrix a, Matrix work)
-{
-    enum { MOST_GRADING = 6 };
-    return grading_of(call, a, false, work) > MOST_GRADING || grading_of(call, a, true, work) > MOST_GRADING;
-}
-
-/* A delayed update costs a graded matrix a digit or two, and LAPACK has none in its last columns. */
-static int64_t panel_width(int64_t columns_left, bool graded)
-{
-    enum { UNDELAYED_COLUMNS = 128 };
-    return graded && columns_left <= UNDELAYED_COLUMNS ? 1 : min(TUNED(gebrd_block), PANEL_DEPTH / 2);
-}
-
 void run_gebrd(Call *call, const Gebrd *w, bool graded)
 {
     const Bidiagonal all = w->results;
@@ -35,9 +21,9 @@ void run_gebrd(Call *call, const Gebrd *w, bool graded)
     clear(call, w->panel.counters);
     clear(call, all.e);
     clear(call, w->taups);
-    for (int64_t j = 0; j < all.d.rows; j += panel_width(all.d.rows - j, graded)) {
-        const GeneralPanel panel = general_panel_at(&w->panel, j, panel_width(all.d.rows - j, graded));
-        const int64_t b = panel.width;
+    for (int64_t j = 0, b; j < all.d.rows; j += b) {
+        b = general_panel_width(all.d.rows - j, min(TUNED(gebrd_block), PANEL_DEPTH / 2), graded);
+        const GeneralPanel panel = general_panel_at(&w->panel, j, b);
         const Matrix rest = corner(panel.a, b, b);
 
         gebrd_panel(call, &panel,

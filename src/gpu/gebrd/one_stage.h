@@ -12,9 +12,6 @@ typedef struct {
 
 Gebrd carve_gebrd(Call *call, Type type, int64_t m, int64_t n);
 
-/* Whether its rows or its columns differ much in size. work is two INT32s. */
-bool is_graded(Call *call, Matrix a, Matrix work);
-
 /* From an A whose elements are far from overflow. e and taup end with zeros. */
 void run_gebrd(Call *call, const Gebrd *w, bool graded);
 

@@ -1,6 +1,7 @@
 #include "general_panel.h"
 
 #include "gpu/runtime/arena.h"
+#include "normalize.h"
 
 /* A small matrix has fewer blocks, which exchange sooner and leave room for other calls. */
 static int64_t blocks_for(Matrix a)
@@ -21,6 +22,19 @@ GeneralPanel carve_general_panel(Call *call, Matrix a)
                           .sums = scratch(call, a.type, PANEL_SUMS, 2 * blocks_for(a)),
                           .vectors = scratch(call, a.type, a.rows, 2 * blocks_for(a)),
                           .counters = scratch(call, INT32, min(a.rows, a.cols), 1)};
+}
+
+bool is_graded(Call *call, Matrix a, Matrix work)
+{
+    enum { MOST_GRADING = 6 };
+    return grading_of(call, a, false, work) > MOST_GRADING || grading_of(call, a, true, work) > MOST_GRADING;
+}
+
+/* A delayed update costs a graded matrix a digit or two, and LAPACK has none in its last columns. */
+int64_t general_panel_width(int64_t columns_left, int64_t most, bool graded)
+{
+    enum { UNDELAYED_COLUMNS = 128 };
+    return graded && columns_left <= UNDELAYED_COLUMNS ? 1 : min(most, columns_left);
 }
 
 GeneralPanel general_panel_at(const GeneralPanel *whole, int64_t j, int64_t width)

@@ -1,4 +1,5 @@
-/* A panel whose reflectors each need a product with all the rest of the matrix, as in gebrd and geqp3. */
+/* A panel whose reflectors each need a product with all the rest of the matrix, as in gebrd, gehrd and geqp3.
+ */
 #ifndef HOIST_GENERAL_PANEL_H
 #define HOIST_GENERAL_PANEL_H
 
@@ -21,6 +22,12 @@ typedef struct {
 } GeneralPanel;
 
 GeneralPanel carve_general_panel(Call *call, Matrix a);
+
+/* Whether its rows or its columns differ much in size. work is two INT32s. */
+bool is_graded(Call *call, Matrix a, Matrix work);
+
+/* Of the next panel, when so many columns are left. */
+int64_t general_panel_width(int64_t columns_left, int64_t most, bool graded);
 
 /* That which begins at a(j, j), with up to so many columns. */
 GeneralPanel general_panel_at(const GeneralPanel *whole, int64_t j, int64_t width);

@@ -22,6 +22,12 @@ enum { MOST_ROW_GRADING = 10, GRADING_SAMPLE = 8 };
 void scale(Call *call, Matrix a, double factor);
 void scale_by_factor(Call *call, Matrix a, Factor factor);
 
+/* By 2^exponent, which may be beyond the range. Nothing becomes zero that was not. */
+void scale_by_power(Call *call, Matrix a, int exponent);
+
+/* Below the diagonal. */
+void clear_lower(Call *call, Matrix a);
+
 /* These include the diagonal. */
 void copy_upper(Call *call, Matrix from, Matrix to);
 void set_upper_to_identity(Call *call, Matrix a);

@@ -1,5 +1,5 @@
 # The kernels and primitives that families share.
-# May include: gpu/runtime
+# May include: contract gpu/runtime
 
 libdrivers_la_SOURCES += \
 	%D%/arrivals.c %D%/arrivals.h \
@@ -11,6 +11,7 @@ libdrivers_la_SOURCES += \
 	%D%/kernels.h \
 	%D%/normalize.c %D%/normalize.h \
 	%D%/pivots.cuh \
+	%D%/powers.cuh \
 	%D%/primitives.cuh \
 	%D%/rank_two.cuh \
 	%D%/tuning.def \

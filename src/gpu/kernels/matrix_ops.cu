@@ -1,7 +1,7 @@
 // Operations on single elements. A block takes runs of one column in turn.
 #include <hoist/detail/block_qr.cuh>
 
-#include "common.cuh"
+#include "powers.cuh"
 
 namespace
 {
@@ -32,6 +32,14 @@ __global__ void scale_kernel(Operands<T> p)
     each_element(p.a, [&](int64_t i, int64_t j) { p.a(i, j) = p.a(i, j) * p.factor; });
 }
 
+// The factor is an exponent.
+template <class T>
+__global__ void power_kernel(Operands<T> p)
+{
+    each_element(p.a,
+                 [&](int64_t i, int64_t j) { p.a(i, j) = scaled_short_of_zero(p.a(i, j), int(p.factor)); });
+}
+
 template <class T>
 struct Scaling {
     View<T> a;
@@ -59,6 +67,15 @@ __global__ void identity_kernel(Operands<T> p)
     each_element(p.a, [&](int64_t i, int64_t j) {
         if (i <= j)
             p.a(i, j) = i == j ? p.factor : 0;
+    });
+}
+
+template <class T>
+__global__ void clear_lower_kernel(Operands<T> p)
+{
+    each_element(p.a, [&](int64_t i, int64_t j) {
+        if (i > j)
+            p.a(i, j) = 0;
     });
 }
 
@@ -328,6 +345,17 @@ void scale_by_factor(Call *call, Matrix a, Factor factor)
         launch(call, factor_kernel<Complex<R>>, grid_over(call, a),
                {view<Complex<R>>(a), {R(factor.re), R(factor.im)}});
     });
+}
+
+void scale_by_power(Call *call, Matrix a, int exponent)
+{
+    if (exponent != 0)
+        with_scalar(a.type, [&]<class T>(T) { launch_over(call, power_kernel<T>, a, a, Real<T>(exponent)); });
+}
+
+void clear_lower(Call *call, Matrix a)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, clear_lower_kernel<T>, a, a); });
 }
 
 void copy_upper(Call *call, Matrix from, Matrix to)

@@ -1,8 +1,8 @@
 #include "normalize.h"
 
-#include <float.h>
 #include <math.h>
 
+#include "contract/safe_range.h"
 #include "gpu/runtime/copies.h"
 #include "kernels.h"
 
@@ -20,11 +20,6 @@ void rescale_by_ratio(Call *call, Matrix a, double unit, double divisor)
     rescale(call, a, ldexp(1, exponent - exponent / 2));
 }
 
-static int bias_of(Type type)
-{
-    return (real_type(type) == REAL32 ? FLT_MAX_EXP : DBL_MAX_EXP) - 1;
-}
-
 int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix work)
 {
     int32_t biased;
@@ -38,7 +33,7 @@ int32_t largest_exponent(Call *call, const Matrix *matrices, int count, Matrix w
 
 double unit_for(Call *call, Type type, int64_t biased)
 {
-    const int bias = bias_of(type);
+    const int bias = exponent_bias(type);
 
     if (biased > 2 * bias)
         fail(call, NOT_FINITE, NULL);
@@ -47,7 +42,7 @@ double unit_for(Call *call, Type type, int64_t biased)
 
 double unit_above(Call *call, Type type, double largest)
 {
-    return unit_for(call, type, max(min(ilogb(largest), bias_of(type)) + bias_of(type), 0));
+    return unit_for(call, type, max(min(ilogb(largest), exponent_bias(type)) + exponent_bias(type), 0));
 }
 
 double normalize(Call *call, const Matrix *matrices, int count, Matrix work)

@@ -1,7 +1,8 @@
 /* Products with a Q that is given by its reflectors, and Q itself as the product with the identity.
  *
  * Every case is a product from the left with the Q of a QR factorization. A tridiagonal reduction's Q leaves
- * the first row alone, or the last, and so does one of a bidiagonal reduction's two. */
+ * the first row alone, or the last, and so does one of a bidiagonal reduction's two. A Hessenberg reduction's
+ * changes only the rows after ILO, up to IHI. */
 #include "factored_q.h"
 #include "gpu/blas/blas.h"
 #include "gpu/runtime/driver.h"
@@ -154,9 +155,21 @@ static bool plan_ormtr(UNUSED Call *call, const Problem *p, void *workspace)
                      workspace);
 }
 
+static bool plan_ormhr(UNUSED Call *call, const Problem *p, void *workspace)
+{
+    const HostMatrix c = from_the_left(p, "c");
+    const int64_t top = option(p, "ilo"), k = option(p, "ihi") - top;
+
+    *(Workspace *)workspace = (Workspace){host_block(host_operand(p, "a"), top, top - 1, k, k),
+                                          host_block(host_operand(p, "tau"), top - 1, 0, k, 1),
+                                          .host_c = host_block(c, top, 0, k, c.cols)};
+    return true;
+}
+
 const Driver orgqr_driver = {sizeof(Workspace), plan_orgqr, carve, .run = generate};
 const Driver orgtr_driver = {sizeof(Workspace), plan_orgtr, carve, .run = generate_bordered};
 const Driver ormqr_driver = {sizeof(Workspace), plan_ormqr, carve, .run = multiply};
 const Driver ormtr_driver = {sizeof(Workspace), plan_ormtr, carve, .run = multiply};
 const Driver orgbr_driver = {sizeof(Workspace), plan_orgbr, carve, .run = generate_bordered};
 const Driver ormbr_driver = {sizeof(Workspace), plan_ormbr, carve, .run = multiply};
+const Driver ormhr_driver = {sizeof(Workspace), plan_ormhr, carve, .run = multiply};

@@ -99,7 +99,7 @@ void call_converted(Variant routine, const char *name, void (*call)(Function, vo
         for (int64_t k = 0; k < c.results[i]; k++)
             if (integer_at(c.passed, i, k) != UNWRITTEN)
                 set_integer(given, i, k, min(integer_at(c.passed, i, k), INT32_MAX));
-        if (is_integer_array(&c.parameters[i]))
+        if (is_integer_array(&c.parameters[i]) && has_parameter(routine, i))
             free(c.at[i]);
     }
 }

@@ -115,6 +115,22 @@ static void multiply_weights(void *argument)
         }
 }
 
+/* A pair's vector turns with its real part. */
+static void turn_general_vectors(void *argument)
+{
+    const Problem *const p = argument;
+    const HostMatrix wi = host_operand(p, "wi");
+
+    for (int64_t j = 0, order; j < p->n; j += order) {
+        order = j + 1 < p->n && real_at(wi.type, element_at(wi, j, 0)) != 0 ? 2 : 1;
+        for (int side = 0; side < 2; side++) {
+            const HostMatrix v = host_operand(p, side ? "vr" : "vl");
+            turn_vectors(
+                &(Pairs){host_block(v, 0, j, v.rows, 1), host_block(v, 0, j + 1, v.rows, order - 1), NULL});
+        }
+    }
+}
+
 double *prepare_host_signs(const Problem *p)
 {
     if (!wants_singular_vectors(p) || singular_vectors(p, right_vectors_lead(p)).cols > 0)
@@ -129,6 +145,14 @@ double *prepare_host_signs(const Problem *p)
 void choose_host_signs(const Description *description, const Problem *p, Arguments arguments,
                        double *prepared)
 {
+    const bool is_solved = integer(arguments, parameter_of_kind(description, KIND_INFO)) == 0;
+
+    if (wants_real_general_vectors(p)) {
+        if (is_solved)
+            in_default_environment(turn_general_vectors, (void *)p);
+        return;
+    }
+
     const bool right = right_vectors_lead(p) != (prepared != NULL);
     Pairs pairs = wants_vectors(p)
                       ? (Pairs){.vectors = host_operand(p, "z")}
@@ -137,7 +161,7 @@ void choose_host_signs(const Description *description, const Problem *p, Argumen
                           : p->m             ? min(p->m, p->n)
                                              : p->n;
     pairs.vectors.cols = min(pairs.vectors.cols, count);
-    if (integer(arguments, parameter_of_kind(description, KIND_INFO)) == 0)
+    if (is_solved)
         in_default_environment(turn_vectors, &pairs);
     free(prepared);
 }

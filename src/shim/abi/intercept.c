@@ -110,12 +110,19 @@ static Route take_best_route(const Invocation *call, const Problem *problem)
     const int caller_errno = errno;
     const Description *d = routine->variant.description;
     Route route = choose_route(config()->mode, problem, d->cost(problem), next->library);
+    const HostSteps *const steps = &host_steps[problem->routine];
+    const Reason objection = route.gpu && steps->object ? steps->object(call, problem) : REASON_NONE;
+
+    if (objection != REASON_NONE)
+        route = (Route){.reason = objection, .chooses_signs = route.chooses_signs};
     const Result result = route.gpu ? offload(routine->name, problem, NULL, &route) : (Result){0};
     double *const for_signs = !route.gpu && route.chooses_signs ? prepare_host_signs(problem) : NULL;
 
     errno = caller_errno;
     if (route.gpu) {
         finish(routine, problem, *next, call->arguments, result);
+        if (steps->complete)
+            steps->complete(call, problem);
         return route;
     }
     enter_lapack(&route);

@@ -25,6 +25,16 @@ typedef struct Invocation {
     void (*forward)(const struct Invocation *call); /* computes it on the CPU */
 } Invocation;
 
+/* The part of an offload that the caller's thread has to do. The first may give a reason to forward the call
+ * instead, and the second comes when all other results are set. */
+typedef struct {
+    Reason (*object)(const Invocation *call, const Problem *problem);
+    void (*complete)(const Invocation *call, const Problem *problem);
+} HostSteps;
+
+/* For each routine. Most have none. */
+extern const HostSteps host_steps[];
+
 /* intercept's last steps: it chooses a route if the call may gain, takes it, and logs it. */
 void route_call(const Invocation *call, bool may_gain);
 

@@ -7,8 +7,10 @@ libhoist_la_SOURCES += \
 	%D%/convert.c %D%/convert.h \
 	%D%/gemm_batch.c %D%/gemm_batch.h \
 	%D%/gemmt.c %D%/gemmt.h \
+	%D%/host_scaling.c %D%/host_scaling.h \
 	%D%/host_signs.c %D%/host_signs.h \
+	%D%/host_steps.c \
 	%D%/intercept.c %D%/intercept.h \
 	%D%/offload.c %D%/offload.h \
 	%D%/stubs.h \
-	%D%/symbols.c
+	%D%/symbols.c %D%/symbols.h

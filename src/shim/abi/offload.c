@@ -16,6 +16,8 @@ static Reason explain(const char *name, Result result)
         return REASON_INVALID;
     case NOT_FINITE:
         return REASON_NOT_FINITE;
+    case NOT_CONVERGED:
+        return REASON_NO_CONVERGENCE;
     case NO_MEMORY:
         if (result.lack == WAITED_IN_VAIN && !atomic_exchange(&has_waited_in_vain, true))
             say("%s: the card has stayed too full, so calls stay on the CPU until it has room", name);

@@ -19,6 +19,7 @@ const char *reason_name(Reason reason)
         [REASON_UNKNOWN_WIDTH] = "unknown-width",
         [REASON_NO_GPU] = "no-gpu",
         [REASON_NOT_FINITE] = "not-finite",
+        [REASON_NO_CONVERGENCE] = "no-convergence",
         [REASON_MEMORY] = "memory",
         [REASON_DEVICE_ERROR] = "device-error",
         [REASON_REJECTED] = "verify-failed",

@@ -293,7 +293,8 @@ static bool might_gain(Cost cost)
 /* Vectors that are too few for that keep LAPACK's own signs, so they never leave the CPU. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library)
 {
-    const bool has_vectors = problem && (wants_vectors(problem) || wants_singular_vectors(problem));
+    const bool has_vectors = problem && (wants_vectors(problem) || wants_singular_vectors(problem) ||
+                                         wants_real_general_vectors(problem));
     Route route = {mode == MODE_GPU, REASON_FORCED, .devices = MOST_DEVICES, .spare_bytes = INT64_MAX};
 
     if (FRAME + FRAME_SLACK >= counted_frame)

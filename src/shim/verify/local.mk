@@ -4,6 +4,7 @@
 libhoist_la_SOURCES += \
 	%D%/blas.c \
 	%D%/cholesky.c \
+	%D%/geev.c \
 	%D%/ldl.c \
 	%D%/lu.c \
 	%D%/probes.h \

@@ -7,11 +7,6 @@
 #include "contract/pivots.h"
 #include "contract/singular.h"
 
-static Number *cleared(const Trial *t, Number *x)
-{
-    return memset(x, 0, (size_t)t->length * sizeof *x);
-}
-
 static HostMatrix values_of(const Trial *t)
 {
     const HostMatrix s = host_operand(t->solved, option(t->given, "compq") ? "d" : "s");

@@ -30,11 +30,6 @@ static bool have_moments(const Trial *t, HostMatrix diagonal, Real size)
            is_small(t, __builtin_fabsl(root(squares) - size), size);
 }
 
-static Number *cleared(const Trial *t, Number *x)
-{
-    return memset(x, 0, (size_t)t->length * sizeof *x);
-}
-
 static HostMatrix vectors_of(const Trial *t)
 {
     return host_block(host_operand(t->solved, "z"), 0, 0, t->given->n, t->found);

@@ -23,6 +23,11 @@ typedef bool Probe(const Trial *t);
 size_t trial_bytes(const Problem *p);
 bool run_probe(Probe *probe, const Problem *given, const Problem *solved, Result result, void *zeros);
 
+static inline Number *cleared(const Trial *t, Number *x)
+{
+    return memset(x, 0, (size_t)t->length * sizeof *x);
+}
+
 /* Whether the error is small beside the size. False for a NaN. */
 static inline bool is_small(const Trial *t, Real error, Real size)
 {

@@ -1,6 +1,6 @@
 /* Costs of the symmetric and Hermitian indefinite routines. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 static inline Cost cost_at(const Problem *p, int64_t cpu_rate)
 {
@@ -42,4 +42,4 @@ static Cost inverse_cost(const Problem *p)
 
 #include "description/tables.h"
 
-#include "indefinite.def"
+#include "routines/indefinite.def"

@@ -1,7 +1,7 @@
 /* Costs, workspaces and integer results of the Hermitian eigenproblem, and of its reduction to tridiagonal
  * form. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 static const Rates sytrd_rates = {ROUTINE_sytrd, .cpu_rate = 80, .cpu_per_element = 8, .gpu_rate = 2800,
                                   .gpu_per_step = 1800};
@@ -123,4 +123,4 @@ static void fill_isuppz(Arguments arguments, int index, const Problem *p, int64_
 
 #include "description/tables.h"
 
-#include "eigen.def"
+#include "routines/eigen.def"

@@ -1,6 +1,6 @@
 /* Costs of the Cholesky factorization, and of solves and inverses with triangles. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 static const Rates rates = {ROUTINE_potrf, .cpu_rate = 300, .cpu_per_element = 1, .gpu_rate = 20000,
                             .gpu_per_step = 900};
@@ -50,4 +50,4 @@ static Cost triangle_cost(const Problem *p)
 
 #include "description/tables.h"
 
-#include "cholesky.def"
+#include "routines/cholesky.def"

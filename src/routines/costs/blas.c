@@ -1,6 +1,6 @@
 /* Costs of level-3 BLAS. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 /* A short column takes the copy threads as long as one of this many bytes. */
 enum { LEAST_COLUMN_BYTES = 512 };
@@ -51,4 +51,4 @@ static Cost trsm_cost(const Problem *p)
 
 #include "description/tables.h"
 
-#include "blas.def"
+#include "routines/blas.def"

@@ -1,6 +1,6 @@
 /* Costs of QR and LQ, also of a triangle and a pentagon, and of least squares. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 static Cost geqrf_cost(const Problem *p)
 {
@@ -39,4 +39,4 @@ static Cost tpmqrt_cost(const Problem *p)
 
 #include "description/tables.h"
 
-#include "qr.def"
+#include "routines/qr.def"

@@ -1,6 +1,6 @@
 /* Costs of the estimates of a condition number. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 /* An estimate takes about five solves with one vector, which wait for memory on the CPU and for launches on
  * the GPU. */
@@ -15,4 +15,4 @@ static Cost condition_cost(const Problem *p)
 
 #include "description/tables.h"
 
-#include "condition.def"
+#include "routines/condition.def"

@@ -2,7 +2,7 @@
 #include "contract/host_matrix.h"
 #include "contract/singular.h"
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 /* The shapes from which LAPACK begins with a QR or LQ factorization. */
 
@@ -212,4 +212,4 @@ static void mark_as_used(Arguments arguments, int index, const Problem *p, int64
 
 #include "description/tables.h"
 
-#include "svd.def"
+#include "routines/svd.def"

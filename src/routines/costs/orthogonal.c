@@ -1,13 +1,13 @@
 /* Costs of the routines that form a Q, or multiply by one, from its reflectors. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 static const Rates rates = {ROUTINE_ormqr, .cpu_rate = 120, .cpu_per_element = 2, .gpu_rate = 35000,
                             .gpu_per_step = 200};
 
 static int64_t reflectors(const Problem *p)
 {
-    return operand(p, "tau").rows;
+    return operand(p, "tau").rows - max(option(p, "ilo") - 1, 0);
 }
 
 static Cost generate_cost(const Problem *p)
@@ -38,4 +38,4 @@ static Cost multiply_cost(const Problem *p)
 
 #include "description/tables.h"
 
-#include "orthogonal.def"
+#include "routines/orthogonal.def"

@@ -1,6 +1,6 @@
 /* Costs of the LU factorization, its solves and its inverse. */
 #include "description/description.h"
-#include "numbers.h"
+#include "routines/numbers.h"
 
 static const Rates rates = {ROUTINE_getrf, .cpu_rate = 400, .cpu_per_element = 3, .gpu_rate = 45000,
                             .gpu_per_step = 1800};
@@ -36,4 +36,4 @@ static Cost getri_cost(const Problem *p)
 
 #include "description/tables.h"
 
-#include "lu.def"
+#include "routines/lu.def"

@@ -1,0 +1,115 @@
+#include "schur.h"
+
+#include "contract/safe_range.h"
+#include "gpu/kernels/normalize.h"
+#include "gpu/runtime/arena.h"
+#include "gpu/runtime/copies.h"
+
+static Matrix carve_status(Call *call, size_t bytes)
+{
+    return scratch(call, INT32, (int64_t)(bytes / sizeof(int32_t)), 1);
+}
+
+Schur carve_schur(Call *call, Matrix h, Matrix z)
+{
+    const int64_t width = window_width(call, h.type), most = h.rows / width + 2;
+
+    if (h.rows > INT32_MAX / 2)
+        refuse_for_size(call);
+    return (Schur){
+        {h, z, {0, h.rows}, scratch(call, h.type, width, width * most), scratch(call, INT32, 2 * most, 1)},
+        .shifts = scratch(call, real_type(h.type) == REAL32 ? COMPLEX64 : COMPLEX128, width, 1),
+        .status = carve_status(call, sizeof(Deflation)),
+        .w = scratch(call, h.type, h.rows, 1),
+        .wi = scratch(call, real_type(h.type), is_complex(h.type) ? 0 : h.rows, 1)};
+}
+
+int scale_into_range(Call *call, Matrix a, Matrix work)
+{
+    const int exponent = exponent_into_range(a.type, largest_exponent(call, &a, 1, rows(work, 0, 1)));
+
+    scale_by_power(call, a, exponent);
+    return exponent;
+}
+
+/* A block that fits a window needs no sweep. */
+static bool needs_sweep(const Windows *w, Deflation d, int64_t deflated)
+{
+    return d.bottom - d.top > w->factors.rows && d.shifts > 0 &&
+           100 * deflated <= TUNED(sweepless_percent) * w->factors.rows;
+}
+
+void run_qr_iteration(Call *call, const Schur *s, Range active, bool wants_t)
+{
+    enum { EXCEPTIONAL_EVERY = 6, ROWS_PER_BULGE = 4 };
+    Windows w = s->windows;
+
+    if (!is_empty(w.z))
+        w.z = rows(w.z, active.first, active.end - active.first);
+    for (int64_t stalled = 1; active.end > active.first && !failed(call); stalled++) {
+        Deflation d;
+
+        if (!wants_t)
+            w.kept = active;
+        deflate_early(call, &w, active, stalled % EXCEPTIONAL_EVERY ? 0 : stalled, s->shifts, s->status);
+        update_around_windows(call, &w, 1);
+        fetch(call, s->status, &d);
+        if (d.has_failed || stalled > TUNED(qr_iterations_per_row))
+            fail(call, NOT_CONVERGED, NULL);
+        if (needs_sweep(&w, d, active.end - d.bottom))
+            run_sweep(call, &w,
+                      (Sweep){{d.top, d.bottom},
+                              rows(s->shifts, 0, d.shifts),
+                              min(TUNED(sweep_bulges), (d.bottom - d.top) / ROWS_PER_BULGE)});
+        stalled = d.bottom < active.end ? 0 : stalled;
+        active.end = d.bottom;
+    }
+}
+
+/* Successive rounds overlap by half a window. */
+bool reorder_schur_form(Call *call, const Schur *s, Matrix marks)
+{
+    const Windows *const w = &s->windows;
+    const Matrix flags = rows(s->status, 0, sizeof(Reordering) / sizeof(int32_t));
+    Reordering rounds;
+
+    do {
+        clear(call, flags);
+        update_around_windows(call, w, reorder_windows(call, w, 0, marks, flags));
+        update_around_windows(call, w, reorder_windows(call, w, w->factors.rows / 2, marks, flags));
+        fetch(call, flags, &rounds);
+    } while (rounds.has_moved && !rounds.was_rejected);
+    return !rounds.was_rejected;
+}
+
+void return_eigenvalues(Call *call, const Problem *p, const Schur *s, Range active, int exponent)
+{
+    extract_eigenvalues(call, s->windows.h, active, s->w, s->wi);
+    scale_by_power(call, s->w, -exponent);
+    scale_by_power(call, s->wi, -exponent);
+    download(call, s->w, host_operand(p, "w"), WHOLE);
+    download(call, s->wi, host_operand(p, "wi"), WHOLE);
+}
+
+GivenSchur carve_given_schur(Call *call, const Problem *p)
+{
+    const Operand select = operand(p, "select");
+
+    return (GivenSchur){scratch(call, p->type, p->n, p->n), scratch(call, select.type, select.rows, 1),
+                        scratch(call, INT32, p->n, 1), carve_status(call, sizeof(Selection))};
+}
+
+int64_t upload_and_select(Call *call, const Problem *p, const GivenSchur *given)
+{
+    Selection selection;
+
+    upload(call, host_operand(p, "select"), given->select, WHOLE);
+    upload(call, host_operand(p, "t"), given->t, operand(p, "t").part);
+    await_transfers(call);
+    mark_selected(call, given->t, given->select, given->marks, given->status);
+    fetch(call, given->status, &selection);
+    if (selection.is_malformed)
+        fail(call, MALFORMED, NULL);
+    report_found(call, selection.count);
+    return selection.count;
+}
