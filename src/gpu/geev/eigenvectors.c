@@ -28,23 +28,18 @@ static void solve_for_right_vectors(Call *call, const Eigenvectors *e, Matrix t)
     }
 }
 
-static void reverse(Call *call, Matrix a)
-{
-    reverse_rows(call, a);
-    reverse_columns(call, a);
-}
-
 /* T^H in reverse order is a Schur form too. Reversing its vectors exchanges the two parts of a pair's, which
  * gives i times the conjugate, as a left vector needs. */
-void solve_for_eigenvectors(Call *call, const Eigenvectors *e, Matrix t, Side side, Matrix spare)
+void solve_for_eigenvectors(Call *call, const Eigenvectors *e, Matrix t, Side side)
 {
-    if (side == LEFT) {
-        transpose(call, t, spare, EVERYWHERE, CONJUGATE);
-        reverse(call, spare);
-    }
-    solve_for_right_vectors(call, e, side == LEFT ? spare : t);
     if (side == LEFT)
-        reverse(call, e->x);
+        flip(call, t);
+    solve_for_right_vectors(call, e, t);
+    if (side == LEFT) {
+        flip(call, t);
+        reverse_rows(call, e->x);
+        reverse_columns(call, e->x);
+    }
     normalize_by_largest(call, t, e->x);
 }
 

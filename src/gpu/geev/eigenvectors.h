@@ -12,8 +12,8 @@ typedef struct {
 
 Eigenvectors carve_eigenvectors(Call *call, Matrix x);
 
-/* The largest |re| + |im| of each is 1. The left ones need a spare matrix like t. */
-void solve_for_eigenvectors(Call *call, const Eigenvectors *e, Matrix t, Side side, Matrix spare);
+/* The largest |re| + |im| of each is 1. */
+void solve_for_eigenvectors(Call *call, const Eigenvectors *e, Matrix t, Side side);
 
 /* v := z x */
 void transform_eigenvectors(Call *call, const Eigenvectors *e, Side side, Matrix z, Matrix v);

@@ -69,7 +69,7 @@ static void make_eigenvectors(Call *call, const Workspace *w, Matrix schur_vecto
 {
     for (Side side = LEFT; side <= RIGHT; side++)
         if (!is_empty(w->v[side])) {
-            solve_for_eigenvectors(call, &w->vectors, w->a, side, w->v[side]);
+            solve_for_eigenvectors(call, &w->vectors, w->a, side);
             transform_eigenvectors(call, &w->vectors, side, schur_vectors, w->v[side]);
         }
     if (!is_empty(w->cosines))

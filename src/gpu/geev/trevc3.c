@@ -25,7 +25,7 @@ static void carve(Call *call, const Problem *p, void *workspace)
 
 static void make_side(Call *call, const Workspace *w, Side side)
 {
-    solve_for_eigenvectors(call, &w->vectors, w->given.t, side, w->v[side]);
+    solve_for_eigenvectors(call, &w->vectors, w->given.t, side);
     if (is_empty(w->q[side])) {
         gather_marked_columns(call, w->given.marks, w->vectors.x, w->v[side]);
         return;

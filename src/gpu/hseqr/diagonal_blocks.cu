@@ -24,7 +24,7 @@ __global__ void eigenvalue_kernel(Eigenvalues<T> p)
 
     if (i >= p.t.rows)
         return;
-    p.w[i] = p.t(i, i);
+    p.w[i] = p.t(i, i) + T(0); // no zero is negative, which would choose the other branch of a root
     if constexpr (!IS_COMPLEX<T>)
         p.wi[i] = i >= p.first && i < p.end ? eigenvalue_at(inner, i - p.first, p.end - p.first).im : 0;
 }

@@ -13,11 +13,13 @@ DEVICE void swap_if(bool condition, T &a, T &b)
     b = condition ? kept : b;
 }
 
-// Solves four equations, whose right-hand side is the last column, with complete pivoting. No pivot is less
-// than least. All indices are constants, so the matrix stays in registers.
+// Solves four equations, whose right-hand side is the last column, with complete pivoting. A pivot is raised
+// only against overflow: one below the rounding of the largest element still counts where a pair is far from
+// normal. All indices are constants, so the matrix stays in registers.
 template <class R>
-DEVICE void solve_four(R (&m)[4][5], R least, R (&x)[4])
+DEVICE void solve_four(R (&m)[4][5], R (&x)[4])
 {
+    constexpr R LEAST = Format<R>::SAFE_LEAST;
     int columns[4];
 
 #pragma unroll
@@ -35,7 +37,7 @@ DEVICE void solve_four(R (&m)[4][5], R least, R (&x)[4])
 #pragma unroll
         for (int e = 4 * (k + 1); e < 16; e++)
             swap_if(e / 4 == best % 4, m[e % 4][k], m[e % 4][e / 4]);
-        m[k][k] = largest < least ? least : m[k][k];
+        m[k][k] = largest < LEAST ? LEAST : m[k][k];
 #pragma unroll
         for (int e = 5 * (k + 1); e < 20; e++)
             if (e % 5 > k)
@@ -149,7 +151,7 @@ private:
     {
         const auto at = [&](int i, int j) { return scaled(result[i + j * MOST], -exponent); };
         const auto exists = [&](int e) { return e % 2 < upper && e / 2 < lower; };
-        R m[4][5], x[4], size = 0;
+        R m[4][5], x[4];
 
 #pragma unroll
         for (int k = 0; k < 16; k++) {
@@ -159,11 +161,10 @@ private:
             const R of_b = both && e % 2 == f % 2 ? at(upper + f / 2, upper + e / 2) : 0;
 
             m[e][f] = both ? of_a - of_b : R(e == f);
-            size = larger(size, larger(std::fabs(of_a), std::fabs(of_b)));
             if (f == 0)
                 m[e][4] = exists(e) ? -at(e % 2, upper + e / 2) : 0;
         }
-        solve_four(m, larger(ULP<T> * size, Format<R>::SAFE_LEAST), x);
+        solve_four(m, x);
 
         const R is_pair = R(upper == 2);
         const ShortReflector<T> r = reflector_along(x[0], upper == 2 ? x[1] : 1, is_pair);

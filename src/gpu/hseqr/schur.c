@@ -39,13 +39,10 @@ static bool needs_sweep(const Windows *w, Deflation d, int64_t deflated)
            100 * deflated <= TUNED(sweepless_percent) * w->factors.rows;
 }
 
-void run_qr_iteration(Call *call, const Schur *s, Range active, bool wants_t)
+static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wants_t)
 {
     enum { EXCEPTIONAL_EVERY = 6, ROWS_PER_BULGE = 4 };
-    Windows w = s->windows;
 
-    if (!is_empty(w.z))
-        w.z = rows(w.z, active.first, active.end - active.first);
     for (int64_t stalled = 1; active.end > active.first && !failed(call); stalled++) {
         Deflation d;
 
@@ -64,6 +61,46 @@ void run_qr_iteration(Call *call, const Schur *s, Range active, bool wants_t)
         stalled = d.bottom < active.end ? 0 : stalled;
         active.end = d.bottom;
     }
+}
+
+/* Of the diagonal and the subdiagonal, in some columns. */
+static int32_t exponent_along(Call *call, const Schur *s, int64_t j, int64_t count)
+{
+    const Matrix h = s->windows.h, band = {h.type, 2, count, h.ld + 1, corner(h, j, j).data};
+    return largest_exponent(call, &band, 1, rows(s->status, 0, 1));
+}
+
+static bool is_rising(Call *call, const Schur *s, Range active)
+{
+    enum { END_FRACTION = 8, OCTAVES = 3 };
+    const int64_t count = divide_up(active.end - active.first, END_FRACTION);
+
+    return active.end - active.first > 2 && exponent_along(call, s, active.end - 1 - count, count) >
+                                                exponent_along(call, s, active.first, count) + OCTAVES;
+}
+
+static void turn_around(Call *call, const Windows *w)
+{
+    flip(call, w->h);
+    reverse_columns(call, w->z);
+}
+
+/* The iteration moves large eigenvalues up, and small ones lose their digits as those pass. So the large end of
+ * a graded matrix is put on top. */
+void run_qr_iteration(Call *call, const Schur *s, Range active, bool wants_t)
+{
+    const int64_t n = s->windows.h.rows;
+    Windows w = s->windows;
+
+    if (!is_empty(w.z))
+        w.z = rows(w.z, active.first, active.end - active.first);
+    if (!is_rising(call, s, active)) {
+        iterate(call, s, w, active, wants_t);
+        return;
+    }
+    turn_around(call, &w);
+    iterate(call, s, w, (Range){n - active.end, n - active.first}, wants_t);
+    turn_around(call, &w);
 }
 
 /* Successive rounds overlap by half a window. */

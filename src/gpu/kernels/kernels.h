@@ -73,6 +73,9 @@ void average_with_adjoint(Call *call, Matrix a);
 void reverse_rows(Call *call, Matrix a);
 void reverse_columns(Call *call, Matrix a);
 
+/* A square becomes its adjoint in reverse order, in place. That keeps an upper triangle upper. */
+void flip(Call *call, Matrix a);
+
 /* index := the number, from 1, of the first zero on the diagonal; 0 if there is none. It is an INT64. */
 void find_zero_on_diagonal(Call *call, Matrix a, Matrix index);
 

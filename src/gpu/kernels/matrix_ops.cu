@@ -291,6 +291,21 @@ __global__ void reverse_kernel(Operands<T> p)
     });
 }
 
+// Each element above the antidiagonal, or on it, trades places with its image. A real number gets no negative
+// zero for an imaginary part.
+template <class T>
+__global__ void flip_kernel(Operands<T> p)
+{
+    each_element(p.a, [&](int64_t i, int64_t j) {
+        if (i + j < p.a.rows) {
+            T &far = p.a(p.a.rows - 1 - j, p.a.rows - 1 - i);
+            const T near = p.a(i, j);
+            p.a(i, j) = conjugate(far) + T(0);
+            far = conjugate(near) + T(0);
+        }
+    });
+}
+
 template <class T>
 struct Search {
     View<T> a;
@@ -447,6 +462,11 @@ void reverse_columns(Call *call, Matrix a)
     with_scalar(a.type, [&]<class T>(T) {
         launch_over(call, reverse_kernel<T, false>, columns(a, 0, a.cols / 2), a);
     });
+}
+
+void flip(Call *call, Matrix a)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over(call, flip_kernel<T>, a, a); });
 }
 
 void find_zero_on_diagonal(Call *call, Matrix a, Matrix index)

@@ -114,7 +114,8 @@ static Reason check_trsen(const Invocation *call, const Problem *p)
     return wants_sep && !is_complex(p->type) && get(call, "liwork") < coupling ? REASON_INVALID : REASON_NONE;
 }
 
-/* With the leading rows selected, the next LAPACK has nothing left to exchange. */
+/* With the leading rows selected, the next LAPACK has nothing left to exchange. Its eigenvalues are dropped,
+ * since their bits may differ. */
 static void add_cluster_conditions(const Invocation *call, const Problem *p)
 {
     const int64_t job = option(p, "job"), m = get(call, "found");
@@ -130,11 +131,14 @@ static void add_cluster_conditions(const Invocation *call, const Problem *p)
     }
     memcpy((void *)at, (const void *)call->arguments,
            (size_t)call->routine->variant.description->count * sizeof *at);
-    at[select] = new_integers(call, p->n);
+    int64_t *const own = new_integers(call, 3 * p->n);
+    at[select] = own;
+    at[index_of(call->routine, "w")] = own + p->n;
+    at[index_of(call->routine, "wi")] = own + 2 * p->n;
     for (int64_t i = 0; i < m; i++)
         set_integer((Arguments){at, call->next.width}, select, i, 1);
     call_next(call->routine, &call->next, at);
-    free(at[select]);
+    free(own);
 }
 
 /* gees */
