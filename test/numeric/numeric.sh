@@ -36,6 +36,8 @@ suite_numeric() {
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)
     local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through svd_is_right_through)
     local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350
+    # The nonsymmetric eigenproblem with the windows and blocks that a real card has.
+    local windows=HOIST_TEST_TUNING=schur_window=64,sweep_bulges=128,gehrd_block=32,balancing_block=32,substitution_block=31
     local stalled=(HOIST_TEST_TUNING="small,qr_iterations_per_row=0" "$program" without_convergence)
     # Enough for any one of the calls, and not for several.
     local tight=(HOIST_TEST_TUNING=small HOIST_MEMORY=2M "$program" many_threads)
@@ -55,6 +57,7 @@ suite_numeric() {
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         briefly dc run_tests 'emulator, no iterations' "${on_emulator[@]}" "${stalled[@]}"
+        briefly dc run_tests 'emulator, wide windows' "${on_emulator[@]}" "$windows" "$program" large_at_the_bottom geevx_balances trevc3_takes
         briefly sz run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
         briefly sc run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
         TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel

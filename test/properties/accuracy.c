@@ -56,8 +56,11 @@ static Call uneven_case(Shape s, Input input, uint64_t seed)
         take_uneven_factors(&call, input, seed);
         return call;
     }
-    if (has(s.routine, HERMITIAN_A) || s.routine == STEDC) {
+    if (has(s.routine, HERMITIAN_A) || s.routine == STEDC || s.routine == GEEV) {
         make_hermitian_uneven(&call, input.kind, input.bandwidth);
+        for (int j = 0; j < s.n && s.routine == GEEV; j++)
+            for (int i = 0; i < j; i++)
+                set(view(&call, A), i, j, conj(get(view(&call, A), j, i)));
         return call;
     }
     if (s.routine == ORMQR)
@@ -237,8 +240,8 @@ static void compare_on_hermitian_input(Shape s, const Family *family)
 
     s.range = 'A';
     s.jobz = s.routine == STEDC && s.jobz == 'V' ? 'I' : s.jobz;
-    for (Unevenness kind = 0;
-         kind < (has(s.routine, DEFINITE_B) && takes(s, ARG_JOBZ) ? UNEVEN_KINDS : OVERLAPS); kind++)
+    for (Unevenness kind = 0; kind < (has(s.routine, DEFINITE_B) && takes(s, ARG_JOBZ) ? VALLEY : OVERLAPS);
+         kind++)
         for (int i = 0; i < COUNT(orders); i++) {
             const int bandwidths[] = {1, 3, orders[i] - 1};
             s.itype = kind >= OVERLAPS ? 1 : s.itype;

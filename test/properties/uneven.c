@@ -8,7 +8,8 @@ const char *unevenness_name(Unevenness kind)
 {
     static const char *const names[UNEVEN_KINDS] = {
         "falling",     "rising",        "gently rising", "scattered", "first held", "last held",
-        "middle held", "padded before", "padded after",  "blocks",    "overlaps",   "reversed overlaps"};
+        "middle held", "padded before", "padded after",  "blocks",    "overlaps",   "reversed overlaps",
+        "valley"};
     return names[kind];
 }
 
@@ -19,6 +20,7 @@ static double scale_of(Unevenness kind, Precision precision, int i, int n)
     const int third = 3 * i / n;
     const double place = kind == FALLING     ? (double)i / n
                          : kind == RISING    ? 1 - (double)i / n
+                         : kind == VALLEY    ? 1 - fabs(2.0 * i / n - 1)
                          : kind == SCATTERED ? (i * 7 % 11) / 11.0
                          : kind == BLOCKS    ? (third + 1) % 3 / 2.0
                                              : 0;
@@ -68,7 +70,7 @@ void make_hermitian_uneven(Call *call, Unevenness kind, int bandwidth)
     const Precision precision = call->shape.precision;
     const int n = call->shape.n;
 
-    if (kind >= OVERLAPS) {
+    if (kind == OVERLAPS || kind == REVERSED_OVERLAPS) {
         const double jitter = creal(get(view(call, A), 0, 0)) / 100;
         set_gaussians(call, 0.02, (real_precision(precision) == SINGLE ? 2.2 : 1.4) + jitter,
                       kind == REVERSED_OVERLAPS);

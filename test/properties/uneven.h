@@ -17,6 +17,7 @@ typedef enum {
     BLOCKS,   /* on the diagonal, of three very different sizes */
     OVERLAPS, /* of Gaussians in B, which is nearly singular, and their energies in A */
     REVERSED_OVERLAPS,
+    VALLEY, /* falling to the middle, and then rising */
     UNEVEN_KINDS
 } Unevenness;
 

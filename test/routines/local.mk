@@ -29,6 +29,7 @@ FAMILY_TESTS = \
 	%D%/cholesky/potrf.c \
 	%D%/cholesky/potri.c \
 	%D%/condition/estimates.c \
+	%D%/geev/digits.c \
 	%D%/geev/gees.c \
 	%D%/geev/geev.c \
 	%D%/geev/iteration.c \

@@ -75,6 +75,8 @@ void run_sweep(Call *call, const Windows *w, Sweep sweep)
 
         if (first >= chains)
             return;
+        if (first >= end)
+            continue;
         with_scalar(w->h.type, [&]<class T>(T) {
             launch(call, chase_kernel<T>,
                    independent_blocks(end - first, WINDOW_THREADS, bytes_for<Window<T>>(width)),

@@ -30,6 +30,33 @@ struct Shared {
     }
 };
 
+// The window's Schur form would cost a run of small rows the digits by which any row below them is larger. So the
+// window begins below such a run, if that leaves it enough rows to deflate. The barriers protect the exponents.
+template <class T>
+DEVICE int find_first_row(const Arguments<T> &p, int *exponents)
+{
+    constexpr int LEAST_ROWS = 24, RUN = 12, MOST_OCTAVES = 6;
+    const View<T> &h = p.windows.h;
+    const int most = smaller(p.windows.width, p.end - p.first);
+    uint32_t left_out = 0;
+
+    if (const int i = p.end - 1 - thread_index(), k = larger(i - 1, p.first); thread_index() < most)
+        exponents[thread_index()] = exponent_of(size_of(h(i, i)) + size_of(h(i, k)) + size_of(h(k, i)));
+    sync_block();
+    static_assert(LEAST_ROWS + WARP + RUN > WIDEST_WINDOW);
+    if (const int rows = LEAST_ROWS + lane_index(); rows + RUN <= most) {
+        int below = exponents[0];
+
+        for (int k = 1; k < rows; k++)
+            below = larger(below, exponents[k]);
+        if (fold<RUN>(exponents + rows, 1, Larger{}) + MOST_OCTAVES < below)
+            left_out = uint32_t(most - rows);
+    }
+    left_out = warp_max(left_out);
+    sync_block();
+    return p.end - most + int(left_out);
+}
+
 // The last row, up to the window's first, that is not joined to those above it. The barrier publishes each
 // warp's.
 template <class T>
@@ -169,7 +196,7 @@ __global__ void __launch_bounds__(WINDOW_THREADS) deflation_kernel(const __grid_
     Shared<T> s = carve_shared<Shared<T>>(p.windows.width);
     Window<T> &w = s.window;
     const Real<T> tiny = LEAST_NORMAL<T> / ULP<T> * Real<T>(p.end - p.first);
-    const int first = larger(p.end - p.windows.width, p.first), top = find_top(p, first, tiny, s.splits);
+    const int first = find_first_row(p, s.sorter.keys), top = find_top(p, first, tiny, s.splits);
     const T joint = top == first ? T(0) : p.windows.h(first, first - 1);
 
     if (thread_index() < p.windows.width)
@@ -182,7 +209,7 @@ __global__ void __launch_bounds__(WINDOW_THREADS) deflation_kernel(const __grid_
     if (!exceptional)
         list_eigenvalues(w, rows, p.shifts);
     if (thread_index() == 0)
-        *p.result = {top, first + rows, exceptional ? exceptional : rows, !converges};
+        *p.result = {w.size, top, first + rows, exceptional ? exceptional : rows, !converges};
     if (rows < w.size) {
         if (const int i = thread_index(); i < w.size)
             s.spike[i] = i < rows ? joint * conjugate(w.u(0, i)) : T(0);

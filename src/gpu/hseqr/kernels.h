@@ -32,6 +32,7 @@ void update_around_windows(Call *call, const Windows *w, int64_t count);
 int64_t window_width(const Call *call, Type type);
 
 typedef struct {
+    int32_t window;      /* its order */
     int32_t top, bottom; /* of the last unreduced block of what is left */
     int32_t shifts;
     int32_t has_failed; /* the window's own iteration */

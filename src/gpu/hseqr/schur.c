@@ -32,16 +32,23 @@ int scale_into_range(Call *call, Matrix a, Matrix work)
     return exponent;
 }
 
-/* A block that fits a window needs no sweep. */
-static bool needs_sweep(const Windows *w, Deflation d, int64_t deflated)
+/* None if the block fits the next window, or if that is likely to deflate without them. A window that was cut
+ * short shows a graded matrix, which each further bulge costs digits. */
+static int64_t bulges_for(Deflation d, int64_t deflated, int64_t width)
 {
-    return d.bottom - d.top > w->factors.rows && d.shifts > 0 &&
-           100 * deflated <= TUNED(sweepless_percent) * w->factors.rows;
+    enum { ROWS_PER_BULGE = 4, GRADED_SWEEPLESS_PERCENT = 14 };
+    const bool is_graded = d.window < width;
+    const int64_t rows = d.bottom - d.top;
+
+    if (rows <= d.window || d.shifts == 0 ||
+        100 * deflated > (is_graded ? GRADED_SWEEPLESS_PERCENT : TUNED(sweepless_percent)) * d.window)
+        return 0;
+    return min(is_graded ? (d.shifts + 1) / 2 : TUNED(sweep_bulges), rows / ROWS_PER_BULGE);
 }
 
 static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wants_t)
 {
-    enum { EXCEPTIONAL_EVERY = 6, ROWS_PER_BULGE = 4 };
+    enum { EXCEPTIONAL_EVERY = 6 };
 
     for (int64_t stalled = 1; active.end > active.first && !failed(call); stalled++) {
         Deflation d;
@@ -53,11 +60,9 @@ static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wa
         fetch(call, s->status, &d);
         if (d.has_failed || stalled > TUNED(qr_iterations_per_row))
             fail(call, NOT_CONVERGED, NULL);
-        if (needs_sweep(&w, d, active.end - d.bottom))
-            run_sweep(call, &w,
-                      (Sweep){{d.top, d.bottom},
-                              rows(s->shifts, 0, d.shifts),
-                              min(TUNED(sweep_bulges), (d.bottom - d.top) / ROWS_PER_BULGE)});
+        const int64_t bulges = bulges_for(d, active.end - d.bottom, w.factors.rows);
+        if (bulges > 0)
+            run_sweep(call, &w, (Sweep){{d.top, d.bottom}, rows(s->shifts, 0, d.shifts), bulges});
         stalled = d.bottom < active.end ? 0 : stalled;
         active.end = d.bottom;
     }
@@ -85,8 +90,8 @@ static void turn_around(Call *call, const Windows *w)
     reverse_columns(call, w->z);
 }
 
-/* The iteration moves large eigenvalues up, and small ones lose their digits as those pass. So the large end of
- * a graded matrix is put on top. */
+/* The iteration moves large eigenvalues up, and small ones lose their digits as those pass. So the large end
+ * of a graded matrix is put on top. */
 void run_qr_iteration(Call *call, const Schur *s, Range active, bool wants_t)
 {
     const int64_t n = s->windows.h.rows;

@@ -1,7 +1,10 @@
 /* Sorting in gees. */
 #include <pthread.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "inputs.h"
 #include "numeric/checks.h"
 #include "schur.h"
 
@@ -124,5 +127,40 @@ TEST(gees_may_select_all_or_none)
         run_and_check(&call);
         EXPECT(call.info == 0 && call.found == all * call.shape.n);
         release_call(&call);
+    }
+}
+
+static struct {
+    Selector *wrapped;
+    pid_t child;
+    int status;
+} forking;
+
+/* A child that has run no handlers of fork has only the CPU. */
+static int64_t select_in_child(const void *re, const void *im)
+{
+    if (forking.child < 0 && (forking.child = _Fork()) > 0)
+        waitpid(forking.child, &forking.status, 0);
+    return forking.wrapped(re, im);
+}
+
+TEST(gees_sorts_a_matrix_of_any_scale_where_its_trsen_is_forwarded)
+{
+    EACH_SORTING(s)
+    for (int is_tiny = 0; is_tiny < 2; is_tiny++) {
+        Call call = start_case(sized(s, 12, 12), 5);
+
+        make_input(view(&call, A), is_tiny ? NEAR_UNDERFLOW : NEAR_OVERFLOW);
+        Call before = copy_call(&call);
+        forking.wrapped = call.selector;
+        forking.child = forking.status = -1;
+        call.selector = select_in_child;
+        new_log_lines();
+        run(&call);
+        if (forking.child == 0)
+            _exit(call.info == 0 && residual_of(&before, &call) <= tolerance(call.shape) ? 0 : 1);
+        EXPECT(forking.status == 0 && strstr(new_log_lines(), "compq=V route=cpu reason=device-error"));
+        release_call(&call);
+        release_call(&before);
     }
 }

@@ -170,3 +170,30 @@ TEST(trsen_moves_nothing_if_all_or_none_are_selected)
             release_call(&before);
         }
 }
+
+/* The pairs are 1e-8 apart, beside elements of 1, so a pivot of Sylvester's equation is far below rounding.
+ */
+TEST(trsen_exchanges_close_pairs_that_are_far_from_normal)
+{
+    static const double t[4][4] = {{5e-9, 2.5e-7, 6e-8, -1.2},
+                                   {-3.8e-10, 5e-9, 1.2e-9, -2e-2},
+                                   {0, 0, -5.2e-9, -0.74},
+                                   {0, 0, 7.2e-18, -5.2e-9}};
+
+    skip_if_precisions_lack("sd");
+    EACH_VARIANT(s, TRSEN)
+        if (!is_complex(s.precision)) {
+            Call call = start_case(sized(s, 4, 4), 1);
+
+            for (int k = 0; k < 16; k++)
+                set(view(&call, A), k / 4, k % 4, t[k / 4][k % 4]);
+            for (int j = 0; j < 4; j++)
+                call.ipiv[j] = j >= 2;
+            Call before = copy_call(&call);
+            offload(&call);
+            EXPECT(call.info == 0 && call.found == 2);
+            EXPECT_AT_MOST(schur_error(&before, &call), tolerance(call.shape));
+            release_call(&call);
+            release_call(&before);
+        }
+}
