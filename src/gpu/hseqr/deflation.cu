@@ -30,12 +30,13 @@ struct Shared {
     }
 };
 
-// The window's Schur form would cost a run of small rows the digits by which any row below them is larger. So the
-// window begins below such a run, if that leaves it enough rows to deflate. The barriers protect the exponents.
+// The window's Schur form would cost a run of small rows the digits by which any row below them is larger. So
+// the window begins below such a run, if that leaves it enough rows to deflate. The barriers protect the
+// exponents.
 template <class T>
 DEVICE int find_first_row(const Arguments<T> &p, int *exponents)
 {
-    constexpr int LEAST_ROWS = 24, RUN = 12, MOST_OCTAVES = 6;
+    constexpr int LEAST_ROWS = 16, RUN = 16, MOST_OCTAVES = 6;
     const View<T> &h = p.windows.h;
     const int most = smaller(p.windows.width, p.end - p.first);
     uint32_t left_out = 0;
@@ -43,7 +44,7 @@ DEVICE int find_first_row(const Arguments<T> &p, int *exponents)
     if (const int i = p.end - 1 - thread_index(), k = larger(i - 1, p.first); thread_index() < most)
         exponents[thread_index()] = exponent_of(size_of(h(i, i)) + size_of(h(i, k)) + size_of(h(k, i)));
     sync_block();
-    static_assert(LEAST_ROWS + WARP + RUN > WIDEST_WINDOW);
+    static_assert(LEAST_ROWS + WARP + RUN >= WIDEST_WINDOW);
     if (const int rows = LEAST_ROWS + lane_index(); rows + RUN <= most) {
         int below = exponents[0];
 

@@ -20,23 +20,41 @@ DEVICE Shifts<T> shifts_for(const Square<T> &h, int top, int bottom, int stalled
     return {last, IS_COMPLEX<T> ? last : conjugate(last)};
 }
 
+// The last row at which the bulge can begin, because what it leaves in the column before is negligible.
+template <class T>
+DEVICE int find_start(const Square<T> &h, int top, int bottom, Shifts<T> shifts)
+{
+    int start = top;
+
+    for (int k = top + 1 + lane_index(); k < bottom - 2; k += WARP) {
+        const ShortReflector<T> r = first_reflector(h, k, shifts);
+        const Real<T> around = size_of(h(k - 1, k - 1)) + size_of(h(k, k)) + size_of(h(k + 1, k + 1));
+
+        start = size_of(h(k, k - 1)) * r.tau * (size_of(r.v1) + size_of(r.v2)) <= ULP<T> * around ? k : start;
+    }
+    return int(warp_max(uint32_t(start)));
+}
+
 template <class T>
 DEVICE void chase_one_bulge(const Window<T> &w, int top, int bottom, Shifts<T> shifts)
 {
-    BulgeStep<T> step = {first_reflector(w.h, top, shifts), 0};
+    const int start = find_start(w.h, top, bottom, shifts);
+    BulgeStep<T> step = {first_reflector(w.h, start, shifts), 0};
 
     sync_block();
     if (top > 0 && thread_index() == 0)
         w.h(top, top - 1) = 0;
-    for (int k = top; k < bottom - 1; k++) {
+    if (start > top && thread_index() == 0)
+        w.h(start, start - 1) = w.h(start, start - 1) * (1 - step.reflector.tau);
+    for (int k = start; k < bottom - 1; k++) {
         const int order = smaller(3, bottom - k);
 
-        if (k > top)
+        if (k > start)
             step = BulgeStep<T>::at(w.h, k, order);
         w.reflect_rows(step.reflector, k, order, k, thread_index(), WINDOW_THREADS);
         sync_block();
         w.reflect_columns(step.reflector, k, order, smaller(k + 4, bottom), thread_index(), WINDOW_THREADS);
-        if (k > top)
+        if (k > start)
             step.clear_column(w.h, k, order, WINDOW_THREADS - 1 - thread_index());
         sync_block();
     }

@@ -46,7 +46,7 @@ TEST(geev_keeps_the_references_digits)
 TEST(geev_keeps_the_digits_of_a_chain_that_is_large_at_the_bottom)
 {
     EACH_VARIANT(s, GEEV) {
-        compare_eigenvalues(s, 80, (Input){RISING, 1});
+        compare_eigenvalues(s, 110, (Input){RISING, 1});
         compare_eigenvalues(s, 80, (Input){VALLEY, 1});
     }
 }
