@@ -120,7 +120,7 @@ __global__ void finish_kernel(Arguments<T> p)
         sign += sign_weight(i) * v.get(i).re;
     });
     modulus = largest_in_block(modulus);
-    if (is_complex && own_peak == peak)
+    if (is_complex && own_peak == peak && peak < v.n)
         v.set(peak, modulus);
     if (!IS_COMPLEX<T> && total_in_block(sign) < 0)
         v.each_row([&](int k) { v.set(p.order[k], Wide(0) - v.get(p.order[k])); });

@@ -46,7 +46,50 @@ TEST(geev_keeps_the_references_digits)
 TEST(geev_keeps_the_digits_of_a_chain_that_is_large_at_the_bottom)
 {
     EACH_VARIANT(s, GEEV) {
-        compare_eigenvalues(s, 110, (Input){RISING, 1});
+        compare_eigenvalues(s, 80, (Input){RISING, 1});
         compare_eigenvalues(s, 80, (Input){VALLEY, 1});
+    }
+}
+
+static double median_distance(const Call *call, const Call *other)
+{
+    const int n = call->shape.n;
+    double distances[n];
+
+    for (int j = 0; j < n; j++) {
+        double nearest = INFINITY;
+        int k = j;
+
+        for (int i = 0; i < n; i++)
+            nearest = fmin(nearest, cabs(eigenvalue_at(call, i) / eigenvalue_at(other, j) - 1));
+        for (; k > 0 && distances[k - 1] > nearest; k--)
+            distances[k] = distances[k - 1];
+        distances[k] = nearest;
+    }
+    return distances[n / 2];
+}
+
+/* Its eigenvalues have both signs. The reference is given the chain with its large end on top, where it is at
+ * its best. */
+TEST(geev_keeps_the_digits_of_a_long_chain_in_either_direction)
+{
+    const int n = 200;
+
+    EACH_VARIANT(s, GEEV) {
+        Call rising = start_case(sized(with_options(s, "NN"), n, n), 1), falling = copy_call(&rising);
+
+        for (int j = 0; j < n; j++)
+            for (int i = 0; i < n; i++) {
+                const double size = pow(epsilon(s.precision), (i + j) / (2.0 * n));
+                const Number x = abs(i - j) > 1 ? 0 : size * get(view(&falling, A), i, j);
+
+                set(view(&falling, A), i, j, x);
+                set(view(&rising, A), n - 1 - i, n - 1 - j, x);
+            }
+        offload(&rising);
+        run_reference(&falling);
+        EXPECT_AT_MOST(median_distance(&rising, &falling), n * epsilon(s.precision) / 4);
+        release_call(&rising);
+        release_call(&falling);
     }
 }
