@@ -137,6 +137,8 @@ static bool has_probe(Shape s)
 {
     const bool has_all_values = !takes(s, ARG_ITYPE) && (!takes(s, ARG_SELECTION) || s.range == 'A');
 
+    if (s.routine == TREVC3)
+        return s.howmny != 'B';
     return has(s.routine, PROBED) && (!has(s.routine, EIGEN) || wants_vectors(s) || has_all_values);
 }
 

@@ -23,7 +23,7 @@ test_full_card() {
 suite_hostile() {
     local program=$tree/bin/hostile-tests
     local verified=(HOIST_VERIFY=1 "$tree/bin/numeric-tests" smallest any_scale gels_{on_a_zero,reports} sytrf_reports first_minor potrf_{of_ones,leaves}
-        getrf_{goes,reports} factors_diagonal zero_alpha low_rank_are every_pair each_side nan_under_verify)
+        getrf_{goes,reports} factors_diagonal zero_alpha low_rank_are every_pair each_side nan_under_verify converges_on {hseqr,trevc3,trsen}_takes)
 
     if [[ ! -x $program ]]; then
         skip hostile 'no LAPACK was found'

@@ -18,7 +18,7 @@ static int64_t iterate(Call *call, const Problem *p, void *workspace)
     const Matrix h = s->windows.h, z = s->windows.z;
     const bool wants_t = option(p, "job") == 'S';
 
-    upload(call, host_operand(p, "h"), h, band(-UNBOUNDED, 1));
+    upload(call, host_operand(p, "h"), h, operand(p, "h").part);
     if (updates_z(p)) {
         upload(call, host_operand(p, "z"), z, WHOLE);
     } else {
@@ -32,7 +32,7 @@ static int64_t iterate(Call *call, const Problem *p, void *workspace)
     return_eigenvalues(call, p, s, active_range(p), exponent);
     if (wants_t) {
         scale_by_power(call, h, -exponent);
-        download(call, h, host_operand(p, "h"), WHOLE);
+        download(call, h, host_operand(p, "schur"), WHOLE);
     }
     download(call, z, host_operand(p, "z"), WHOLE);
     return 0;

@@ -24,19 +24,16 @@ bool probe_gehrd(const Trial *t)
     return is_small(t, distance(expected, found, m), size);
 }
 
-/* The matrix that a routine is given, or what takes its place. */
 typedef struct {
     HostMatrix a;
     Part part;
 } Square;
 
+/* The matrix that a routine is given. */
 static Square square_of(const Problem *p)
 {
-    const Operand t = operand(p, "t"), h = operand(p, "h");
-
-    return t.rows   ? (Square){host_view(t), t.part}
-           : h.rows ? (Square){host_view(h), band(-UNBOUNDED, 1)}
-                    : (Square){host_operand(p, "a"), WHOLE};
+    const Operand given = operand(p, operand(p, "t").rows ? "t" : operand(p, "h").rows ? "h" : "a");
+    return (Square){host_view(given), given.part};
 }
 
 static Real multiply(const Trial *t, Number *y, Op op, Square s, const Number *x)
@@ -89,13 +86,14 @@ static void project(const Trial *t, Number *y, HostMatrix z)
 }
 
 /* With Z = Z0 U, for any Z0 that was given: Z Z^H = Z0 Z0^H, and Z T Z^H = Z0 A Z0^H. T has A's norm. */
-static bool is_schur_form(const Trial *t, const char *vectors, bool has_t)
+static bool is_schur_form(const Trial *t, const char *form, const char *vectors)
 {
+    const bool has_t = operand(t->given, form).cols > 0;
     const Operand given = operand(t->given, vectors);
     const HostMatrix z = host_operand(t->solved, vectors),
                      before = given.intent & READ ? host_view(given) : (HostMatrix){0};
     const Square a = square_of(t->given),
-                 schur = {square_of(t->solved).a, band(-UNBOUNDED, !is_complex(z.type))};
+                 schur = {host_operand(t->solved, form), band(-UNBOUNDED, !is_complex(z.type))};
     const Real size = multiply(t, t->v[0], PLAIN, a, t->x),
                z_size = add_product(t->v[0], PLAIN, z, WHOLE, t->x);
     const Real weight = z_size * z_size / (Real)t->given->n;
@@ -120,12 +118,12 @@ static bool is_schur_form(const Trial *t, const char *vectors, bool has_t)
 
 bool probe_hseqr(const Trial *t)
 {
-    return is_schur_form(t, "z", option(t->given, "job") == 'S');
+    return is_schur_form(t, "schur", "z");
 }
 
 bool probe_trsen(const Trial *t)
 {
-    return is_schur_form(t, "q", true);
+    return is_schur_form(t, "t", "q");
 }
 
 /* A V x = V L x, or A^H V x = V L^H x for left vectors. The values are those of V's columns. In a real
@@ -160,7 +158,7 @@ bool probe_geev(const Trial *t)
     Number *const values = t->v[4];
 
     if (option(t->given, "sort"))
-        return is_schur_form(t, "vs", true);
+        return is_schur_form(t, "a", "vs");
     for (int64_t i = 0; i < t->given->n; i++)
         values[i] = eigenvalue(t->solved, i);
     return has_eigenvalues(t) && has_eigenvectors(t, values, t->given->n);
