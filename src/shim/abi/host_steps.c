@@ -1,6 +1,7 @@
 /* What the caller's thread does for the nonsymmetric eigenproblem: gees's SELECT, and the condition numbers
  * that the next LAPACK finds from hoist's Schur form. An integer of the shim's has 64 bits, which on a
  * little-endian machine serves either width. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "contract/pivots.h"
@@ -38,9 +39,9 @@ static void set(const Invocation *call, const char *name, int64_t i, int64_t val
 /* Another routine of the call's next library, in its precision and with its integers. */
 static Function sibling(const Invocation *call, const char *routine)
 {
-    char name[NAME_BYTES] = {call->routine->name[0]}, spelled[NAME_BYTES];
+    char name[NAME_BYTES], spelled[NAME_BYTES];
 
-    memcpy(name + 1, routine, strlen(routine));
+    snprintf(name, sizeof name, "%c%s", call->routine->name[0], routine);
     for (int i = 0; i < SPELLINGS; i++) {
         respell(name, i, spelled);
         void *const address = find_in_scope(as_address(call->next.function), spelled);
@@ -65,11 +66,11 @@ static void *new_integers(const Invocation *call, int64_t count)
 /* By its bits, so that nothing can trap. */
 static bool is_zero(HostMatrix reals, int64_t i, int64_t j)
 {
-    const int64_t size = element_size(reals.type);
+    const bool is_single = reals.type == REAL32;
     uint64_t bits = 0;
 
-    memcpy(&bits, element_at(reals, i, j), (size_t)size);
-    return bits << (65 - 8 * size) == 0;
+    memcpy(&bits, element_at(reals, i, j), is_single ? sizeof(float) : sizeof(double));
+    return (bits & (is_single ? INT32_MAX : INT64_MAX)) == 0;
 }
 
 /* WORK(1) is a result, which the next library may use as workspace. */

@@ -139,12 +139,15 @@ static struct {
 /* A child that has run no handlers of fork has only the CPU. */
 static int64_t select_in_child(const void *re, const void *im)
 {
-    if (forking.child < 0 && (forking.child = _Fork()) > 0)
-        waitpid(forking.child, &forking.status, 0);
+    if (forking.child < 0) {
+        forking.child = _Fork();
+        if (forking.child > 0)
+            waitpid(forking.child, &forking.status, 0);
+    }
     return forking.wrapped(re, im);
 }
 
-TEST(gees_sorts_a_matrix_of_any_scale_where_its_trsen_is_forwarded)
+TEST(gees_sorts_huge_and_tiny_matrices_where_its_trsen_is_forwarded)
 {
     EACH_SORTING(s)
     for (int is_tiny = 0; is_tiny < 2; is_tiny++) {

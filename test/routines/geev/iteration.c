@@ -48,7 +48,7 @@ TEST(hseqr_converges_on_hard_input)
         check_inputs(with_options(s, "SI"), RANDOM, false);
 }
 
-TEST(a_rotation_has_its_positive_imaginary_part_first)
+TEST(a_rotation_has_its_upper_eigenvalue_first)
 {
     skip_if_precisions_lack("sd");
     EACH_VARIANT(s, HSEQR, GEES, GEEV, GEEVX)
