@@ -81,7 +81,7 @@ suite_programs() {
     built LAPACKE cc "$tree/row_major.c" -llapacke -lm && also_forwarded 'LAPACKE, row-major' 'dsyevd dsysv' "$program"
     built 'ILP64 LAPACKE' cc -DLAPACK_ILP64 "$tree/row_major.c" -llapacke64 -lm &&
         also_forwarded 'ILP64 LAPACKE' 'dsyevd dsysv' "$program"
-    built 'ILP64 Fortran' gfortran -fdefault-integer-8 "$tree/legacy.f" -llapack64 &&
+    built 'ILP64 Fortran' gfortran -fdefault-integer-8 "$tree/legacy.f" -llapack64 -lblas64 &&
         also_forwarded 'ILP64 Fortran' 'dsyev dgeqrf' "$program"
     built gemmt cc "$tree/lower_product.c" -Wl,--no-as-needed -lblas -lm &&
         also_forwarded 'gemmt beside a BLAS that has none' 'dgemmt dgemmtr' LD_LIBRARY_PATH="$tree/reference" "$program"
