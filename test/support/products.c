@@ -194,3 +194,13 @@ void multiply_ldl(Number *y, Dense factors, const int *ipiv, bool hermitian, Num
     }
     free(column);
 }
+
+double distance_between(Number *x, Number *y, int n)
+{
+    for (int i = 0; i < n; i++)
+        x[i] -= y[i];
+    const double distance = vector_norm(x, n);
+    free(x);
+    free(y);
+    return distance;
+}

@@ -35,6 +35,9 @@ Number *new_vector(int count);
 void copy_vector(Number *to, const Number *from, int count);
 double vector_norm(Number *x, int count);
 
+/* |x - y|. Both are freed. */
+double distance_between(Number *x, Number *y, int n);
+
 /* Of a's lower triangle, without the imaginary parts of the diagonal, which may be NaN. */
 double triangle_norm(Dense a);
 

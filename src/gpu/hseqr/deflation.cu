@@ -120,7 +120,7 @@ DEVICE void list_eigenvalues(const Window<T> &w, int rows, Complex<Real<T>> *shi
             eigenvalue_at(w.h, i, rows);
 }
 
-// Two for each row after the first, up to half of the window's width.
+// Two for every other row of the window, from the last one up. Returns their number.
 template <class T>
 DEVICE int list_exceptional_shifts(const Arguments<T> &p, const Window<T> &w)
 {

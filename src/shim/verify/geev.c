@@ -47,11 +47,10 @@ static Number eigenvalue(const Problem *p, int64_t i)
            (is_complex(p->type) ? 0 : I * element(host_operand(p, "wi"), i, 0));
 }
 
-/* Their sum is A's trace, and that of their squares is the trace of A^2. */
-static bool has_eigenvalues(const Trial *t)
+/* Their sum is A's trace, and that of their squares is the trace of A^2. size is A's norm. */
+static bool has_eigenvalues(const Trial *t, Real size)
 {
     const Square s = square_of(t->given);
-    const Real size = multiply(t, t->v[0], PLAIN, s, t->x);
     Number sum = 0, squares = 0;
 
     for (int64_t j = 0; j < s.a.cols; j++) {
@@ -66,7 +65,7 @@ static bool has_eigenvalues(const Trial *t)
            is_small(t, root(square(squares)) / (size + t->tiny), size);
 }
 
-/* y := Z op(S) Z^H x, where an empty Z is the identity. */
+/* y := Z S Z^H x, where an empty Z is the identity. */
 static void multiply_around(const Trial *t, Number *y, HostMatrix z, Square s, const Number *x)
 {
     if (z.rows == 0) {
@@ -99,7 +98,7 @@ static bool is_schur_form(const Trial *t, const char *form, const char *vectors)
     const Real weight = z_size * z_size / (Real)t->given->n;
     Number *const expected = memcpy(t->v[1], t->x, (size_t)t->length * sizeof *t->x), *const found = t->v[2];
 
-    if (!has_eigenvalues(t) ||
+    if (!has_eigenvalues(t, size) ||
         (has_t && !is_small(t, __builtin_fabsl(multiply(t, found, PLAIN, schur, t->x) - size), size)))
         return false;
     if (z.rows == 0)
@@ -161,7 +160,8 @@ bool probe_geev(const Trial *t)
         return is_schur_form(t, "a", "vs");
     for (int64_t i = 0; i < t->given->n; i++)
         values[i] = eigenvalue(t->solved, i);
-    return has_eigenvalues(t) && has_eigenvectors(t, values, t->given->n);
+    return has_eigenvalues(t, multiply(t, t->v[0], PLAIN, square_of(t->given), t->x)) &&
+           has_eigenvectors(t, values, t->given->n);
 }
 
 bool probe_trevc3(const Trial *t)

@@ -121,17 +121,6 @@ static bool has_its_eigenvalues(const Call *after)
     return holds;
 }
 
-/* |x - y|. Both are freed. */
-static double distance_between(Number *x, Number *y, int n)
-{
-    for (int i = 0; i < n; i++)
-        x[i] -= y[i];
-    const double distance = vector_norm(x, n);
-    free(x);
-    free(y);
-    return distance;
-}
-
 static Number *random_direction(int n)
 {
     Number *const x = uniform_vector(n);

@@ -52,17 +52,6 @@ static Number *times(Dense z, bool adjoint, const Number *x)
     return y;
 }
 
-/* |x - y|. Both are freed. */
-static double distance_between(Number *x, Number *y, int n)
-{
-    for (int i = 0; i < n; i++)
-        x[i] -= y[i];
-    const double distance = vector_norm(x, n);
-    free(x);
-    free(y);
-    return distance;
-}
-
 /* Z^H Z x = x, and A Z x = Y S x with the other side's Y, or else A^H A Z x = Z S^2 x. For U, A^H takes the
  * place of A. */
 static double error_of_side(const Call *before, const Call *after, bool right, double size)

@@ -23,17 +23,6 @@ static Number *random_vector(int count, int room)
     return x;
 }
 
-/* |x - y|. Both are freed. */
-static double distance_between(Number *x, Number *y, int n)
-{
-    for (int i = 0; i < n; i++)
-        x[i] -= y[i];
-    const double distance = vector_norm(x, n);
-    free(x);
-    free(y);
-    return distance;
-}
-
 static double relative(double error, double size)
 {
     return error == 0 ? 0 : error / size;
