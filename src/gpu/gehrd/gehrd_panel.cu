@@ -24,6 +24,36 @@ constexpr int GROUP = 4;
 template <class T>
 constexpr int ELEMENTS = sizeof(T) > 8 ? 2 : 4;
 
+template <class T>
+DEVICE const T *own_row(const PanelSteps<T> &s, int slot)
+{
+    return &s.p.a(0, block_index() + slot * block_count());
+}
+
+// A panel does not change the rest of A, so the first of the block's rows stay in shared memory, after v. A
+// thread reads only the elements that it has copied. Null for the other rows.
+template <class T>
+DEVICE T *cached_row(const PanelSteps<T> &s, int slot)
+{
+    return slot + 1 < s.p.shared_vectors ? s.shared.vectors + (slot + 1) * s.m : nullptr;
+}
+
+template <class T>
+DEVICE int own_rows(const PanelSteps<T> &s)
+{
+    return (s.m - block_index() + block_count() - 1) / block_count();
+}
+
+template <class T>
+DEVICE void cache_rows(const PanelSteps<T> &s)
+{
+    for (int slot = 0; slot < own_rows(s) && cached_row(s, slot); slot++)
+        for (int c = thread_index(); c < s.m; c += PANEL_THREADS)
+            copy_later(cached_row(s, slot) + c, own_row(s, slot) + c);
+    end_copy_group();
+    await_copy_groups<0>();
+}
+
 // The last reflector begins with 1 in row j, which its owner may not have written yet.
 template <class T>
 DEVICE void update_column(PanelSteps<T> &s, View<T> w, int j)
@@ -53,8 +83,10 @@ DEVICE void multiply_group(const PanelSteps<T> &s, int head, int first, int coun
     T dots[GROUP] = {};
 
 #pragma unroll
-    for (int q = 0; q < GROUP; q++)
-        rows[q] = &s.p.a(0, block_index() + smaller(first + q, count - 1) * block_count());
+    for (int q = 0; q < GROUP; q++) {
+        const int slot = smaller(first + q, count - 1);
+        rows[q] = cached_row(s, slot) ? cached_row(s, slot) : own_row(s, slot);
+    }
     for (int start = thread_index(); start < s.m; start += ELEMENTS<T> * PANEL_THREADS) {
         T loaded[ELEMENTS<T>][GROUP];
 
@@ -102,10 +134,11 @@ DEVICE void reflect(const PanelSteps<T> &s, const Arguments<T> &args, const Line
                     const Reflection<T> &r)
 {
     constexpr int ROUND = PanelSteps<T>::ROUND;
-    const int count = (s.m - block_index() + block_count() - 1) / block_count();
+    const int count = own_rows(s);
     const auto in_turn = [&](int t, int all) { return column.head % 2 ? all - 1 - t : t; };
 
     static_assert(ROUND % GROUP == 0);
+#pragma unroll 8
     for (int i = thread_index(); i < s.m; i += PANEL_THREADS)
         s.v[i] = i < column.head ? T(0) : r.element(column, i);
     for (int round = 0, rounds = (count + ROUND - 1) / ROUND; round < rounds; round++) {
@@ -128,6 +161,7 @@ __global__ void __launch_bounds__(PANEL_THREADS, 1) gehrd_panel_kernel(const __g
 {
     PanelSteps<T> s(p.panel);
 
+    cache_rows(s);
     for (int j = 0; j < p.panel.width; j++) {
         const Line<T> column = {p.panel.column, p.panel.left, j + 1, j, 1};
 
@@ -145,7 +179,7 @@ void gehrd_panel(Call *call, const GeneralPanel *panel, Matrix w, Matrix tau)
 {
     with_scalar(panel->a.type, [&]<class T>(T) {
         Arguments<T> p = {{call, *panel}, view<T>(w), elements<T>(tau)};
-        const Grid grid = PanelSteps<T>::plan(call, p.panel, 1);
+        const Grid grid = PanelSteps<T>::plan(call, p.panel, 1 + int(divide_up(panel->a.rows, panel->sums.cols / 2)));
         launch(call, gehrd_panel_kernel<T>, grid, p);
     });
 }

@@ -41,17 +41,16 @@ struct BulgeStep {
     ShortReflector<T> reflector;
     T head;
 
-    DEVICE static BulgeStep at(const Square<T> &h, int k, int order)
+    DEVICE static BulgeStep at(const Square<T> &h, int k)
     {
         T head = h(k, k - 1);
-        const ShortReflector<T> r = reflector_onto(head, h(k + 1, k - 1), order > 2 ? h(k + 2, k - 1) : T(0));
+        const ShortReflector<T> r = reflector_onto(head, h(k + 1, k - 1), h(k + 2, k - 1));
         return {r, head};
     }
 
-    DEVICE void clear_column(const Square<T> &h, int k, int order, int member) const
+    DEVICE void clear_column(const Square<T> &h, int k) const
     {
-        if (member < order)
-            h(k + member, k - 1) = member == 0 ? head : T(0);
+        h(k, k - 1) = head, h(k + 1, k - 1) = 0, h(k + 2, k - 1) = 0;
     }
 };
 

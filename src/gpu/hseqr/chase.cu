@@ -31,30 +31,44 @@ DEVICE Shifts<T> shifts_of(const Arguments<T> &p, int bulge)
 }
 
 template <class T>
-__global__ void __launch_bounds__(WINDOW_THREADS) chase_kernel(const __grid_constant__ Arguments<T> p)
+__global__ void __launch_bounds__(WINDOW_THREADS, 1) chase_kernel(const __grid_constant__ Arguments<T> p)
 {
     const int chain = p.first_chain + block_index(), bulge = chain * p.per_chain + warp_index();
     const int head = p.head - chain * p.windows.width, begin = head - 3 * p.per_chain + 2;
-    const bool has_bulge = warp_index() < p.per_chain && bulge < p.bulges;
+    const int lane = lane_index(), skipped = larger(p.top - head, 0);
     Window<T> w = carve_shared<Window<T>>(p.windows.width);
 
     w.load(p.windows, larger(begin, p.top), smaller(begin + p.windows.width, p.bottom));
-    for (int t = larger(p.top - head, 0); t < p.steps; t++) {
-        const int row = head + t - 3 * warp_index(), k = row - w.first, order = smaller(3, p.bottom - row);
-        const bool moves = has_bulge && row >= p.top && order > 1;
+    // The rows of the window in which the bulge begins, and in which it moves.
+    const int start = head + skipped - 3 * warp_index() - w.first, top = p.top - w.first;
+    const int end = warp_index() < p.per_chain && bulge < p.bulges ? w.size - 1 : 0;
+    // U is zero above the bulge's first row, and each bulge has added two subdiagonals.
+    const int in_u = larger(start, 0) + lane, subdiagonals = 2 * (warp_index() + 1);
+
+    for (int k = start; k < start + p.steps - skipped; k++) {
+        const bool moves = k >= 0 && k < end;
         BulgeStep<T> step = {};
 
         if (moves) {
-            step = row == p.top ? BulgeStep<T>{first_reflector(w.h, k, shifts_of(p, bulge)), 0}
-                                : BulgeStep<T>::at(w.h, k, order);
+            ColumnSegment<T> columns[] = {w.in_column(k + lane, k), w.in_column(k + WARP + lane, k)};
+
+            step = k == top ? BulgeStep<T>{first_reflector(w.h, k, shifts_of(p, bulge)), 0}
+                            : BulgeStep<T>::at(w.h, k);
             sync_warp();
-            w.reflect_rows(step.reflector, k, order, k, lane_index(), WARP);
-            if (row > p.top)
-                step.clear_column(w.h, k, order, lane_index());
+            for (ColumnSegment<T> &column : columns)
+                column.reflect(step.reflector);
+            if (k > top && lane == 0)
+                step.clear_column(w.h, k);
         }
         sync_block();
-        if (moves)
-            w.reflect_columns(step.reflector, k, order, smaller(k + 4, w.size), lane_index(), WARP);
+        if (moves) {
+            const int of_h = smaller(k + 4, w.size), of_u = smaller(k + 1 + subdiagonals, w.size);
+            RowSegment<T> rows[] = {in_row(w.h, lane, of_h, k), in_row(w.h, lane + WARP, of_h, k),
+                                    in_row(w.u, in_u, of_u, k), in_row(w.u, in_u + WARP, of_u, k)};
+
+            for (RowSegment<T> &row : rows)
+                row.reflect(step.reflector);
+        }
         sync_block();
     }
     w.store(p.windows, true);
@@ -62,12 +76,13 @@ __global__ void __launch_bounds__(WINDOW_THREADS) chase_kernel(const __grid_cons
 
 } // namespace
 
-void run_sweep(Call *call, const Windows *w, Sweep sweep)
+void run_sweep(Call *call, Windows *w, Sweep sweep)
 {
     const int width = int(w->factors.rows), top = int(sweep.block.first), bottom = int(sweep.block.end);
     const int per_chain = smaller((width + 6) / 8, WINDOW_WARPS), steps = width - 3 * per_chain - 1;
     const int chains = int(divide_up(sweep.bulges, per_chain));
 
+    await_updates(call, w);
     for (int head = top;; head += steps) {
         // The chains whose last bulge has not left the block, and whose first one enters it by the last step.
         const int first = int(divide_up(larger(head - 3 * (per_chain - 1) - (bottom - 2), 0), width));

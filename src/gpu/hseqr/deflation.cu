@@ -20,11 +20,12 @@ template <class T>
 struct Shared {
     Window<T> window;
     Sorter<T> sorter;
+    ShortReflector<T> *reflectors;
     T *spike, *v;
     uint32_t *splits;
 
     ANYWHERE Shared(Layout &layout, int width)
-        : window(layout, width), sorter(layout, width), spike(layout.take<T>(width)),
+        : window(layout, width), sorter(layout, width), reflectors(layout.take<ShortReflector<T>>(width)), spike(layout.take<T>(width)),
           v(layout.take<T>(width)), splits(layout.take<uint32_t>(WINDOW_WARPS))
     {
     }
@@ -186,13 +187,13 @@ DEVICE void restore_hessenberg_form(const Shared<T> &s, int rows)
             reflect_line(&w.h(j, j + own), 1, s.v, length, conjugate(r.tau), false);
         sync_block();
         for (int i = own; i < w.size + rows; i += WINDOW_THREADS)
-            reflect_line(i < w.size ? &w.u(i, j) : &w.h(i - w.size, j), w.h.ld, s.v, length, r.tau, true);
+            reflect_line(i < w.size ? &w.u(i, j) : &w.h(i - w.size, j), WINDOW_LD, s.v, length, r.tau, true);
         sync_block();
     }
 }
 
 template <class T>
-__global__ void __launch_bounds__(WINDOW_THREADS) deflation_kernel(const __grid_constant__ Arguments<T> p)
+__global__ void __launch_bounds__(WINDOW_THREADS, 1) deflation_kernel(const __grid_constant__ Arguments<T> p)
 {
     Shared<T> s = carve_shared<Shared<T>>(p.windows.width);
     Window<T> &w = s.window;
@@ -204,7 +205,7 @@ __global__ void __launch_bounds__(WINDOW_THREADS) deflation_kernel(const __grid_
         s.sorter.keys[thread_index()] = 0;
     w.load(p.windows, first, p.end);
     const int exceptional = p.seed ? list_exceptional_shifts(p, w) : 0;
-    const bool converges = reduce_to_schur_form(w, tiny);
+    const bool converges = reduce_to_schur_form(w, tiny, s.reflectors);
     const int rows = converges ? test_blocks(s, joint, tiny) : w.size;
 
     if (!exceptional)

@@ -73,7 +73,7 @@ struct Exchange {
 
     DEVICE void prepare(const Square<T> &h)
     {
-        const Square<T> d = {result, MOST};
+        const Square<T, MOST> d = {result};
         R size = 0;
 
         for (int e = 0; e < MOST * MOST; e++) {
@@ -139,7 +139,7 @@ private:
 
     DEVICE void standardize_at(int k)
     {
-        const Square<T> d = {result, MOST};
+        const Square<T, MOST> d = {result};
         OrderTwo<T> m = OrderTwo<T>::at(d, k);
 
         transform(standardize(m), k);

@@ -17,14 +17,24 @@ enum { WIDEST_WINDOW = 64 };
 typedef struct {
     Matrix h, z;    /* h := U^H h U and z := z U. z may have no rows. */
     Range kept;     /* the rows and columns of h that are kept up to date */
+    int64_t end;    /* of further columns, which the background stream updates along with z */
     Matrix factors; /* a square for each window's U, side by side */
     Matrix places;  /* two INT32s for each: its first row and its order, which is 0 if U is the identity */
+    int64_t used;   /* squares, which that stream may still read */
 } Windows;
+
+static inline int64_t most_windows(int64_t n, int64_t width)
+{
+    return n / width + 2;
+}
 
 /* window_update.cu */
 
-/* For the first windows. The bits of an element do not depend on what else is kept. */
-void update_around_windows(Call *call, const Windows *w, int64_t count);
+/* For the last launch's windows. The bits of an element do not depend on what else is kept. */
+void update_around_windows(Call *call, Windows *w, int64_t count);
+
+/* Those in the background, which frees all squares. */
+void await_updates(Call *call, Windows *w);
 
 /* deflation.cu */
 
@@ -38,7 +48,7 @@ typedef struct {
     int32_t has_failed; /* the window's own iteration */
 } Deflation;
 
-/* Deflates what it can at the end of the range, in the first window. The shifts are complex, and conjugates
+/* Deflates what it can at the end of the range, in one window. The shifts are complex, and conjugates
  * are neighbours. With a seed that is not zero, they are exceptional ones. */
 void deflate_early(Call *call, const Windows *w, Range range, int64_t seed, Matrix shifts, Matrix deflation);
 
@@ -51,7 +61,7 @@ typedef struct {
 } Sweep;
 
 /* Moves all the bulges through the block, and updates h and z. */
-void run_sweep(Call *call, const Windows *w, Sweep sweep);
+void run_sweep(Call *call, Windows *w, Sweep sweep);
 
 /* reorder.cu */
 

@@ -27,7 +27,7 @@ DEVICE void raise(int32_t *flag)
 }
 
 template <class T>
-__global__ void __launch_bounds__(WINDOW_THREADS) reorder_kernel(const __grid_constant__ Arguments<T> p)
+__global__ void __launch_bounds__(WINDOW_THREADS, 1) reorder_kernel(const __grid_constant__ Arguments<T> p)
 {
     Shared<T> s = carve_shared<Shared<T>>(p.windows.width);
     const int n = int(p.windows.h.rows), border = block_index() * p.windows.width - p.missing,

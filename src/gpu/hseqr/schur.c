@@ -12,12 +12,13 @@ static Matrix carve_status(Call *call, size_t bytes)
 
 Schur carve_schur(Call *call, Matrix h, Matrix z)
 {
-    const int64_t width = window_width(call, h.type), most = h.rows / width + 2;
+    const int64_t width = window_width(call, h.type),
+                  squares = TUNED(window_backlog) * most_windows(h.rows, width);
 
     if (h.rows > INT32_MAX / 2)
         refuse_for_size(call);
     return (Schur){
-        {h, z, {0, h.rows}, scratch(call, h.type, width, width * most), scratch(call, INT32, 2 * most, 1)},
+        {h, z, {0, h.rows}, h.rows, scratch(call, h.type, width, width * squares), scratch(call, INT32, 2 * squares, 1), 0},
         .shifts = scratch(call, real_type(h.type) == REAL32 ? COMPLEX64 : COMPLEX128, width, 1),
         .status = carve_status(call, sizeof(Deflation)),
         .w = scratch(call, h.type, h.rows, 1),
@@ -53,8 +54,8 @@ static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wa
     for (int64_t stalled = 1; active.end > active.first && !failed(call); stalled++) {
         Deflation d;
 
-        if (!wants_t)
-            w.kept = active;
+        w.kept = (Range){wants_t ? 0 : active.first, active.end};
+        w.end = wants_t ? w.h.cols : active.end;
         deflate_early(call, &w, active, stalled % EXCEPTIONAL_EVERY ? 0 : stalled, s->shifts, s->status);
         update_around_windows(call, &w, 1);
         fetch(call, s->status, &d);
@@ -66,6 +67,7 @@ static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wa
         stalled = d.bottom < active.end ? 0 : stalled;
         active.end = d.bottom;
     }
+    await_updates(call, &w);
 }
 
 /* Of the diagonal and the subdiagonal, in some columns. */
@@ -111,16 +113,17 @@ void run_qr_iteration(Call *call, const Schur *s, Range active, bool wants_t)
 /* Successive rounds overlap by half a window. */
 bool reorder_schur_form(Call *call, const Schur *s, Matrix marks)
 {
-    const Windows *const w = &s->windows;
+    Windows w = s->windows;
     const Matrix flags = rows(s->status, 0, sizeof(Reordering) / sizeof(int32_t));
     Reordering rounds;
 
     do {
         clear(call, flags);
-        update_around_windows(call, w, reorder_windows(call, w, 0, marks, flags));
-        update_around_windows(call, w, reorder_windows(call, w, w->factors.rows / 2, marks, flags));
+        update_around_windows(call, &w, reorder_windows(call, &w, 0, marks, flags));
+        update_around_windows(call, &w, reorder_windows(call, &w, w.factors.rows / 2, marks, flags));
         fetch(call, flags, &rounds);
     } while (rounds.has_moved && !rounds.was_rejected);
+    await_updates(call, &w);
     return !rounds.was_rejected;
 }
 

@@ -39,41 +39,56 @@ struct ShortReflector {
     }
 };
 
-// The one that clears x1 and x2, at any scale. x0 becomes what is left. A column of Z meets thousands of
-// them, so tau is made from the v that is applied.
+// For a total of the three squares that has lost no digits.
+template <class T>
+DEVICE ShortReflector<T> reflector_in_range(T &x0, T x1, T x2, Real<T> total)
+{
+    using R = Real<T>;
+    const R inverse_norm = inverse_root(total), norm = total * inverse_norm;
+    R modulus;
+    T away, inverse;
+    if constexpr (IS_COMPLEX<T>) {
+        const R head = real_dot(x0, x0), factor = inverse_root(larger(head, LEAST_NORMAL<T>));
+        modulus = head * factor;
+        away = head >= LEAST_NORMAL<T> ? x0 * factor * norm : T(norm);
+        inverse = conjugate(x0 + away) * reciprocal(real_dot(x0 + away, x0 + away));
+    } else {
+        modulus = std::fabs(x0);
+        away = std::copysign(norm, x0);
+        inverse = reciprocal(x0 + away);
+    }
+    // A column of Z meets thousands of them, so tau is fitted to the v that is applied, by one of Newton's steps
+    // for 2 / v^H v.
+    const T v1 = x1 * inverse, v2 = x2 * inverse;
+    const R tau = 1 + modulus * inverse_norm;
+    x0 = -away;
+    return {v1, v2, tau + tau * ((1 - tau / 2) - tau / 2 * (real_dot(v1, v1) + real_dot(v2, v2)))};
+}
+
+// The one that clears x1 and x2, at any scale. x0 becomes what is left. The usual case does not wait for the
+// test.
 template <class T>
 DEVICE ShortReflector<T> reflector_onto(T &x0, T x1, T x2)
 {
     using R = Real<T>;
     // Beside such a total, a head whose square is denormal is below rounding.
     constexpr R LEAST_TOTAL = LEAST_NORMAL<T> / ULP<T> / ULP<T>;
-    const auto squares = [&] { return real_dot(x0, x0) + (real_dot(x1, x1) + real_dot(x2, x2)); };
-    R total = squares(), unit = 1;
+    const auto squares = [](T a, T b, T c) { return real_dot(a, a) + (real_dot(b, b) + real_dot(c, c)); };
+    const R total = squares(x0, x1, x2);
+    const bool is_clear = x1 == T(0) && x2 == T(0);
+    const T head = x0;
+    ShortReflector<T> r = reflector_in_range(x0, x1, x2, total);
 
-    if (x1 == T(0) && x2 == T(0))
-        return {0, 0, 0};
-    if (!(total >= LEAST_TOTAL && total <= Format<R>::SAFE_MOST)) {
+    if (is_clear || !(total >= LEAST_TOTAL && total <= Format<R>::SAFE_MOST)) [[unlikely]] {
         const int exponent = exponent_above<T>(
-            larger(biased_exponent(x0), larger(biased_exponent(x1), biased_exponent(x2))), 0);
+            larger(biased_exponent(head), larger(biased_exponent(x1), biased_exponent(x2))), 0);
         const R factor = power_of_two<T>(-exponent);
 
-        x0 = x0 * factor, x1 = x1 * factor, x2 = x2 * factor;
-        total = squares();
-        unit = power_of_two<T>(exponent);
+        x0 = head * factor, x1 = x1 * factor, x2 = x2 * factor;
+        r = is_clear ? ShortReflector<T>{} : reflector_in_range(x0, x1, x2, squares(x0, x1, x2));
+        x0 = is_clear ? head : x0 * power_of_two<T>(exponent);
     }
-    const R norm = total * inverse_root(total);
-    T away, inverse;
-    if constexpr (IS_COMPLEX<T>) {
-        const R head = real_dot(x0, x0);
-        away = head >= LEAST_NORMAL<T> ? x0 * inverse_root(head) * norm : T(norm);
-        inverse = conjugate(x0 + away) * reciprocal(real_dot(x0 + away, x0 + away));
-    } else {
-        away = std::copysign(norm, x0);
-        inverse = reciprocal(x0 + away);
-    }
-    const T v1 = x1 * inverse, v2 = x2 * inverse;
-    x0 = -away * unit;
-    return {v1, v2, 2 * reciprocal(1 + (real_dot(v1, v1) + real_dot(v2, v2)))};
+    return r;
 }
 
 // For the direction alone.

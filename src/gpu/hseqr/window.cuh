@@ -8,16 +8,45 @@ constexpr int WINDOW_THREADS = block_size(256), WINDOW_WARPS = WINDOW_THREADS / 
 
 static_assert(WIDEST_WINDOW == 2 * WARP && WINDOW_THREADS >= WIDEST_WINDOW);
 
-template <class T>
+// Odd, so that a row meets no bank twice.
+constexpr int WINDOW_LD = WIDEST_WINDOW + 1;
+
+template <class T, int LD = WINDOW_LD>
 struct Square {
     T *data;
-    int ld;
 
     DEVICE T &operator()(int i, int j) const
     {
-        return data[i + j * ld];
+        return data[i + j * LD];
     }
 };
+
+// The part of a row or a column that a reflector changes, in registers. So the loads of several go ahead of
+// all arithmetic.
+template <class T, int STEP>
+struct Segment {
+    T *place;
+    bool is_used;
+    T x0, x1, x2;
+
+    DEVICE Segment(T *x, bool used)
+        : place(x), is_used(used), x0(used ? x[0] : T(0)), x1(used ? x[STEP] : T(0)),
+          x2(used ? x[2 * STEP] : T(0))
+    {
+    }
+
+    DEVICE void reflect(ShortReflector<T> r)
+    {
+        (STEP == 1 ? r : r.for_rows()).apply(x0, x1, x2);
+        if (is_used)
+            place[0] = x0, place[STEP] = x1, place[2 * STEP] = x2;
+    }
+};
+
+template <class T>
+using ColumnSegment = Segment<T, 1>;
+template <class T>
+using RowSegment = Segment<T, WINDOW_LD>;
 
 template <class T>
 struct WindowArguments {
@@ -26,8 +55,8 @@ struct WindowArguments {
     int width;
 
     explicit WindowArguments(const Windows &w)
-        : h(view<T>(w.h)), factors(view<T>(w.factors)), places(elements<int32_t>(w.places)),
-          width(int(w.factors.rows))
+        : h(view<T>(w.h)), factors(view<T>(corner(w.factors, 0, w.used * w.factors.rows))),
+          places(elements<int32_t>(w.places) + 2 * w.used), width(int(w.factors.rows))
     {
     }
 };
@@ -61,13 +90,14 @@ struct RowSet {
     }
 };
 
+// A further row and column of zeros let every reflector have order 3.
 template <class T>
 struct Window {
-    Square<T> h, u; // with an odd leading dimension, a row meets no bank twice
+    Square<T> h, u;
     int first = 0, size = 0;
 
     ANYWHERE Window(Layout &layout, int width)
-        : h{layout.take<T>((width | 1) * width), width | 1}, u{layout.take<T>((width | 1) * width), width | 1}
+        : h{layout.take<T>(WINDOW_LD * (width + 1))}, u{layout.take<T>(WINDOW_LD * (width + 1))}
     {
     }
 
@@ -75,7 +105,7 @@ struct Window {
     DEVICE void each_element(Visit visit) const
     {
         const int i = thread_index() % WIDEST_WINDOW;
-#pragma unroll 8
+#pragma unroll 16
         for (int j = thread_index() / WIDEST_WINDOW; j < size && i < size;
              j += WINDOW_THREADS / WIDEST_WINDOW)
             visit(i, j);
@@ -90,6 +120,8 @@ struct Window {
             h(i, j) = p.h(first + i, first + j);
             u(i, j) = i == j ? 1 : 0;
         });
+        for (int i = thread_index(); i <= size; i += WINDOW_THREADS)
+            h(i, size) = h(size, i) = u(i, size) = 0;
         sync_block();
     }
 
@@ -107,18 +139,16 @@ struct Window {
             });
     }
 
-    // The next two apply a reflector of the rows or columns from k on, with a team of so many threads.
-
-    DEVICE void reflect_rows(ShortReflector<T> r, int k, int order, int from, int member, int team) const
+    // Of column j from row k on, if the window has that column.
+    DEVICE ColumnSegment<T> in_column(int j, int k) const
     {
-        for (int j = from + member; j < size; j += team)
-            r.apply(&h(k, j), 1, order);
-    }
-
-    // In the first rows of h, and in all of u.
-    DEVICE void reflect_columns(ShortReflector<T> r, int k, int order, int rows, int member, int team) const
-    {
-        for (int i = member; i < size + rows; i += team)
-            r.for_rows().apply(i < size ? &u(i, k) : &h(i - size, k), h.ld, order);
+        return {h.data + k + j * WINDOW_LD, j < size};
     }
 };
+
+// Of row i from column k on, if it is among the first rows.
+template <class T>
+DEVICE RowSegment<T> in_row(const Square<T> &a, int i, int rows, int k)
+{
+    return {a.data + i + k * WINDOW_LD, i < rows};
+}

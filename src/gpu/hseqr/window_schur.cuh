@@ -1,5 +1,6 @@
-// The Schur form of a window, by one bulge at a time. Every thread makes each reflector for itself. The
-// barriers separate its product from the left and that from the right.
+// The Schur form of a window, by one bulge at a time. Each reflector waits for the one before, so one warp
+// does only what the next one needs. Then a thread takes a row of h or u through all of them. The barriers
+// separate the choice of shifts, the chase and those rows.
 #pragma once
 
 #include "bulge.cuh"
@@ -35,29 +36,72 @@ DEVICE int find_start(const Square<T> &h, int top, int bottom, Shifts<T> shifts)
     return int(warp_max(uint32_t(start)));
 }
 
+// By one warp, which keeps the reflectors. It multiplies only the bulge's own rows from the right.
 template <class T>
-DEVICE void chase_one_bulge(const Window<T> &w, int top, int bottom, Shifts<T> shifts)
+DEVICE void chase_bulge(const Window<T> &w, int start, int end, ShortReflector<T> first, ShortReflector<T> *kept)
+{
+    const int lane = lane_index();
+    const auto take_step = [&](int k, bool is_first) {
+        ColumnSegment<T> columns[] = {w.in_column(k + lane, k), w.in_column(k + WARP + lane, k)};
+        const BulgeStep<T> step = is_first ? BulgeStep<T>{first, 0} : BulgeStep<T>::at(w.h, k);
+
+        for (ColumnSegment<T> &column : columns)
+            column.reflect(step.reflector);
+        sync_warp();
+        in_row(w.h, k + 1 + lane, smaller(k + 4, end), k).reflect(step.reflector);
+        if (!is_first && lane == 0)
+            step.clear_column(w.h, k);
+        if (lane == 0)
+            kept[k] = step.reflector.for_rows();
+        sync_warp();
+    };
+
+    take_step(start, true);
+    for (int k = start + 1; k < end - 1; k++)
+        take_step(k, false);
+}
+
+// The kept reflectors from the k-th on. Each is loaded while the one before is applied.
+template <class T>
+DEVICE void reflect_row(const Square<T> &a, int i, int k, int end, const ShortReflector<T> *kept)
+{
+    T x0 = a(i, k), x1 = a(i, k + 1), x2 = a(i, k + 2);
+    ShortReflector<T> r = kept[k];
+
+#pragma unroll 4
+    for (; k < end - 2; k++) {
+        const ShortReflector<T> next = kept[k + 1];
+        const T x3 = a(i, k + 3);
+
+        r.apply(x0, x1, x2);
+        a(i, k) = x0;
+        x0 = x1, x1 = x2, x2 = x3, r = next;
+    }
+    r.apply(x0, x1, x2);
+    a(i, k) = x0, a(i, k + 1) = x1;
+}
+
+template <class T>
+DEVICE void iterate_once(const Window<T> &w, int top, int bottom, Shifts<T> shifts, ShortReflector<T> *kept)
 {
     const int start = find_start(w.h, top, bottom, shifts);
-    BulgeStep<T> step = {first_reflector(w.h, start, shifts), 0};
+    const ShortReflector<T> first = first_reflector(w.h, start, shifts);
 
     sync_block();
     if (top > 0 && thread_index() == 0)
         w.h(top, top - 1) = 0;
     if (start > top && thread_index() == 0)
-        w.h(start, start - 1) = w.h(start, start - 1) * (1 - step.reflector.tau);
-    for (int k = start; k < bottom - 1; k++) {
-        const int order = smaller(3, bottom - k);
+        w.h(start, start - 1) = w.h(start, start - 1) * (1 - first.tau);
+    if (warp_index() == 0)
+        chase_bulge(w, start, bottom, first, kept);
+    sync_block();
+    for (int line = thread_index(); line < 2 * WIDEST_WINDOW; line += WINDOW_THREADS) {
+        const bool in_u = line < WIDEST_WINDOW;
 
-        if (k > start)
-            step = BulgeStep<T>::at(w.h, k, order);
-        w.reflect_rows(step.reflector, k, order, k, thread_index(), WINDOW_THREADS);
-        sync_block();
-        w.reflect_columns(step.reflector, k, order, smaller(k + 4, bottom), thread_index(), WINDOW_THREADS);
-        if (k > start)
-            step.clear_column(w.h, k, order, WINDOW_THREADS - 1 - thread_index());
-        sync_block();
+        if (const int i = line % WIDEST_WINDOW; i < (in_u ? w.size : bottom - 1))
+            reflect_row(in_u ? w.u : w.h, i, in_u ? start : larger(i, start), bottom, kept);
     }
+    sync_block();
 }
 
 // For a block of one row or two.
@@ -72,8 +116,9 @@ DEVICE void split_off(const Window<T> &w, int top, int bottom)
     if (top > 0 && thread_index() == 0)
         w.h(top, top - 1) = 0;
     if (has_two_rows) {
-        w.reflect_rows(r, top, 2, bottom, thread_index(), WINDOW_THREADS);
-        w.reflect_columns(r, top, 2, top, thread_index(), WINDOW_THREADS);
+        w.in_column(bottom + thread_index(), top).reflect(r);
+        in_row(w.h, thread_index(), top, top).reflect(r);
+        in_row(w.u, thread_index(), w.size, top).reflect(r);
         if (thread_index() == 0)
             m.store(w.h, top);
     }
@@ -82,7 +127,7 @@ DEVICE void split_off(const Window<T> &w, int top, int bottom)
 
 // False if it does not converge.
 template <class T>
-DEVICE bool reduce_to_schur_form(const Window<T> &w, Real<T> tiny)
+DEVICE bool reduce_to_schur_form(const Window<T> &w, Real<T> tiny, ShortReflector<T> *kept)
 {
     constexpr int MOST_STALLED = 300;
 
@@ -97,7 +142,7 @@ DEVICE bool reduce_to_schur_form(const Window<T> &w, Real<T> tiny)
             bottom = top;
             stalled = 0;
         } else if (++stalled <= MOST_STALLED) {
-            chase_one_bulge(w, top, bottom, shifts_for(w.h, top, bottom, stalled));
+            iterate_once(w, top, bottom, shifts_for(w.h, top, bottom, stalled), kept);
         } else {
             return false;
         }

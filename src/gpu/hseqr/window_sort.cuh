@@ -60,9 +60,9 @@ private:
     DEVICE static void finish_row(const Window<T> &w, const Exchange<T> &e, int i)
     {
         if (i < w.size)
-            e.apply(&w.u(i, e.first), w.u.ld, true);
+            e.apply(&w.u(i, e.first), WINDOW_LD, true);
         if (i < e.first)
-            e.apply(&w.h(i, e.first), w.h.ld, true);
+            e.apply(&w.h(i, e.first), WINDOW_LD, true);
         else if (i < e.first + e.order())
             for (int j = 0; j < e.order(); j++)
                 w.h(i, e.first + j) = e.result[i - e.first + j * Exchange<T>::MOST];

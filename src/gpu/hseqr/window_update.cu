@@ -2,8 +2,7 @@
 // precision on the tensor cores. A line is a row that U multiplies from the right, or the adjoint of a
 // column. A warp has 16 real lines in registers, or the two parts of 8 complex ones. The block has U in
 // shared memory, which its barrier publishes.
-#include "gpu/kernels/common.cuh"
-#include "kernels.h"
+#include "window.cuh"
 
 namespace
 {
@@ -17,9 +16,9 @@ constexpr int BLOCK_LINES = THREADS / WARP * WARP_LINES<T>;
 
 template <class T>
 struct Arguments {
-    View<T> h, z, factors;
-    const int32_t *places;
-    int kept_first, kept_end;
+    WindowArguments<T> windows;
+    View<T> z;
+    int first_column, end_column, first_row;
     int beside, above, in_z; // the blocks of each window
 };
 
@@ -54,9 +53,9 @@ DEVICE Lines<T> lines_of(const Arguments<T> &p, int number, int first, int end)
 {
     const bool are_columns = number < p.beside, in_z = number >= p.beside + p.above;
     const int skipped = (number - (are_columns ? 0 : in_z ? p.beside + p.above : p.beside)) * BLOCK_LINES<T>;
-    const int start = skipped + (are_columns ? end : in_z ? 0 : p.kept_first);
-    const int count = (are_columns ? p.kept_end : in_z ? int(p.z.rows) : first) - start;
-    const View<T> &a = in_z ? p.z : p.h;
+    const int start = skipped + (are_columns ? larger(end, p.first_column) : in_z ? 0 : p.first_row);
+    const int count = (are_columns ? p.end_column : in_z ? int(p.z.rows) : first) - start;
+    const View<T> &a = in_z ? p.z : p.windows.h;
 
     if (count <= 0)
         return {};
@@ -117,10 +116,10 @@ template <class T>
 __global__ void __launch_bounds__(THREADS, 2) window_update_kernel(const __grid_constant__ Arguments<T> p)
 {
     const int blocks = p.beside + p.above + p.in_z, window = block_index() / blocks;
-    const int first = p.places[2 * window], size = p.places[2 * window + 1];
+    const int first = p.windows.places[2 * window], size = p.windows.places[2 * window + 1];
     const int g = lane_index() / 4, q = lane_index() % 4, line = warp_index() * WARP_LINES<T> + g;
     const Lines<T> lines = size > 0 ? lines_of(p, block_index() % blocks, first, first + size) : Lines<T>{};
-    const Shared<T> s = carve_shared<Shared<T>>(int(p.factors.rows));
+    const Shared<T> s = carve_shared<Shared<T>>(p.windows.width);
     Pair<double> x[TILES][2];
 
     if (lines.count == 0)
@@ -128,7 +127,7 @@ __global__ void __launch_bounds__(THREADS, 2) window_update_kernel(const __grid_
 #pragma unroll
     for (int k = 0; k < TILES; k++)
         load_tile(lines, line, TILE * k + 2 * q, size, x[k]);
-    load_factor(s, &p.factors(0, window * p.factors.rows), p.factors.ld, size);
+    load_factor(s, &p.windows.factors(0, window * p.windows.width), p.windows.factors.ld, size);
     sync_block();
     for (int j = 0; j < size && line - g < lines.count; j += TILE) {
         Pair<double> sum[2] = {};
@@ -147,20 +146,38 @@ __global__ void __launch_bounds__(THREADS, 2) window_update_kernel(const __grid_
 } // namespace
 
 // The rows of one window cross the columns of another, so several take two launches.
-void update_around_windows(Call *call, const Windows *w, int64_t count)
+void update_around_windows(Call *call, Windows *w, int64_t count)
 {
+    Call *const background = on_stream(call, FIRST_BACKGROUND);
+
     with_scalar(w->h.type, [&]<class T>(T) {
-        const int in_h = int(divide_up(w->kept.end - w->kept.first, BLOCK_LINES<T>));
-        const auto update = [&](int beside, int above, int in_z) {
-            launch(call, window_update_kernel<T>,
-                   independent_blocks(count * (beside + above + in_z), THREADS,
-                                      bytes_for<Shared<T>>(int(w->factors.rows))),
-                   {view<T>(w->h), view<T>(w->z), view<T>(w->factors), elements<int32_t>(w->places),
-                    int(w->kept.first), int(w->kept.end), beside, above, in_z});
+        const WindowArguments<T> windows(*w);
+        const auto update = [&](Call *on, Range beside, Range above, int64_t z_rows) {
+            const auto blocks = [](int64_t lines) { return int(divide_up(lines, BLOCK_LINES<T>)); };
+            const Arguments<T> p = {windows, view<T>(w->z), int(beside.first), int(beside.end), int(above.first),
+                blocks(beside.end - beside.first), blocks(above.end - above.first), blocks(z_rows)};
+
+            launch(on, window_update_kernel<T>,
+                   independent_blocks(count * (p.beside + p.above + p.in_z), THREADS,
+                                      bytes_for<Shared<T>>(windows.width)), p);
         };
 
         if (count > 1)
-            update(in_h, 0, 0);
-        update(count > 1 ? 0 : in_h, in_h, int(divide_up(w->z.rows, BLOCK_LINES<T>)));
+            update(call, w->kept, {}, 0);
+        update(call, count > 1 ? Range{} : w->kept, w->kept, 0);
+        if (w->end > w->kept.end || w->z.rows > 0) {
+            follow(background, call);
+            update(background, {w->kept.end, larger(w->end, w->kept.end)}, {}, w->z.rows);
+            w->used += count;
+        }
     });
+    if (2 * (w->used + most_windows(w->h.rows, w->factors.rows)) > w->places.rows)
+        await_updates(call, w);
+}
+
+void await_updates(Call *call, Windows *w)
+{
+    if (w->used > 0)
+        follow(call, on_stream(call, FIRST_BACKGROUND));
+    w->used = 0;
 }
