@@ -7,8 +7,8 @@
 #include "kernels.h"
 
 typedef struct {
-    GeneralPanel panel; /* its a is padded, and holds A^H during the reduction */
-    Matrix w, products;
+    GehrdPanel panel; /* its a is padded, and holds A^H during the reduction */
+    Matrix products;
     Matrix taus; /* a zero, and then tau */
     Matrix exponents;
 } Gehrd;

@@ -1,4 +1,4 @@
-// The steps that the panels of gebrd, gehrd and geqp3 share. A lane has a reflector whose update is due.
+// The steps that the panels of gebrd and geqp3 share. A lane has a reflector whose update is due.
 //
 // Columns go to the blocks in turn, and rows in runs of one for each warp. A reflector takes one grid
 // barrier, which publishes its line and the blocks' sums over that. Each block then has the whole of a
@@ -145,13 +145,6 @@ public:
             shared.words[warp_index()] = largest;
         sync_block();
         return warp_max(uint32_t(shared.words[lane_index() % PANEL_WARPS]));
-    }
-
-    // The lane's row of pending, times the line.
-    DEVICE T project(const Line<T> &line)
-    {
-        const Sums sums = sum_over(line, 1);
-        return sums.product + sums.head_pending * sums.head;
     }
 
     // If the plain sums have overflowed or lost digits, they are taken again after rescaled(factor).

@@ -1,5 +1,4 @@
-/* A panel whose reflectors each need a product with all the rest of the matrix, as in gebrd, gehrd and geqp3.
- */
+/* A panel whose reflectors each need a product with all the rest of the matrix, as in gebrd and geqp3. */
 #ifndef HOIST_GENERAL_PANEL_H
 #define HOIST_GENERAL_PANEL_H
 
