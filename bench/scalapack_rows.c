@@ -249,12 +249,12 @@ static double potrf(Arrays *x)
     return distance(x, found, input_times(x, DEFINITE, WHOLE, probe(x)));
 }
 
-/* The solvers have one right-hand side, which is A's first column. */
+/* The solvers have one right-hand side, which has nothing to do with A. */
 
-static void fill_system(const Arrays *x, Input input)
+static void fill_system(const Arrays *x)
 {
-    fill(x, &x->a, input);
-    fill(x, &x->b, input);
+    fill(x, &x->a, RANDOM);
+    fill(x, &x->b, DEFINITE);
 }
 
 static double *first_unit_vector(const Arrays *x)
@@ -265,32 +265,37 @@ static double *first_unit_vector(const Arrays *x)
     return v;
 }
 
-static double solution_residual(Arrays *x, Input input)
+/* |A x - b| / (|A| |x|), with the norm that A has for a random vector. */
+static double solution_residual(Arrays *x)
 {
-    double *const found = input_times(x, input, WHOLE, times(x, &x->b, WHOLE, first_unit_vector(x)));
-    return distance(x, found, times(x, &x->a, WHOLE, first_unit_vector(x)));
+    const double of_a = length(x, input_times(x, RANDOM, WHOLE, probe(x))) / length(x, probe(x));
+    const double of_x = length(x, times(x, &x->b, WHOLE, first_unit_vector(x)));
+    const double of_b = length(x, input_times(x, DEFINITE, WHOLE, first_unit_vector(x)));
+    double *const found = input_times(x, RANDOM, WHOLE, times(x, &x->b, WHOLE, first_unit_vector(x)));
+
+    return distance(x, found, input_times(x, DEFINITE, WHOLE, first_unit_vector(x))) * of_b / (of_a * of_x);
 }
 
 static double gels(Arrays *x)
 {
-    fill_system(x, RANDOM);
+    fill_system(x);
     timed(x, "pdgels_", ARGUMENTS("N", &x->n, &x->n, INT(1), MATRIX(a), MATRIX(b), WORK, INFO));
-    return solution_residual(x, RANDOM);
+    return solution_residual(x);
 }
 
 static double gesv(Arrays *x)
 {
-    fill_system(x, RANDOM);
+    fill_system(x);
     timed(x, "pdgesv_", ARGUMENTS(&x->n, INT(1), MATRIX(a), x->ipiv, MATRIX(b), INFO));
-    return solution_residual(x, RANDOM);
+    return solution_residual(x);
 }
 
 static double getrf(Arrays *x)
 {
-    fill_system(x, RANDOM);
+    fill_system(x);
     timed(x, "pdgetrf_", ARGUMENTS(&x->n, &x->n, MATRIX(a), x->ipiv, INFO));
     call_interposed("pdgetrs_", ARGUMENTS("N", &x->n, INT(1), MATRIX(a), x->ipiv, MATRIX(b), INFO));
-    return solution_residual(x, RANDOM);
+    return solution_residual(x);
 }
 
 /* These solve for all of a random B. */

@@ -245,16 +245,16 @@ bool would_gain(Cost cost, Library library)
     return is_faster_on_gpu(cost, library, cards ? &cards->facts : NULL);
 }
 
-/* ScaLAPACK is taken to share the flops perfectly, and to need a tree of messages wherever the GPU's blocks
+/* ScaLAPACK is taken to gain half a rank's speed from each further one, and to need a tree of messages wherever the GPU's blocks
  * wait for each other. The other grids of the job are taken to make the same call. */
 static Route weigh_gathering(Cost cost, Library library, GridFacts grid, const ChosenCards *card)
 {
-    enum { GATHERING_LATENCY = 500000, NODE_RATE = 4, NETWORK_RATE = 2 }; /* the rates are in GB/s */
+    enum { GATHERING_LATENCY = 1000000, NODE_RATE = 8, NETWORK_RATE = 2 }; /* the rates are in GB/s */
     const int64_t grids = (ranks_on_a_card(&config()->rank, card) + grid.ranks - 1) / grid.ranks;
     const int64_t levels = 63 - __builtin_clzll((uint64_t)grid.ranks);
     Forecast f = forecast_in_job(cost, library, card);
 
-    f.cpu = plus(f.cpu / grid.ranks, times(cost.waits, levels));
+    f.cpu = plus(f.cpu / (grid.ranks + 1) * 2, times(cost.waits, levels));
     f.gpu =
         plus(times(overlapped(f, grids), grids),
              GATHERING_LATENCY + cost.bytes / (grid.spans_nodes ? NETWORK_RATE : min(grid.ranks, NODE_RATE)));
