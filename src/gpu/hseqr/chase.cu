@@ -74,30 +74,53 @@ __global__ void __launch_bounds__(WINDOW_THREADS, 1) chase_kernel(const __grid_c
     w.store(p.windows, true);
 }
 
+struct Chains {
+    int width, per_chain, steps, count; // the steps are those of a launch
+
+    Chains(int64_t window, int64_t bulges)
+        : width(int(window)), per_chain(smaller((width + 6) / 8, WINDOW_WARPS)),
+          steps(width - 3 * per_chain - 1), count(int(divide_up(bulges, per_chain)))
+    {
+    }
+
+    // Those whose last bulge has not left the block, and whose first one enters it by the last step.
+    Range in_launch(Range block, int64_t number) const
+    {
+        const int64_t head = number * steps, beyond = head - 3 * (per_chain - 1) - (block.end - block.first - 2);
+        return {divide_up(larger<int64_t>(beyond, 0), width), smaller<int64_t>((head + steps - 1) / width + 1, count)};
+    }
+};
+
 } // namespace
 
-void run_sweep(Call *call, Windows *w, Sweep sweep)
+int64_t windows_in_sweep(int64_t rows, int64_t width, int64_t bulges)
 {
-    const int width = int(w->factors.rows), top = int(sweep.block.first), bottom = int(sweep.block.end);
-    const int per_chain = smaller((width + 6) / 8, WINDOW_WARPS), steps = width - 3 * per_chain - 1;
-    const int chains = int(divide_up(sweep.bulges, per_chain));
+    const Chains chains(width, bulges);
+    return chains.count * ((rows + width) / chains.steps + 1);
+}
 
-    await_updates(call, w);
-    for (int head = top;; head += steps) {
-        // The chains whose last bulge has not left the block, and whose first one enters it by the last step.
-        const int first = int(divide_up(larger(head - 3 * (per_chain - 1) - (bottom - 2), 0), width));
-        const int end = smaller((head - top + steps - 1) / width + 1, chains);
+int64_t sweep_launches(Sweep sweep, int64_t width)
+{
+    const Chains chains(width, sweep.bulges);
+    return (sweep.block.end - sweep.block.first + chains.count * width) / chains.steps + 1;
+}
 
-        if (first >= chains)
-            return;
-        if (first >= end)
-            continue;
-        with_scalar(w->h.type, [&]<class T>(T) {
-            launch(call, chase_kernel<T>,
-                   independent_blocks(end - first, WINDOW_THREADS, bytes_for<Window<T>>(width)),
-                   {WindowArguments<T>(*w), top, bottom, first, head, per_chain, steps, int(sweep.bulges),
-                    elements<Complex<Real<T>>>(sweep.shifts), int(sweep.shifts.rows)});
-        });
-        update_around_windows(call, w, end - first);
-    }
+int64_t windows_in_launch(Sweep sweep, int64_t width, int64_t number)
+{
+    const Range moving = Chains(width, sweep.bulges).in_launch(sweep.block, number);
+    return larger<int64_t>(moving.end - moving.first, 0);
+}
+
+void move_chains(Call *call, const Windows *w, Sweep sweep, int64_t number)
+{
+    const Chains chains(w->factors.rows, sweep.bulges);
+    const Range moving = chains.in_launch(sweep.block, number);
+    const int top = int(sweep.block.first);
+
+    with_scalar(w->h.type, [&]<class T>(T) {
+        launch(call, chase_kernel<T>,
+               independent_blocks(moving.end - moving.first, WINDOW_THREADS, bytes_for<Window<T>>(chains.width)),
+               {WindowArguments<T>(*w), top, int(sweep.block.end), int(moving.first), top + int(number) * chains.steps, chains.per_chain, chains.steps, int(sweep.bulges),
+                elements<Complex<Real<T>>>(sweep.shifts), int(sweep.shifts.rows)});
+    });
 }

@@ -240,8 +240,9 @@ void deflate_early(Call *call, const Windows *w, Range range, int64_t seed, Matr
 {
     with_scalar(w->h.type, [&]<class T>(T) {
         const WindowArguments<T> windows(*w);
+        // With all of the shared memory, it has a multiprocessor to itself.
         launch(call, deflation_kernel<T>,
-               independent_blocks(1, WINDOW_THREADS, bytes_for<Shared<T>>(windows.width)),
+               independent_blocks(1, WINDOW_THREADS, size_t(card(call)->shared_bytes)),
                {windows, int(range.first), int(range.end), int(seed), elements<Complex<Real<T>>>(shifts),
                 elements<Deflation>(deflation)});
     });

@@ -16,25 +16,19 @@ enum { WIDEST_WINDOW = 64 };
 
 typedef struct {
     Matrix h, z;    /* h := U^H h U and z := z U. z may have no rows. */
-    Range kept;     /* the rows and columns of h that are kept up to date */
-    int64_t end;    /* of further columns, which the background stream updates along with z */
+    Range kept;     /* the rows and columns of h that the next windows need */
     Matrix factors; /* a square for each window's U, side by side */
     Matrix places;  /* two INT32s for each: its first row and its order, which is 0 if U is the identity */
-    int64_t used;   /* squares, which that stream may still read */
+    int64_t used;   /* squares, which the background stream may still read */
 } Windows;
-
-static inline int64_t most_windows(int64_t n, int64_t width)
-{
-    return n / width + 2;
-}
 
 /* window_update.cu */
 
-/* For the last launch's windows. The bits of an element do not depend on what else is kept. */
-void update_around_windows(Call *call, Windows *w, int64_t count);
-
-/* Those in the background, which frees all squares. */
-void await_updates(Call *call, Windows *w);
+/* These two take so many windows, from the first unused square on. The first updates what is kept. The bits of
+ * an element do not depend on what that is. The second is for the background stream, and only if there is a z. It
+ * updates that, and h to the right of what is kept. */
+void update_kept(Call *call, const Windows *w, int64_t count);
+void update_lagging(Call *background, const Windows *w, int64_t count);
 
 /* deflation.cu */
 
@@ -60,8 +54,13 @@ typedef struct {
     int64_t bulges;
 } Sweep;
 
-/* Moves all the bulges through the block, and updates h and z. */
-void run_sweep(Call *call, Windows *w, Sweep sweep);
+/* A bound on those of a sweep. */
+int64_t windows_in_sweep(int64_t rows, int64_t width, int64_t bulges);
+
+/* A sweep's launches, in which each chain of bulges crosses a window. Some have no windows. */
+int64_t sweep_launches(Sweep sweep, int64_t width);
+int64_t windows_in_launch(Sweep sweep, int64_t width, int64_t number);
+void move_chains(Call *call, const Windows *w, Sweep sweep, int64_t number);
 
 /* reorder.cu */
 

@@ -10,15 +10,27 @@ static Matrix carve_status(Call *call, size_t bytes)
     return scratch(call, INT32, (int64_t)(bytes / sizeof(int32_t)), 1);
 }
 
+static int64_t most_bulges(int64_t rows)
+{
+    enum { ROWS_PER_BULGE = 4 };
+    return min(TUNED(sweep_bulges), rows / ROWS_PER_BULGE);
+}
+
+static int64_t windows_on_diagonal(int64_t n, int64_t width)
+{
+    return n / width + 2;
+}
+
 Schur carve_schur(Call *call, Matrix h, Matrix z)
 {
-    const int64_t width = window_width(call, h.type),
-                  squares = TUNED(window_backlog) * most_windows(h.rows, width);
+    const int64_t width = window_width(call, h.type);
+    const int64_t squares = 2 * windows_on_diagonal(h.rows, width) +
+                            (is_empty(z) ? 0 : windows_in_sweep(h.rows, width, most_bulges(h.rows)));
 
     if (h.rows > INT32_MAX / 2)
         refuse_for_size(call);
     return (Schur){
-        {h, z, {0, h.rows}, h.rows, scratch(call, h.type, width, width * squares), scratch(call, INT32, 2 * squares, 1), 0},
+        {h, z, {0, h.rows}, scratch(call, h.type, width, width * squares), scratch(call, INT32, 2 * squares, 1), 0},
         .shifts = scratch(call, real_type(h.type) == REAL32 ? COMPLEX64 : COMPLEX128, width, 1),
         .status = carve_status(call, sizeof(Deflation)),
         .w = scratch(call, h.type, h.rows, 1),
@@ -33,18 +45,62 @@ int scale_into_range(Call *call, Matrix a, Matrix work)
     return exponent;
 }
 
+/* The background stream has then left all squares. */
+static void await_lagging(Call *call, Windows *w)
+{
+    if (w->used > 0)
+        follow(call, on_stream(call, FIRST_BACKGROUND));
+    w->used = 0;
+}
+
+static void update_around_windows(Call *call, Windows *w, int64_t count)
+{
+    Call *const background = on_stream(call, FIRST_BACKGROUND);
+
+    update_kept(call, w, count);
+    if (is_empty(w->z))
+        return;
+    follow(background, call);
+    update_lagging(background, w, count);
+    w->used += count;
+    if (2 * (w->used + windows_on_diagonal(w->h.rows, w->factors.rows)) > w->places.rows)
+        await_lagging(call, w);
+}
+
+/* The rest is updated afterwards, beside the early deflations, which take one multiprocessor. */
+static void run_sweep(Call *call, Windows *w, Sweep sweep)
+{
+    Call *const background = on_stream(call, FIRST_BACKGROUND);
+    const int64_t width = w->factors.rows, launches = sweep_launches(sweep, width);
+
+    await_lagging(call, w);
+    Windows lagging = *w;
+    for (int64_t k = 0, count; k < launches; k++)
+        if ((count = windows_in_launch(sweep, width, k)) > 0) {
+            move_chains(call, w, sweep, k);
+            update_kept(call, w, count);
+            w->used += is_empty(w->z) ? 0 : count;
+        }
+    if (is_empty(w->z))
+        return;
+    follow(background, call);
+    for (int64_t k = 0, count; k < launches; k++, lagging.used += count)
+        if ((count = windows_in_launch(sweep, width, k)) > 0)
+            update_lagging(background, &lagging, count);
+}
+
 /* None if the block fits the next window, or if that is likely to deflate without them. A window that was cut
  * short shows a graded matrix, which each further bulge costs digits. */
 static int64_t bulges_for(Deflation d, int64_t deflated, int64_t width)
 {
-    enum { ROWS_PER_BULGE = 4, GRADED_SWEEPLESS_PERCENT = 14 };
+    enum { GRADED_SWEEPLESS_PERCENT = 14 };
     const bool is_graded = d.window < width;
     const int64_t rows = d.bottom - d.top;
 
     if (rows <= d.window || d.shifts == 0 ||
         100 * deflated > (is_graded ? GRADED_SWEEPLESS_PERCENT : TUNED(sweepless_percent)) * d.window)
         return 0;
-    return min(is_graded ? (d.shifts + 1) / 2 : TUNED(sweep_bulges), rows / ROWS_PER_BULGE);
+    return is_graded ? min((d.shifts + 1) / 2, most_bulges(rows)) : most_bulges(rows);
 }
 
 static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wants_t)
@@ -54,8 +110,7 @@ static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wa
     for (int64_t stalled = 1; active.end > active.first && !failed(call); stalled++) {
         Deflation d;
 
-        w.kept = (Range){wants_t ? 0 : active.first, active.end};
-        w.end = wants_t ? w.h.cols : active.end;
+        w.kept = (Range){wants_t ? 0 : active.first, wants_t && is_empty(w.z) ? w.h.cols : active.end};
         deflate_early(call, &w, active, stalled % EXCEPTIONAL_EVERY ? 0 : stalled, s->shifts, s->status);
         update_around_windows(call, &w, 1);
         fetch(call, s->status, &d);
@@ -67,7 +122,7 @@ static void iterate(Call *call, const Schur *s, Windows w, Range active, bool wa
         stalled = d.bottom < active.end ? 0 : stalled;
         active.end = d.bottom;
     }
-    await_updates(call, &w);
+    await_lagging(call, &w);
 }
 
 /* Of the diagonal and the subdiagonal, in some columns. */
@@ -123,7 +178,7 @@ bool reorder_schur_form(Call *call, const Schur *s, Matrix marks)
         update_around_windows(call, &w, reorder_windows(call, &w, w.factors.rows / 2, marks, flags));
         fetch(call, flags, &rounds);
     } while (rounds.has_moved && !rounds.was_rejected);
-    await_updates(call, &w);
+    await_lagging(call, &w);
     return !rounds.was_rejected;
 }
 

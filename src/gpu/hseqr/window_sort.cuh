@@ -27,18 +27,13 @@ struct Sorter {
 
         if (count == 0)
             return 0;
-        if (risers.has(i)) {
-            Exchange<T> &own = exchanges[risers.count_above(i)];
-
-            own.upper = order_above(i);
-            own.lower = 1 + joins_above(w.h, i + 1, rows);
-            own.first = i - own.upper;
-            own.prepare(w.h);
-        }
+        if (risers.has(i))
+            exchanges[risers.count_above(i)] = {w.h, i - order_above(i), order_above(i),
+                                                1 + joins_above(w.h, i + 1, rows)};
         sync_block();
         each_line(count, [&](const Exchange<T> &e, int j) {
             if (j >= e.first + e.order() && j < w.size)
-                e.apply(&w.h(e.first, j), 1, false);
+                e.template apply<1>(&w.h(e.first, j));
         });
         sync_block();
         each_line(count, [&](const Exchange<T> &e, int k) { finish_row(w, e, k); });
@@ -59,13 +54,14 @@ private:
 
     DEVICE static void finish_row(const Window<T> &w, const Exchange<T> &e, int i)
     {
+        constexpr int MOST = MOST_EXCHANGED<T>;
+
         if (i < w.size)
-            e.apply(&w.u(i, e.first), WINDOW_LD, true);
+            e.template apply<WINDOW_LD>(&w.u(i, e.first));
         if (i < e.first)
-            e.apply(&w.h(i, e.first), WINDOW_LD, true);
-        else if (i < e.first + e.order())
-            for (int j = 0; j < e.order(); j++)
-                w.h(i, e.first + j) = e.result[i - e.first + j * Exchange<T>::MOST];
+            e.template apply<WINDOW_LD>(&w.h(i, e.first));
+        if (const int row = i % MOST, column = i / MOST; larger(row, column) < e.order())
+            w.h(e.first + row, e.first + column) = e.result.d[i];
     }
 
     DEVICE void move_keys(const Exchange<T> &e) const

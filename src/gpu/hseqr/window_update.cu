@@ -143,41 +143,31 @@ __global__ void __launch_bounds__(THREADS, 2) window_update_kernel(const __grid_
     }
 }
 
+// The columns beside each window, the rows above it, and the first rows of Z.
+void update(Call *call, const Windows *w, int64_t count, Range beside, Range above, int64_t z_rows)
+{
+    with_scalar(w->h.type, [&]<class T>(T) {
+        const auto blocks = [](int64_t lines) { return int(divide_up(lines, BLOCK_LINES<T>)); };
+        const Arguments<T> p = {WindowArguments<T>(*w), view<T>(w->z), int(beside.first), int(beside.end), int(above.first),
+            blocks(beside.end - beside.first), blocks(above.end - above.first), blocks(z_rows)};
+
+        launch(call, window_update_kernel<T>,
+               independent_blocks(count * (p.beside + p.above + p.in_z), THREADS,
+                                  bytes_for<Shared<T>>(p.windows.width)), p);
+    });
+}
+
 } // namespace
 
 // The rows of one window cross the columns of another, so several take two launches.
-void update_around_windows(Call *call, Windows *w, int64_t count)
+void update_kept(Call *call, const Windows *w, int64_t count)
 {
-    Call *const background = on_stream(call, FIRST_BACKGROUND);
-
-    with_scalar(w->h.type, [&]<class T>(T) {
-        const WindowArguments<T> windows(*w);
-        const auto update = [&](Call *on, Range beside, Range above, int64_t z_rows) {
-            const auto blocks = [](int64_t lines) { return int(divide_up(lines, BLOCK_LINES<T>)); };
-            const Arguments<T> p = {windows, view<T>(w->z), int(beside.first), int(beside.end), int(above.first),
-                blocks(beside.end - beside.first), blocks(above.end - above.first), blocks(z_rows)};
-
-            launch(on, window_update_kernel<T>,
-                   independent_blocks(count * (p.beside + p.above + p.in_z), THREADS,
-                                      bytes_for<Shared<T>>(windows.width)), p);
-        };
-
-        if (count > 1)
-            update(call, w->kept, {}, 0);
-        update(call, count > 1 ? Range{} : w->kept, w->kept, 0);
-        if (w->end > w->kept.end || w->z.rows > 0) {
-            follow(background, call);
-            update(background, {w->kept.end, larger(w->end, w->kept.end)}, {}, w->z.rows);
-            w->used += count;
-        }
-    });
-    if (2 * (w->used + most_windows(w->h.rows, w->factors.rows)) > w->places.rows)
-        await_updates(call, w);
+    if (count > 1)
+        update(call, w, count, w->kept, {}, 0);
+    update(call, w, count, count > 1 ? Range{} : w->kept, w->kept, 0);
 }
 
-void await_updates(Call *call, Windows *w)
+void update_lagging(Call *background, const Windows *w, int64_t count)
 {
-    if (w->used > 0)
-        follow(call, on_stream(call, FIRST_BACKGROUND));
-    w->used = 0;
+    update(background, w, count, {w->kept.end, w->h.cols}, {}, w->z.rows);
 }
