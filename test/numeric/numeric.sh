@@ -57,7 +57,7 @@ suite_numeric() {
         run_tests 'emulator, little memory' "${on_emulator[@]}" "${tight[@]}"
         run_tests 'emulator, too little memory' "${on_emulator[@]}" "${short[@]}"
         briefly dc run_tests 'emulator, no iterations' "${on_emulator[@]}" "${stalled[@]}"
-        briefly dc run_tests 'emulator, wide windows' "${on_emulator[@]}" "$windows" "$program" large_at_the_bottom geevx_balances trevc3_takes
+        briefly dc run_tests 'emulator, wide windows' "${on_emulator[@]}" "$windows" "$program" large_at_the_bottom scattered_chain geevx_balances trevc3_takes
         briefly sz run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
         briefly sc run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
         TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel

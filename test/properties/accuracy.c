@@ -97,7 +97,7 @@ static void release_trial(Trial *trial)
 }
 
 /* The errors are geometric means, so they count the digits that are lost. */
-static void compare_within(double times_worse, uint64_t seeds, Shape s, Input input, const Family *family)
+void compare_within(double times_worse, uint64_t seeds, Shape s, Input input, const Family *family)
 {
     Errors own = {.least = {epsilon(s.precision), sqrt(s.n) * epsilon(s.precision)}}, references = own;
 

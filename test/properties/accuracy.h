@@ -34,6 +34,7 @@ typedef struct {
 } Input;
 
 void compare(Shape s, Input input, const Family *family);
+void compare_within(double times_worse, uint64_t seeds, Shape s, Input input, const Family *family);
 
 /* Whether a case runs. The variants take turns at the inputs, unless TEST_EVERY_INPUT is set. The period is a
  * prime. */

@@ -41,10 +41,10 @@ struct BulgeStep {
     ShortReflector<T> reflector;
     T head;
 
-    DEVICE static BulgeStep at(const Square<T> &h, int k)
+    DEVICE static BulgeStep at(const Square<T> &h, int k, int order = 3)
     {
         T head = h(k, k - 1);
-        const ShortReflector<T> r = reflector_onto(head, h(k + 1, k - 1), h(k + 2, k - 1));
+        const ShortReflector<T> r = reflector_onto(head, h(k + 1, k - 1), order > 2 ? h(k + 2, k - 1) : T(0));
         return {r, head};
     }
 

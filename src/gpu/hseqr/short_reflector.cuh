@@ -8,17 +8,20 @@ struct ShortReflector {
     T v1, v2;
     Real<T> tau;
 
-    // x := H x
+    // x := H x. With order 2, v2 is zero and x2 is left out.
+    template <int ORDER = 3>
     DEVICE void apply(T &x0, T &x1, T &x2) const
     {
         T sum = x0;
 
         add_product(sum, conjugate(v1), x1);
-        add_product(sum, conjugate(v2), x2);
+        if constexpr (ORDER > 2)
+            add_product(sum, conjugate(v2), x2);
         sum = sum * tau;
         x0 -= sum;
         add_product(x1, -v1, sum);
-        add_product(x2, -v2, sum);
+        if constexpr (ORDER > 2)
+            add_product(x2, -v2, sum);
     }
 
     DEVICE void apply(T *x, int step, int order) const

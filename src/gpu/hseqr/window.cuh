@@ -23,7 +23,7 @@ struct Square {
 
 // The part of a row or a column that a reflector changes, in registers. So the loads of several go ahead of
 // all arithmetic.
-template <class T, int STEP>
+template <class T, int STEP, int ORDER>
 struct Segment {
     T *place;
     bool is_used;
@@ -31,22 +31,24 @@ struct Segment {
 
     DEVICE Segment(T *x, bool used)
         : place(x), is_used(used), x0(used ? x[0] : T(0)), x1(used ? x[STEP] : T(0)),
-          x2(used ? x[2 * STEP] : T(0))
+          x2(used && ORDER > 2 ? x[2 * STEP] : T(0))
     {
     }
 
     DEVICE void reflect(ShortReflector<T> r)
     {
-        (STEP == 1 ? r : r.for_rows()).apply(x0, x1, x2);
+        (STEP == 1 ? r : r.for_rows()).template apply<ORDER>(x0, x1, x2);
         if (is_used)
-            place[0] = x0, place[STEP] = x1, place[2 * STEP] = x2;
+            place[0] = x0, place[STEP] = x1;
+        if (is_used && ORDER > 2)
+            place[2 * STEP] = x2;
     }
 };
 
-template <class T>
-using ColumnSegment = Segment<T, 1>;
-template <class T>
-using RowSegment = Segment<T, WINDOW_LD>;
+template <class T, int ORDER = 3>
+using ColumnSegment = Segment<T, 1, ORDER>;
+template <class T, int ORDER = 3>
+using RowSegment = Segment<T, WINDOW_LD, ORDER>;
 
 template <class T>
 struct WindowArguments {
@@ -90,7 +92,7 @@ struct RowSet {
     }
 };
 
-// A further row and column of zeros let every reflector have order 3.
+// A further row and column of zeros spare a bulge's last step a smaller order.
 template <class T>
 struct Window {
     Square<T> h, u;
@@ -140,15 +142,16 @@ struct Window {
     }
 
     // Of column j from row k on, if the window has that column.
-    DEVICE ColumnSegment<T> in_column(int j, int k) const
+    template <int ORDER = 3>
+    DEVICE ColumnSegment<T, ORDER> in_column(int j, int k) const
     {
         return {h.data + k + j * WINDOW_LD, j < size};
     }
 };
 
 // Of row i from column k on, if it is among the first rows.
-template <class T>
-DEVICE RowSegment<T> in_row(const Square<T> &a, int i, int rows, int k)
+template <int ORDER = 3, class T>
+DEVICE RowSegment<T, ORDER> in_row(const Square<T> &a, int i, int rows, int k)
 {
     return {a.data + i + k * WINDOW_LD, i < rows};
 }

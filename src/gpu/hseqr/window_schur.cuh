@@ -6,6 +6,19 @@
 #include "bulge.cuh"
 #include "order_two.cuh"
 
+// A complex window takes one shift at a time. Its square would cost small eigenvalues most of a digit.
+template <class T>
+constexpr int BULGE_ORDER = IS_COMPLEX<T> ? 2 : 3;
+
+template <class T>
+DEVICE ShortReflector<T> opening_reflector(const Square<T> &h, int k, Shifts<T> shifts)
+{
+    if constexpr (IS_COMPLEX<T>)
+        return reflector_along(h(k, k) - shifts.one, h(k + 1, k));
+    else
+        return first_reflector(h, k, shifts);
+}
+
 template <class T>
 DEVICE Shifts<T> shifts_for(const Square<T> &h, int top, int bottom, int stalled)
 {
@@ -18,7 +31,7 @@ DEVICE Shifts<T> shifts_for(const Square<T> &h, int top, int bottom, int stalled
                                   Real<T>(0.75));
     }
     const Complex<Real<T>> last = last_eigenvalue(OrderTwo<T>::at(h, bottom - 2));
-    return {last, IS_COMPLEX<T> ? last : conjugate(last)};
+    return {last, conjugate(last)};
 }
 
 // The last row at which the bulge can begin, because what it leaves in the column before is negligible.
@@ -28,7 +41,7 @@ DEVICE int find_start(const Square<T> &h, int top, int bottom, Shifts<T> shifts)
     int start = top;
 
     for (int k = top + 1 + lane_index(); k < bottom - 2; k += WARP) {
-        const ShortReflector<T> r = first_reflector(h, k, shifts);
+        const ShortReflector<T> r = opening_reflector(h, k, shifts);
         const Real<T> around = size_of(h(k - 1, k - 1)) + size_of(h(k, k)) + size_of(h(k + 1, k + 1));
 
         start = size_of(h(k, k - 1)) * r.tau * (size_of(r.v1) + size_of(r.v2)) <= ULP<T> * around ? k : start;
@@ -40,15 +53,16 @@ DEVICE int find_start(const Square<T> &h, int top, int bottom, Shifts<T> shifts)
 template <class T>
 DEVICE void chase_bulge(const Window<T> &w, int start, int end, ShortReflector<T> first, ShortReflector<T> *kept)
 {
+    constexpr int ORDER = BULGE_ORDER<T>;
     const int lane = lane_index();
     const auto take_step = [&](int k, bool is_first) {
-        ColumnSegment<T> columns[] = {w.in_column(k + lane, k), w.in_column(k + WARP + lane, k)};
-        const BulgeStep<T> step = is_first ? BulgeStep<T>{first, 0} : BulgeStep<T>::at(w.h, k);
+        ColumnSegment<T, ORDER> columns[] = {w.template in_column<ORDER>(k + lane, k), w.template in_column<ORDER>(k + WARP + lane, k)};
+        const BulgeStep<T> step = is_first ? BulgeStep<T>{first, 0} : BulgeStep<T>::at(w.h, k, ORDER);
 
-        for (ColumnSegment<T> &column : columns)
+        for (ColumnSegment<T, ORDER> &column : columns)
             column.reflect(step.reflector);
         sync_warp();
-        in_row(w.h, k + 1 + lane, smaller(k + 4, end), k).reflect(step.reflector);
+        in_row<ORDER>(w.h, k + 1 + lane, smaller(k + 1 + ORDER, end), k).reflect(step.reflector);
         if (!is_first && lane == 0)
             step.clear_column(w.h, k);
         if (lane == 0)
@@ -73,11 +87,11 @@ DEVICE void reflect_row(const Square<T> &a, int i, int k, int end, const ShortRe
         const ShortReflector<T> next = kept[k + 1];
         const T x3 = a(i, k + 3);
 
-        r.apply(x0, x1, x2);
+        r.template apply<BULGE_ORDER<T>>(x0, x1, x2);
         a(i, k) = x0;
         x0 = x1, x1 = x2, x2 = x3, r = next;
     }
-    r.apply(x0, x1, x2);
+    r.template apply<BULGE_ORDER<T>>(x0, x1, x2);
     a(i, k) = x0, a(i, k + 1) = x1;
 }
 
@@ -85,7 +99,7 @@ template <class T>
 DEVICE void iterate_once(const Window<T> &w, int top, int bottom, Shifts<T> shifts, ShortReflector<T> *kept)
 {
     const int start = find_start(w.h, top, bottom, shifts);
-    const ShortReflector<T> first = first_reflector(w.h, start, shifts);
+    const ShortReflector<T> first = opening_reflector(w.h, start, shifts);
 
     sync_block();
     if (top > 0 && thread_index() == 0)
@@ -116,9 +130,9 @@ DEVICE void split_off(const Window<T> &w, int top, int bottom)
     if (top > 0 && thread_index() == 0)
         w.h(top, top - 1) = 0;
     if (has_two_rows) {
-        w.in_column(bottom + thread_index(), top).reflect(r);
-        in_row(w.h, thread_index(), top, top).reflect(r);
-        in_row(w.u, thread_index(), w.size, top).reflect(r);
+        w.template in_column<2>(bottom + thread_index(), top).reflect(r);
+        in_row<2>(w.h, thread_index(), top, top).reflect(r);
+        in_row<2>(w.u, thread_index(), w.size, top).reflect(r);
         if (thread_index() == 0)
             m.store(w.h, top);
     }
