@@ -4,8 +4,8 @@
 //     w = tau (v - W V^H v),   y = tau (A v - Y V^H v).
 //
 // Rows go to the blocks in turn. The device has A^H, so a row lies together, and its product with v stays
-// within its block. A warp owns some rows of the panel, V, W and Y, with a lane for each column. Shared memory
-// has, as far as it reaches: v, those rows, and whole rows of A, which the panel does not change.
+// within its block. A warp owns some rows of the panel, V, W and Y, with a lane for each column. Shared
+// memory has, as far as it reaches: v, those rows, and whole rows of A, which the panel does not change.
 //
 // There is no grid barrier. The blocks poll for each other's parts of W^H x, of x, and of V^H v, and the last
 // are needed only after the product with A.

@@ -86,8 +86,10 @@ struct Chains {
     // Those whose last bulge has not left the block, and whose first one enters it by the last step.
     Range in_launch(Range block, int64_t number) const
     {
-        const int64_t head = number * steps, beyond = head - 3 * (per_chain - 1) - (block.end - block.first - 2);
-        return {divide_up(larger<int64_t>(beyond, 0), width), smaller<int64_t>((head + steps - 1) / width + 1, count)};
+        const int64_t head = number * steps,
+                      beyond = head - 3 * (per_chain - 1) - (block.end - block.first - 2);
+        return {divide_up(larger<int64_t>(beyond, 0), width),
+                smaller<int64_t>((head + steps - 1) / width + 1, count)};
     }
 };
 
@@ -118,9 +120,11 @@ void move_chains(Call *call, const Windows *w, Sweep sweep, int64_t number)
     const int top = int(sweep.block.first);
 
     with_scalar(w->h.type, [&]<class T>(T) {
-        launch(call, chase_kernel<T>,
-               independent_blocks(moving.end - moving.first, WINDOW_THREADS, bytes_for<Window<T>>(chains.width)),
-               {WindowArguments<T>(*w), top, int(sweep.block.end), int(moving.first), top + int(number) * chains.steps, chains.per_chain, chains.steps, int(sweep.bulges),
-                elements<Complex<Real<T>>>(sweep.shifts), int(sweep.shifts.rows)});
+        launch(
+            call, chase_kernel<T>,
+            independent_blocks(moving.end - moving.first, WINDOW_THREADS, bytes_for<Window<T>>(chains.width)),
+            {WindowArguments<T>(*w), top, int(sweep.block.end), int(moving.first),
+             top + int(number) * chains.steps, chains.per_chain, chains.steps, int(sweep.bulges),
+             elements<Complex<Real<T>>>(sweep.shifts), int(sweep.shifts.rows)});
     });
 }

@@ -25,8 +25,8 @@ struct Shared {
     uint32_t *splits;
 
     ANYWHERE Shared(Layout &layout, int width)
-        : window(layout, width), sorter(layout, width), reflectors(layout.take<ShortReflector<T>>(width)), spike(layout.take<T>(width)),
-          v(layout.take<T>(width)), splits(layout.take<uint32_t>(WINDOW_WARPS))
+        : window(layout, width), sorter(layout, width), reflectors(layout.take<ShortReflector<T>>(width)),
+          spike(layout.take<T>(width)), v(layout.take<T>(width)), splits(layout.take<uint32_t>(WINDOW_WARPS))
     {
     }
 };

@@ -24,9 +24,9 @@ typedef struct {
 
 /* window_update.cu */
 
-/* These two take so many windows, from the first unused square on. The first updates what is kept. The bits of
- * an element do not depend on what that is. The second is for the background stream, and only if there is a z. It
- * updates that, and h to the right of what is kept. */
+/* These two take so many windows, from the first unused square on. The first updates what is kept. The bits
+ * of an element do not depend on what that is. The second is for the background stream, and only if there is
+ * a z. It updates that, and h to the right of what is kept. */
 void update_kept(Call *call, const Windows *w, int64_t count);
 void update_lagging(Call *background, const Windows *w, int64_t count);
 

@@ -29,12 +29,16 @@ Schur carve_schur(Call *call, Matrix h, Matrix z)
 
     if (h.rows > INT32_MAX / 2)
         refuse_for_size(call);
-    return (Schur){
-        {h, z, {0, h.rows}, scratch(call, h.type, width, width * squares), scratch(call, INT32, 2 * squares, 1), 0},
-        .shifts = scratch(call, real_type(h.type) == REAL32 ? COMPLEX64 : COMPLEX128, width, 1),
-        .status = carve_status(call, sizeof(Deflation)),
-        .w = scratch(call, h.type, h.rows, 1),
-        .wi = scratch(call, real_type(h.type), is_complex(h.type) ? 0 : h.rows, 1)};
+    return (Schur){{h,
+                    z,
+                    {0, h.rows},
+                    scratch(call, h.type, width, width * squares),
+                    scratch(call, INT32, 2 * squares, 1),
+                    0},
+                   .shifts = scratch(call, real_type(h.type) == REAL32 ? COMPLEX64 : COMPLEX128, width, 1),
+                   .status = carve_status(call, sizeof(Deflation)),
+                   .w = scratch(call, h.type, h.rows, 1),
+                   .wi = scratch(call, real_type(h.type), is_complex(h.type) ? 0 : h.rows, 1)};
 }
 
 int scale_into_range(Call *call, Matrix a, Matrix work)
@@ -96,9 +100,11 @@ static int64_t bulges_for(Deflation d, int64_t deflated, int64_t width)
     enum { GRADED_SWEEPLESS_PERCENT = 14 };
     const bool is_graded = d.window < width;
     const int64_t rows = d.bottom - d.top;
+    const int64_t percent = is_graded                         ? GRADED_SWEEPLESS_PERCENT
+                            : rows <= TUNED(short_sweep_rows) ? TUNED(short_sweepless_percent)
+                                                              : TUNED(sweepless_percent);
 
-    if (rows <= d.window || d.shifts == 0 ||
-        100 * deflated > (is_graded ? GRADED_SWEEPLESS_PERCENT : TUNED(sweepless_percent)) * d.window)
+    if (rows <= d.window || d.shifts == 0 || 100 * deflated > percent * d.window)
         return 0;
     return is_graded ? min((d.shifts + 1) / 2, most_bulges(rows)) : most_bulges(rows);
 }

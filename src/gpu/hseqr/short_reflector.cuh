@@ -60,8 +60,8 @@ DEVICE ShortReflector<T> reflector_in_range(T &x0, T x1, T x2, Real<T> total)
         away = std::copysign(norm, x0);
         inverse = reciprocal(x0 + away);
     }
-    // A column of Z meets thousands of them, so tau is fitted to the v that is applied, by one of Newton's steps
-    // for 2 / v^H v.
+    // A column of Z meets thousands of them, so tau is fitted to the v that is applied, by one of Newton's
+    // steps for 2 / v^H v.
     const T v1 = x1 * inverse, v2 = x2 * inverse;
     const R tau = 1 + modulus * inverse_norm;
     x0 = -away;

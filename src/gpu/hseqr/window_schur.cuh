@@ -51,12 +51,14 @@ DEVICE int find_start(const Square<T> &h, int top, int bottom, Shifts<T> shifts)
 
 // By one warp, which keeps the reflectors. It multiplies only the bulge's own rows from the right.
 template <class T>
-DEVICE void chase_bulge(const Window<T> &w, int start, int end, ShortReflector<T> first, ShortReflector<T> *kept)
+DEVICE void chase_bulge(const Window<T> &w, int start, int end, ShortReflector<T> first,
+                        ShortReflector<T> *kept)
 {
     constexpr int ORDER = BULGE_ORDER<T>;
     const int lane = lane_index();
     const auto take_step = [&](int k, bool is_first) {
-        ColumnSegment<T, ORDER> columns[] = {w.template in_column<ORDER>(k + lane, k), w.template in_column<ORDER>(k + WARP + lane, k)};
+        ColumnSegment<T, ORDER> columns[] = {w.template in_column<ORDER>(k + lane, k),
+                                             w.template in_column<ORDER>(k + WARP + lane, k)};
         const BulgeStep<T> step = is_first ? BulgeStep<T>{first, 0} : BulgeStep<T>::at(w.h, k, ORDER);
 
         for (ColumnSegment<T, ORDER> &column : columns)

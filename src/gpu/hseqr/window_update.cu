@@ -148,12 +148,19 @@ void update(Call *call, const Windows *w, int64_t count, Range beside, Range abo
 {
     with_scalar(w->h.type, [&]<class T>(T) {
         const auto blocks = [](int64_t lines) { return int(divide_up(lines, BLOCK_LINES<T>)); };
-        const Arguments<T> p = {WindowArguments<T>(*w), view<T>(w->z), int(beside.first), int(beside.end), int(above.first),
-            blocks(beside.end - beside.first), blocks(above.end - above.first), blocks(z_rows)};
+        const Arguments<T> p = {WindowArguments<T>(*w),
+                                view<T>(w->z),
+                                int(beside.first),
+                                int(beside.end),
+                                int(above.first),
+                                blocks(beside.end - beside.first),
+                                blocks(above.end - above.first),
+                                blocks(z_rows)};
 
         launch(call, window_update_kernel<T>,
                independent_blocks(count * (p.beside + p.above + p.in_z), THREADS,
-                                  bytes_for<Shared<T>>(p.windows.width)), p);
+                                  bytes_for<Shared<T>>(p.windows.width)),
+               p);
     });
 }
 

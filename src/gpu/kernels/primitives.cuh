@@ -245,7 +245,8 @@ DEVICE void copy_later(T *to, const T *from)
 {
     const auto place = uint32_t(__cvta_generic_to_shared(to));
     if constexpr (sizeof(T) <= 8)
-        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(place), "l"(from), "n"(sizeof(T)) : "memory");
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(place), "l"(from), "n"(sizeof(T))
+                     : "memory");
 #pragma unroll
     for (uint32_t done = 0; done + 16 <= sizeof(T); done += 16)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place + done),

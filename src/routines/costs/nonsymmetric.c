@@ -18,16 +18,16 @@ static int64_t active_rows(const Problem *p)
 
 static Cost reduction_cost(const Problem *p, int64_t matrices)
 {
-    const Rates rates = {ROUTINE_geev, .cpu_rate = 50, .cpu_per_element = 100, .gpu_rate = 2500,
-                         .gpu_per_step = 10000};
+    const Rates rates = {ROUTINE_geev, .cpu_rate = 50, .cpu_per_element = 30, .gpu_rate = 3600,
+                         .gpu_per_step = 7000};
     return step_cost(p, rates, active_rows(p), 3, matrices);
 }
 
 /* Each of T and Z takes about as many flops as the eigenvalues. */
 static Cost iteration_cost(const Problem *p, int64_t t_and_z, int64_t matrices)
 {
-    const Rates rates = {ROUTINE_geev, .cpu_rate = 300, .cpu_per_element = 400, .gpu_rate = 6000,
-                         .gpu_per_step = 70000};
+    const Rates rates = {ROUTINE_geev, .cpu_rate = 300, .cpu_per_element = 500, .gpu_rate = 19000,
+                         .gpu_per_step = 52000};
     return step_cost(p, rates, active_rows(p), 7 * (1 + t_and_z), matrices);
 }
 
@@ -35,7 +35,7 @@ static Cost iteration_cost(const Problem *p, int64_t t_and_z, int64_t matrices)
 static Cost vectors_cost(const Problem *p, int64_t matrices)
 {
     const Rates rates = {ROUTINE_geev, .cpu_rate = 15, .cpu_per_element = 20, .gpu_rate = 10000,
-                         .gpu_per_step = 1000};
+                         .gpu_per_step = 2300};
     const int64_t left = operand(p, "vl").cols, right = operand(p, "vr").cols;
     Cost cost = step_cost(p, rates, left + right > 0 ? p->n : 0, (left > 0) + (right > 0), matrices);
 
@@ -72,7 +72,7 @@ static Cost trevc3_cost(const Problem *p)
 static Cost trsen_cost(const Problem *p)
 {
     const Rates rates = {ROUTINE_geev, .cpu_rate = 4, .cpu_per_element = 20, .gpu_rate = 3000,
-                         .gpu_per_step = 8000};
+                         .gpu_per_step = 4500};
     return step_cost(p, rates, p->n, 1 + (option(p, "compq") == 'V'), moved_matrices(p));
 }
 

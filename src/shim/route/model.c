@@ -118,7 +118,7 @@ static Correction default_correction(Cost cost, const Profile *profile, const Ve
     return factors;
 }
 
-/* A batch has no curve. A routine whose curve has not been measured never gains. */
+/* A batch has no curve. */
 static Forecast forecast_with(Cost cost, Calibration calibration, const Vendor *vendor, int64_t threads,
                               const CardFacts *card)
 {
@@ -134,8 +134,6 @@ static Forecast forecast_with(Cost cost, Calibration calibration, const Vendor *
     f.cpu = plus(scaled(cost.cpu, factors.cpu, ONE), cost.serial);
     f.gpu = scaled(gpu_time(cost, card), factors.gpu, ONE);
     f.gpu_waits = f.gpu - scaled(gpu_busy_time(cost, card), factors.gpu, ONE);
-    if (cost.curve != NO_CURVE && !curve_for(calibration.profile, cost))
-        f.cpu = 0;
     return f;
 }
 

@@ -245,8 +245,9 @@ bool would_gain(Cost cost, Library library)
     return is_faster_on_gpu(cost, library, cards ? &cards->facts : NULL);
 }
 
-/* ScaLAPACK is taken to gain half a rank's speed from each further one, and to need a tree of messages wherever the GPU's blocks
- * wait for each other. The other grids of the job are taken to make the same call. */
+/* ScaLAPACK is taken to gain half a rank's speed from each further one, and to need a tree of messages
+ * wherever the GPU's blocks wait for each other. The other grids of the job are taken to make the same call.
+ */
 static Route weigh_gathering(Cost cost, Library library, GridFacts grid, const ChosenCards *card)
 {
     enum { GATHERING_LATENCY = 1000000, NODE_RATE = 8, NETWORK_RATE = 2 }; /* the rates are in GB/s */

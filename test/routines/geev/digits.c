@@ -98,5 +98,6 @@ TEST(geev_keeps_the_digits_of_a_long_chain_in_either_direction)
 TEST(geev_keeps_all_the_digits_of_a_scattered_chain)
 {
     EACH_VARIANT(s, GEEV)
-        compare_within(3, 18, sized(with_options(s, "NN"), 37, 37), (Input){SCATTERED, 1}, &(Family){solve, judge});
+        compare_within(3, 18, sized(with_options(s, "NN"), 37, 37), (Input){SCATTERED, 1},
+                       &(Family){solve, judge});
 }
