@@ -11,7 +11,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include
 AM_CFLAGS = -std=c11 -Wpedantic -Wmissing-prototypes $(WARNINGS)
 LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 
-EXTRA_DIST = .clang-format .clang-tidy LICENSE NEWS README.md docs quickstart
+EXTRA_DIST = .clang-format .clang-tidy LICENSE NEWS README.md docs pyproject.toml python/backend.py python/launcher.py quickstart
 CLEANFILES =
 
 include_HEADERS = include/hoist.h include/hoist.f90
@@ -37,7 +37,7 @@ libroutes_la_CFLAGS = $(LIBRARY_CFLAGS) -ftree-vectorize -falign-loops=64
 lib_LTLIBRARIES = libhoist.la
 libhoist_la_SOURCES =
 libhoist_la_CFLAGS = $(LIBRARY_CFLAGS)
-libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,initfirst -Wl,--version-script=$(SCALAPACK_VERSION_SCRIPT)
+libhoist_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,initfirst -Wl,--version-script=$(VERSION_SCRIPT)
 libhoist_la_LIBADD = libroutes.la
 
 $(libroutes_la_OBJECTS): default-profile.inc
@@ -70,9 +70,12 @@ libcuda_side_la_SOURCES = $(KERNELS)
 libcuda_side_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 libcuda_side_la_CFLAGS = $(LIBRARY_CFLAGS)
 
+# Where the module finds cuBLAS at run time.
+CUDA_RUNPATH = $(CUDA_LIBDIR)
+
 libhoist_gpu_la_SOURCES =
 libhoist_gpu_la_LDFLAGS = -module -avoid-version -Wl,-z,defs -Wl,--exclude-libs,libcudart_static.a:libsupc++.a \
-	-R $(CUDA_LIBDIR)
+	-Wl,-rpath,'$(CUDA_RUNPATH)'
 libhoist_gpu_la_LIBADD = libcuda-side.la libdrivers.la -L$(CUDA_LIBDIR) -lcublas -lcudart_static -lsupc++
 
 libhoist_batch_la_SOURCES = $(BATCH_KERNELS)
@@ -130,6 +133,7 @@ include $(srcdir)/src/gpu/sytrd/local.mk
 include $(srcdir)/src/gpu/syev/local.mk
 include $(srcdir)/src/gpu/gebrd/local.mk
 include $(srcdir)/src/gpu/geqp3/local.mk
+include $(srcdir)/src/gpu/linpack/local.mk
 include $(srcdir)/src/gpu/svd/local.mk
 include $(srcdir)/src/gpu/gehrd/local.mk
 include $(srcdir)/src/gpu/hseqr/local.mk

@@ -150,9 +150,9 @@ card_facts_LDFLAGS = -Wl,--wrap=cudaDeviceGetAttribute,--wrap=cudaGetDevicePrope
 card_facts_LDADD = -L$(CUDA_LIBDIR) -lcudart_static
 
 EXTRA_DIST += test/abi test/clients test/command test/devices test/family test/gather test/host/host.sh test/hostile/hostile.sh test/kernels test/linking test/mpi/mpi.sh \
-	test/netlib/netlib.sh test/numeric/numeric.sh test/other-builds test/outside test/programs test/routes test/run test/sanitizer \
+	test/netlib/netlib.sh test/numeric/numeric.sh test/other-builds test/outside test/programs test/report test/routes test/run test/sanitizer \
 	test/scalapack/scalapack.sh test/scalapack/wide_client.c \
-	test/support/helpers.sh test/worker/fuzz.sh test/worker/worker.sh \
+	test/support/helpers.sh test/wheel test/worker/fuzz.sh test/worker/worker.sh \
 	test/release/profile test/release/prototypes.h test/release/routines.def test/release/wrap.c
 
 # They link to the shim only by its name.

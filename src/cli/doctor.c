@@ -7,6 +7,7 @@
 
 #include "cli.h"
 #include "description/prototypes.h"
+#include "interpreters.h"
 #include "program.h"
 #include "shim/link/link.h"
 #include "shim/loader/wrapped.h"
@@ -24,6 +25,7 @@ static const char usage[] = "Usage: hoist doctor [PROGRAM]\n"
                             "Shows the driver, the cards, the LAPACK and the sizes from which the GPU is "
                             "used, and runs a self-test.\n"
                             "For a program, which is not run, it says whether hoist can reach its LAPACK.\n"
+                            "Python, R, Octave and Julia are run on a few lines of hoist's own instead.\n"
                             "The exit status is 1 if something keeps calls off the GPU.\n";
 
 /* The first thing that keeps calls off the GPU. */
@@ -179,6 +181,66 @@ static Library show_programs_lapack(const Program *program)
     return (Library){program->vendor, NULL};
 }
 
+static int probed_threads;
+
+static int count_probed_threads(void)
+{
+    return probed_threads;
+}
+
+static Library library_like(const UsedLibrary *used)
+{
+    const Vendor *vendor = vendors;
+
+    while (vendor->get_threads && strcmp(vendor->name, used->vendor) != 0)
+        vendor++;
+    probed_threads = (int)used->threads;
+    return (Library){vendor, used->threads > 0 ? count_probed_threads : NULL};
+}
+
+/* The last library is shown, since an interpreter may use another as it starts. */
+static void show_client(const char *client, const ProbeResult *probe, Library *first)
+{
+    const Summary *const s = &probe->summary;
+    const int64_t count = min(s->library_count, MOST_LIBRARIES);
+
+    if (probe->end == NOT_INSTALLED) {
+        show(client, NULL, "not installed");
+    } else if (probe->end == PROBE_FAILED) {
+        show(client, "the interpreter has failed on hoist's probe", "the probe has failed: %s",
+             probe->last_words);
+    } else if (!s->routines || count == 0) {
+        show(client, "hoist does not reach the interpreter's LAPACK", "not reached: %s",
+             s->processes > 0 ? s->cause.text
+                              : "the interpreter does not load hoist, or does not end by exit");
+    } else {
+        const UsedLibrary *const used = &s->libraries[count - 1];
+
+        if (used->threads > 0)
+            show(client, NULL, "hoist reaches %s: %s, threads: %" PRId64, used->file, used->vendor,
+                 used->threads);
+        else
+            show(client, NULL, "hoist reaches %s: " UNKNOWN_KIND, used->file);
+        *first = first->vendor ? *first : library_like(used);
+    }
+}
+
+/* Returns the first library that it has found, or one without a vendor. */
+static Library show_interpreter(const char *path, Shim shim)
+{
+    Library first = {0};
+
+    show("program", NULL,
+         "%s: an interpreter, which is now run on a small system of equations of hoist's own", path);
+    for (const Snippet *snippet = next_snippet(path, NULL); snippet; snippet = next_snippet(path, snippet)) {
+        ProbeResult *const probe = run_interpreter(path, snippet, shim);
+
+        show_client(snippet->client, probe, &first);
+        free(probe);
+    }
+    return first;
+}
+
 /* After an offload the shim asks a LAPACK only for the best workspace, which the self-test does not need. */
 static void stand_in(void) {}
 
@@ -229,14 +291,22 @@ int doctor(int argc, char **argv)
         program = examine_program(argv[optind], shim);
 
     show("library", NULL, "%s/" SHIM_FILE ", version " PACKAGE_VERSION, shim.directory);
-    if (program.path)
+    const bool is_interpreter = program.path && !program.is_obstacle && next_snippet(program.path, NULL);
+    Library library = is_interpreter ? show_interpreter(program.path, shim) : (Library){0};
+    if (program.path && !is_interpreter)
         show("program", program.is_obstacle ? program.finding : NULL, "%s: %s", program.path,
              program.finding);
+    if (program.path && *program.other_routines)
+        show("not taken", NULL, "%s. These run in its LAPACK, whose own large calls hoist may still take",
+             program.other_routines);
     if (config()->mode == MODE_CPU)
         show("settings", "HOIST_MODE is cpu", "HOIST_MODE=cpu forwards every call");
     show_driver();
     const ChosenCards card = show_worker(shim);
-    const Library library = program.path ? show_programs_lapack(&program) : show_system_lapack();
+    if (!library.vendor)
+        library = is_interpreter ? identify_library(NULL)
+                  : program.path ? show_programs_lapack(&program)
+                                 : show_system_lapack();
     show_crossovers(library, card.usable ? &card.facts : NULL);
     if (card.apart > 1)
         show_scaling(library, &card);

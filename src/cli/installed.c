@@ -39,6 +39,35 @@ Shim open_shim(void)
     return (Shim){handle, path};
 }
 
+static void put_first(const char *variable, const char *entry)
+{
+    const char *rest = getenv(variable);
+    char *list = rest && *rest ? formatted("%s:%s", entry, rest) : formatted("%s", entry);
+
+    setenv(variable, list, 1);
+    free(list);
+}
+
+/* The loader splits LD_PRELOAD at spaces and colons, and LD_LIBRARY_PATH at colons and semicolons. hoist
+ * comes first, so that it stands in front of a preloaded LAPACK. */
+void preload(Shim shim)
+{
+    const char *const directory = shim.directory;
+    char *path = formatted("%s/" SHIM_FILE, directory);
+
+    if (!strpbrk(directory, " :")) {
+        put_first("LD_PRELOAD", path);
+    } else if (!strpbrk(directory, ":;")) {
+        put_first("LD_LIBRARY_PATH", directory);
+        put_first("LD_PRELOAD", SHIM_FILE);
+    } else {
+        stop(CANNOT_RUN,
+             "the loader cannot preload from %s; move hoist to a path without a colon or a semicolon",
+             directory);
+    }
+    free(path);
+}
+
 void force_offloads(bool verify)
 {
     log_file = memfd_create("hoist-log", MFD_CLOEXEC);
@@ -48,7 +77,6 @@ void force_offloads(bool verify)
     unsetenv("HOIST_BLAS");
     setenv("HOIST_MODE", "gpu", 1);
     setenv("HOIST_VERIFY", verify ? "1" : "0", 1);
-    unsetenv("HOIST_REPORT");
     free(path);
 }
 

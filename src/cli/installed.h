@@ -12,6 +12,9 @@ typedef struct {
 /* It is opened locally, so a LAPACK's calls to itself do not reach it. */
 Shim open_shim(void);
 
+/* For the programs that this process becomes or starts. */
+void preload(Shim shim);
+
 /* The file's name as the loader has found it. */
 const char *file_of(void *handle);
 

@@ -42,6 +42,7 @@ int main(int argc, char **argv)
     static const char usage[] =
         "Usage: hoist COMMAND [ARGUMENT]...\n\n"
         "  run        run a program, with its large LAPACK calls on the GPU\n"
+        "  report     merge the JSON reports of several processes, such as a job's ranks\n"
         "  doctor     show what hoist finds here, and why a program would not be accelerated\n"
         "  tune       measure this machine, so that each call takes its faster route\n"
         "  --help     show this, or after a command, its options\n"
@@ -49,10 +50,15 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         int (*function)(int argc, char **argv);
-    } commands[] = {{"run", run}, {"doctor", doctor}, {"tune", tune}};
+    } commands[] = {{"run", run}, {"report", report}, {"doctor", doctor}, {"tune", tune}};
 
     if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
         answer_help(argc < 2 ? '?' : 'h', usage);
+    /* The other commands' own calls are not the user's. */
+    if (strcmp(argv[1], "run") != 0) {
+        unsetenv("HOIST_REPORT");
+        unsetenv("HOIST_REPORT_JSON");
+    }
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
         if (strcmp(argv[1], commands[i].name) == 0)
             return commands[i].function(argc - 1, argv + 1);

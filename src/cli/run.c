@@ -2,58 +2,59 @@
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli.h"
 #include "installed.h"
-#include "shim/loader/objects.h"
+#include "program.h"
 
-enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
+static const char usage[] =
+    "Usage: hoist run [--report] [--json FILE] PROGRAM [ARGUMENT]...\n"
+    "Runs the program with hoist preloaded.\n\n"
+    "  --report     at its exit, show the time saved, and its calls with their routes\n"
+    "  --json FILE  write that as JSON. A rank adds its number to the name.\n";
 
-static const char usage[] = "Usage: hoist run [--report] PROGRAM [ARGUMENT]...\n"
-                            "Runs the program with hoist preloaded.\n\n"
-                            "  --report  at its exit, show its LAPACK calls, their times and their routes\n";
-
-static void put_first(const char *variable, const char *entry)
+/* The program may change its directory before its first call. Other words than a path are left as they are.
+ */
+static void ask_for_json(const char *path)
 {
-    const char *rest = getenv(variable);
-    char *list = rest && *rest ? formatted("%s:%s", entry, rest) : formatted("%s", entry);
+    const bool is_relative =
+        path[0] != '/' && strcasecmp(path, "stdout") != 0 && strcasecmp(path, "stderr") != 0;
+    char *const directory = is_relative ? getcwd(NULL, 0) : NULL;
+    char *const whole = directory ? formatted("%s/%s", directory, path) : NULL;
 
-    setenv(variable, list, 1);
-    free(list);
-}
-
-/* The loader splits LD_PRELOAD at spaces and colons, and LD_LIBRARY_PATH at colons and semicolons. hoist
- * comes first, so that it stands in front of a preloaded LAPACK. */
-static void preload(const char *directory)
-{
-    char *path = formatted("%s/" SHIM_FILE, directory);
-
-    if (!strpbrk(directory, " :")) {
-        put_first("LD_PRELOAD", path);
-    } else if (!strpbrk(directory, ":;")) {
-        put_first("LD_LIBRARY_PATH", directory);
-        put_first("LD_PRELOAD", SHIM_FILE);
-    } else {
-        stop(CANNOT_RUN,
-             "the loader cannot preload from %s; move hoist to a path without a colon or a semicolon",
-             directory);
-    }
-    free(path);
+    setenv("HOIST_REPORT_JSON", whole ? whole : path, 1);
+    free(whole);
+    free(directory);
 }
 
 int run(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"report", no_argument, NULL, 'r'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option known[] = {{"report", no_argument, NULL, 'r'},
+                                          {"json", required_argument, NULL, 'j'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    const char *json = NULL;
+    bool wants_table = false;
 
     for (int option; (option = getopt_long(argc, argv, "+", known, NULL)) != -1;) {
         answer_help(option, usage);
-        setenv("HOIST_REPORT", "1", 1);
+        wants_table |= option == 'r';
+        json = option == 'j' ? optarg : json;
     }
     if (optind == argc)
         answer_help('?', usage);
-    preload(open_shim().directory);
+
+    const Shim shim = open_shim();
+    const char *const obstacle = wants_table || json ? why_no_report(argv[optind], shim) : NULL;
+    if (obstacle)
+        fprintf(stderr, "hoist: %s has no report of its own: %s\n", argv[optind], obstacle);
+    if (wants_table)
+        setenv("HOIST_REPORT", "1", 1);
+    if (json)
+        ask_for_json(json);
+    preload(shim);
     execvp(argv[optind], argv + optind);
     stop(errno == ENOENT ? NOT_FOUND : CANNOT_RUN, "cannot run %s: %s", argv[optind], strerror(errno));
 }

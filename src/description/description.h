@@ -58,7 +58,7 @@ typedef struct {
      */
     void (*evaluate)(const int64_t *values, Request *request);
     Cost (*cost)(const Problem *problem);
-    int complex_routines; /* in each precision; a second one is symmetric, beside the Hermitian one */
+    int variants; /* the first so many of d, s, c, z, and c and z for symmetric matrices */
 } Description;
 
 /* The value of a scalar that is a NaN. */

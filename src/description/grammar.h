@@ -12,6 +12,8 @@
 /* Precisions: (the interface, which names there are, the complex name). */
 #define SDCZ                  (FORTRAN, ONE_NAME, )
 #define SD                    (FORTRAN, REAL_NAMES, )
+/* Only in double precision, and only in R's library. */
+#define OF_R                  (IN_R, DOUBLE_NAME, )
 #define COMPLEX(name)         (FORTRAN, TWO_NAMES, name)
 /* The real name is a complex routine too, for symmetric matrices. */
 #define HERMITIAN(name)       (FORTRAN, THREE_NAMES, name)

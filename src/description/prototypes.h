@@ -87,9 +87,10 @@
 #define EACH_PRECISION(name, precisions, algorithm, cost, arguments, ...) APPLY_LATER(NAMES, name, arguments, UNPACK precisions)
 #define NAMES(name, arguments, interface, names, other) names(interface, name, other, arguments)
 #define ONE_NAME(interface, name, other, arguments) TWO_NAMES(interface, name, name, arguments)
+#define DOUBLE_NAME(interface, name, other, arguments) PRECISION(interface, d##name, d, REAL64, true, name, arguments)
 #define REAL_NAMES(interface, name, other, arguments) \
     PRECISION(interface, s##name, s, REAL32, true, name, arguments) \
-    PRECISION(interface, d##name, d, REAL64, true, name, arguments)
+    DOUBLE_NAME(interface, name, other, arguments)
 #define TWO_NAMES(interface, name, other, arguments) \
     REAL_NAMES(interface, name, other, arguments) \
     PRECISION(interface, c##other, c, COMPLEX64, true, name, arguments) \
@@ -103,6 +104,7 @@
 #define IF_STATIC_FORTRAN(...) __VA_ARGS__
 #define IF_STATIC_FORTRAN_AND_C(...) __VA_ARGS__
 #define IF_STATIC_MADE_OF_GEMM(...)
+#define IF_STATIC_IN_R(...)
 
 // clang-format on
 

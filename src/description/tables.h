@@ -12,11 +12,12 @@
 #define EXTENT_FROM_4(i, ...) request->extents[i] = (Extent){__VA_ARGS__};
 #define COMPLEX_NAME(name, precisions) APPLY(COMPLEX_NAME_OF, name, UNPACK precisions)
 #define COMPLEX_NAME_OF(name, interface, names, other) (sizeof #other > 1 ? #other : #name)
-#define COMPLEX_ROUTINES(interface, names, other) COMPLEX_IN_##names
-#define COMPLEX_IN_REAL_NAMES 0
-#define COMPLEX_IN_ONE_NAME 1
-#define COMPLEX_IN_TWO_NAMES 1
-#define COMPLEX_IN_THREE_NAMES 2
+#define VARIANTS(interface, names, other) VARIANTS_OF_##names
+#define VARIANTS_OF_DOUBLE_NAME 1
+#define VARIANTS_OF_REAL_NAMES 2
+#define VARIANTS_OF_ONE_NAME 4
+#define VARIANTS_OF_TWO_NAMES 4
+#define VARIANTS_OF_THREE_NAMES 6
 
 #define ROUTINE(name, precisions, algorithm, cost, arguments, ...)                                           \
     static void evaluate_##name(const int64_t *values, Request *request)                                     \
@@ -28,12 +29,8 @@
         EACH(EXTENT, , arguments)(void)(__VA_ARGS__);                                                        \
     }                                                                                                        \
     static const Parameter name##_parameters[] = {EACH(PARAMETER_ENTRY, , arguments)};                       \
-    const Description name##_description = {#name,                                                           \
-                                            COMPLEX_NAME(name, precisions),                                  \
-                                            name##_parameters,                                               \
-                                            COUNT_OF arguments,                                              \
-                                            evaluate_##name,                                                 \
-                                            cost,                                                            \
-                                            APPLY(COMPLEX_ROUTINES, UNPACK precisions)};
+    const Description name##_description = {                                                                 \
+        #name, COMPLEX_NAME(name, precisions),    name##_parameters, COUNT_OF arguments, evaluate_##name,    \
+        cost,  APPLY(VARIANTS, UNPACK precisions)};
 
 #endif

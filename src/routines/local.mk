@@ -8,6 +8,7 @@ libroutes_la_SOURCES += \
 	%D%/condition.def \
 	%D%/eigen.def \
 	%D%/indefinite.def \
+	%D%/linpack.def \
 	%D%/lu.def \
 	%D%/nonsymmetric.def \
 	%D%/numbers.h \

@@ -32,8 +32,10 @@ static Outcome check_problem(const Problem *sent, Problem *p)
     if (!is_between(sent->routine, 0, ROUTINES - 1) || !is_between(sent->type, REAL32, COMPLEX128))
         return MALFORMED;
     Variant routine = variant_of((RoutineNumber)sent->routine, sent->type);
-    routine.hermitian = is_set(&sent->hermitian) || routine.description->complex_routines < 2;
-    if ((is_complex(routine.type) && routine.description->complex_routines == 0) ||
+    routine.hermitian = is_set(&sent->hermitian) || routine.description->variants < 6;
+    if (routine.description->variants < (is_complex(routine.type) ? 4
+                                         : routine.type == REAL32 ? 2
+                                                                  : 1) ||
         redescribe(routine, sent, &request) != CALL_IS_PROBLEM)
         return MALFORMED;
 

@@ -127,9 +127,9 @@ hoist: dsytrf n=2 uplo=L route=cpu reason=forced forwarded:1" HOIST_MODE=cpu HOI
     prints the_log_can_be_off '' HOIST_LOG=0 "${small[@]}"
     prints a_log_file_leaves_stderr_alone '' HOIST_LOG="$scratch/a %s \$log" "${small[@]}"
     prints a_log_file_has_the_lines "$line" LD_PRELOAD= cat "$scratch/a %s \$log"
-    prints the_report_sums_up 'hoist: routine *gpu calls* hoist: dgeqrf * 0 * 2 * m=8..9 n=8..9 * small=2 * no call would have gone to one' \
+    prints the_report_sums_up 'hoist: the run took *nothing was saved*routine *gpu calls* hoist: dgeqrf * 0 * 2 * m=8..9 n=8..9 * small=2' \
         HOIST_REPORT=1 "${small[@]}" pretend=9
-    prints a_process_without_calls_says_nothing '' HOIST_REPORT=1 HOIST_MODE=wrong ./loader
+    prints a_process_without_calls_says_nothing '' HOIST_MODE=wrong ./loader
     prints case_and_blanks_do_not_matter "${line/small/forced}" HOIST_MODE=$' CPU\r' HOIST_LOG=$'On \r' "${small[@]}"
     prints a_bad_mode_is_named "hoist: HOIST_MODE=%n is not auto, gpu or cpu; using auto $line" \
         HOIST_MODE=%n HOIST_LOG=1 "${small[@]}"
@@ -215,9 +215,9 @@ test_exports() {
     while read -r routine; do
         expected+=({,scipy_}cblas_"$routine"{,64_})
     done < <(sed -n '/^## Level-3/,/^## [^L]/p' "$tree/routines.md" | grep '^|' | grep -o '`[a-z][a-z0-9]*' | tr -d '`')
-    expected+=(HOIST_SCALAPACK pilaenv_@HOIST_SCALAPACK)
+    expected+=(HOIST_LOADER {pilaenv,dqrdc2,dqrls}_@HOIST_LOADER)
     while read -r routine; do
-        expected+=("${routine}_@HOIST_SCALAPACK")
+        expected+=("${routine}_@HOIST_LOADER")
     done < <(grep '^|' "$tree/mpi.md" | grep -o '`p[sdcz][a-z]*' | tr -d '`')
     diff <(printf '%s\n' "${expected[@]}" | sort) <(nm -D --defined-only "$hoist" | awk '{print $3}' | sort)
     verdict the_exports_are_the_documented_routines_in_four_spellings $?

@@ -1,25 +1,15 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2016 # the inner shells expand their own variables
-# hoist run, hoist doctor, and the report on a machine without a GPU.
+# hoist run and hoist doctor.
 : "${tree:?}" "${hoist:?}" "${scratch:?}" "${on_emulator:?}" # from test/run
 
 command=${hoist%/*}/../bin/hoist
-
-# gives NAME STATUS PATTERN [SETTING=VALUE]... COMMAND...: stdout and stderr together.
-gives() {
-    local found status
-    found=$(cd "$tree/mocks" && env "${@:4}" 2>&1)
-    status=$?
-    # shellcheck disable=SC2053 # a pattern
-    [[ $status == "$2" && $found == $3 ]]
-    verdict "$1" $? "status $status: $found"
-}
 
 test_run() {
     local place=$scratch/'a %s place'
 
     gives the_command_has_a_version 0 'hoist [0-9]*.*' "$command" --version
-    gives the_help_names_each_command 0 'Usage:*run*doctor*tune*' "$command" --help
+    gives the_help_names_each_command 0 'Usage:*run*report*doctor*tune*' "$command" --help
     gives a_wrong_command_is_named 2 'hoist: %s is not a command*' "$command" %s
     gives run_needs_a_program 2 'Usage: hoist run*' "$command" run --report
     gives run_passes_arguments_on 0 '<a  b><><--help><$x;%n>' "$command" run printf '<%s>' 'a  b' '' --help '$x;%n'
@@ -37,14 +27,33 @@ test_run() {
     gives run_works_from_a_path_with_spaces 0 'hoist: dgeqrf*forwarded:1' HOIST_LOG=1 "$place/bin/hoist" run ./linked-lp64 open= call
 }
 
-test_report() {
-    local report=("$(machine 16 0)" HOIST_TEST_MODULE=./absent.so "$command" run --report ./loader)
+# Only an installed tree has it.
+test_module_file() {
+    local prefix
 
-    gives without_a_gpu_the_report_tells_what_one_would_take 0 \
-        "*one would take 2 of the calls, which took *.* ms of the run's *.* ms, in a predicted [0-9][0-9].* ms after*" \
-        "${report[@]}" open=./openblas16.so pretend={8,1000,8000}
-    gives a_lapacks_calls_to_itself_are_not_counted_again 0 '*no-gpu=2*would take 1 of the calls*' \
-        "${report[@]}" open=./nesting.so pretend=8000
+    prefix=$(realpath "${hoist%/*}/..")
+    [[ -d $prefix/share/modulefiles ]] && has_program modulecmd || return 0
+    gives the_module_file_finds_the_command_and_the_library 0 "$prefix/bin/hoist"$'\n'"*-L$prefix/lib*" MODULEPATH="$prefix/share/modulefiles" \
+        bash -c 'eval "$(modulecmd bash load hoist)" && command -v hoist && pkg-config --libs hoist'
+}
+
+# Each is also run, with hoist's probe.
+test_interpreters() {
+    local doctor=("${on_emulator[@]}" HOIST_TEST_CARD=x "$command" doctor) python fake=$scratch/python3.12
+
+    for python in $(pythons_with scipy); do
+        gives "doctor_finds_the_lapacks_of $python" 1 '*is now run*NumPy *hoist reaches /*: *, threads*SciPy *hoist reaches /*' "${doctor[@]}" "$python"
+    done
+    [[ ! -x ${MKLROOT-}/bin/python ]] ||
+        gives doctor_finds_mkl_in_its_python 1 "*NumPy *hoist reaches $MKLROOT/*: mkl, threads*" "${doctor[@]}" "$MKLROOT/bin/python"
+    ! has_program Rscript || gives doctor_probes_r 1 '*is now run*R  *hoist reaches /*' "${doctor[@]}" Rscript
+    ! has_program octave || gives doctor_probes_octave 1 '*is now run*Octave *hoist reaches /*' "${doctor[@]}" octave
+    ! has_program julia || gives doctor_probes_julia 1 '*is now run*Julia *hoist reaches /*64_*: openblas*' "${doctor[@]}" julia
+    printf '#!/bin/bash\necho out of order >&2; exit 1\n' | install /dev/stdin "$fake"
+    gives doctor_quotes_an_interpreter_that_fails 1 '*NumPy *has failed: out of order*CPU: the interpreter has failed*' "${doctor[@]}" "$fake"
+    printf '#!/bin/bash\n' | install /dev/stdin "$fake"
+    gives doctor_knows_an_interpreter_that_it_does_not_reach 1 '*NumPy *not reached: it loaded no shared*CPU: hoist does not reach*' \
+        "${doctor[@]}" "$fake"
 }
 
 test_doctor() {
@@ -78,6 +87,7 @@ test_doctor() {
         "${doctor[@]}" ./linked-telling
     ! env "${doctor[@]}" "$tree/mocks/linked-telling" | grep 'constructor has run'
     verdict doctor_only_reads_a_programs_libraries $?
+    ! has_program mopac || gives doctor_lists_the_routines_that_hoist_does_not_take 1 '*not taken  dpptrf, dtpttr, dtrttp. *' "${doctor[@]}" mopac
     gives doctor_knows_a_program_without_lapack 1 '*it is not linked to a LAPACK*' "${doctor[@]}" printenv
     gives doctor_cannot_see_into_a_script 1 '*may load or start one later*no card*' "${doctor[@]}" "$tree/water"
     install -m 4755 "$tree/bin/demo" "$copy"
@@ -94,6 +104,7 @@ suite_command() {
         return
     fi
     test_run
-    test_report
+    test_module_file
     test_doctor
+    ! has_emulator interpreters || test_interpreters
 }

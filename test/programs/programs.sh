@@ -26,6 +26,7 @@ everyday() {
 test_everyday_calls() {
     local python
 
+    has_program julia && everyday Julia 'dsyrk dgetrf dpotrf dsyevr dgesdd zgeevx' julia --threads 2 "$tree/everyday.jl"
     has_program Rscript && everyday R 'dgemm dgesv dgecon dpotrf dpotri' Rscript "$tree/everyday.R"
     has_program octave-cli && everyday Octave 'dgemm dgetrf dgecon dgetri dpotrf' octave-cli --norc --no-history "$tree/everyday.m"
     for python in $(pythons_with scipy); do
@@ -60,6 +61,28 @@ test_nonsymmetric() {
     done
 }
 
+# On the GPU, the cases are large enough for several panels.
+test_linpack() {
+    local script=(Rscript "$tree/linpack.R") results=$scratch/linpack.rds
+
+    has_program Rscript || return 0
+    everyday "R's lm and qr" 'dqrls dqrdc2' Rscript "$tree/regression.R"
+    if has_emulator "R's LINPACK"; then
+        "${script[@]}" save "$results"
+        client "emulator: R's LINPACK" 'dqrls dqrdc2' "${on_emulator[@]}" HOIST_MODE=gpu HOIST_VERIFY=1 "${script[@]}" compare "$results"
+        ! grep -E ' dqr(ls|dc2) ' "$scratch/log" | grep -v verify=passed
+        verdict "emulator: each call of R's LINPACK is offloaded and verified" $?
+    fi
+    if has_gpu "R's LINPACK"; then
+        "${script[@]}" save "$results" 20
+        client "gpu: R's LINPACK" 'dqrls dqrdc2' HOIST_MODE=gpu "${script[@]}" compare "$results" 20
+    fi
+    built "another library's dqrls" cc -shared -fPIC -DLIBRARY "$tree/other_dqrls.c" && mv "$program" "$scratch/libother.so" &&
+        built "another library's dqrls" cc "$tree/other_dqrls.c" "$scratch/libother.so" || return 0
+    env LD_PRELOAD="$hoist" "${on_emulator[@]}" HOIST_MODE=gpu HOIST_LOG=1 "$program" 2>&1 | paste -s | grep -q 'dqrls route=cpu.*all arrived'
+    verdict "another library's dqrls gets its call as it is" $?
+}
+
 # MKL's single library takes its width from the environment.
 test_mkl() {
     local mkl=(-L"$MKLROOT/lib" "-Wl,-rpath,$MKLROOT/lib" -l:"$(basename "$(compgen -G "$MKLROOT/lib/libmkl_rt.so*" | head -n 1)")")
@@ -89,6 +112,7 @@ suite_programs() {
         also_forwarded 'gemm_batch beside a BLAS that has none' zgemm LD_LIBRARY_PATH="$tree/reference" "$program"
     test_everyday_calls
     test_singular_values
+    test_linpack
     test_nonsymmetric
     if [[ -d ${MKLROOT-} ]]; then
         test_mkl

@@ -40,7 +40,7 @@ void call_own(const char *name, void *const *arguments)
 
 void call_interposed(const char *name, void *const *arguments)
 {
-    void *const hoists = dlvsym(RTLD_DEFAULT, name, "HOIST_SCALAPACK");
+    void *const hoists = dlvsym(RTLD_DEFAULT, name, "HOIST_LOADER");
     call_with(hoists ? hoists : found(dlsym(RTLD_DEFAULT, name)), arguments);
 }
 

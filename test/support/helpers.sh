@@ -88,3 +88,13 @@ on_each() {
     ! has_emulator "$1" || client "emulator: $1" "$2" "${on_emulator[@]}" HOIST_MODE=gpu "${@:3}"
     ! has_gpu "$1" || client "gpu: $1" "$2" HOIST_MODE=gpu "${@:3}"
 }
+
+# gives NAME STATUS PATTERN [SETTING=VALUE]... COMMAND...: stdout and stderr together.
+gives() {
+    local found status
+    found=$(cd "$tree/mocks" && env "${@:4}" 2>&1)
+    status=$?
+    # shellcheck disable=SC2053 # a pattern
+    [[ $status == "$2" && $found == $3 ]]
+    verdict "$1" $? "status $status: $found"
+}

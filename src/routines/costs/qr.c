@@ -12,6 +12,16 @@ static Cost geqrf_cost(const Problem *p)
     return predict(p->type, rates, (Work){flops, elements, times(2, elements), k});
 }
 
+/* LINPACK goes through the matrix for each column, with BLAS of level 1. */
+static Cost linpack_cost(const Problem *p)
+{
+    enum { RATE = 8 };
+    Cost cost = geqrf_cost(p);
+
+    cost.serial = cost.flops / RATE;
+    return cost;
+}
+
 /* Of k reflectors of a given length, whose last l rows are a trapezoid. */
 static int64_t pentagon_area(const Problem *p, int64_t length, int64_t k)
 {
@@ -39,4 +49,5 @@ static Cost tpmqrt_cost(const Problem *p)
 
 #include "description/tables.h"
 
+#include "routines/linpack.def"
 #include "routines/qr.def"

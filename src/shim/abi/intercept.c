@@ -84,21 +84,25 @@ static void finish(const Routine *routine, const Problem *problem, Next next, vo
     }
 }
 
-int64_t start_of_call(void)
+Watch start_of_call(const char *routine, bool has_inner_calls)
 {
-    return is_watched(config()) ? now() : 0;
+    const Config *settings = config();
+
+    return (Watch){is_watched(settings) ? now() : 0,
+                   is_reporting(settings) ? enter_call(routine, has_inner_calls) : (Visit){0}};
 }
 
-void record_call(Tally *tally, Record *record, int64_t start)
+void end_of_call(Watch watch, Record *record)
 {
     const Config *settings = config();
     const int kept_errno = errno;
 
-    record->nanoseconds = is_watched(settings) ? now() - start : 0;
-    if (settings->log)
+    if (record && is_watched(settings))
+        record->nanoseconds = now() - watch.start;
+    if (record && settings->log)
         log_call(record);
-    if (settings->report)
-        report_call(tally, record);
+    if (is_reporting(settings))
+        leave_call(watch.visit, record);
     errno = kept_errno;
 }
 
@@ -163,20 +167,20 @@ __attribute__((noinline)) void route_call(const Invocation *call, bool may_gain)
     const Routine *const routine = call->routine;
     const Arguments given = {call->arguments, call->next.width};
     const bool is_readable = given.width != WIDTH_UNKNOWN;
-    const int64_t start = start_of_call();
     Request request;
     Route route = {.reason = is_readable ? reason_for(describe(routine->variant, given, &request))
                                          : REASON_UNKNOWN_WIDTH};
+    const Watch watch = start_of_call(routine->name, route.reason != REASON_INVALID);
 
     if (route.reason == REASON_SMALL && may_gain)
         route = take_best_route(call, &request.problem);
     else
         call->forward(call);
     if (is_watched(config())) {
-        Record record = {routine->name, .route = route};
+        Record record = {routine->name, .route = route, .next = &call->next};
         if (is_readable)
             list_fields(routine->variant.description, given, &record);
-        record_call(routine->tally, &record, start);
+        end_of_call(watch, &record);
     }
 }
 

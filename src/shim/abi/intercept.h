@@ -11,8 +11,10 @@ typedef struct {
     Variant variant;
     uint32_t sizes; /* a bit for each argument that is one */
     void (*call)(Function function, void *const *arguments);
-    Tally *tally;
 } Routine;
+
+/* Defines the symbol in a way that only the loader sees. symbols.map has the reason. */
+#define INTERPOSE(symbol) __asm__(".symver interposed_" #symbol ", " #symbol "@HOIST_LOADER")
 
 /* Computes one call on either route. caller is the stub's return address. */
 void intercept(const Routine *routine, Symbol *symbol, void *const *arguments, const void *caller);
@@ -53,13 +55,18 @@ static inline Reason reason_for(Verdict verdict)
 
 static inline bool is_watched(const Config *settings)
 {
-    return settings->log || settings->report;
+    return settings->log || is_reporting(settings);
 }
 
-/* Logs and reports a call, if the settings ask for it, with the time since start_of_call(). A batch takes
- * these steps too. */
-int64_t start_of_call(void);
-void record_call(Tally *tally, Record *record, int64_t start);
+typedef struct {
+    int64_t start;
+    Visit visit;
+} Watch;
+
+/* These enclose a call, and log and report it if the settings ask for that. One without a record is left out.
+ * A batch takes these steps too. */
+Watch start_of_call(const char *routine, bool has_inner_calls);
+void end_of_call(Watch watch, Record *record);
 
 /* Sizes come first in the log, and letters last. */
 void list_fields(const Description *d, Arguments arguments, Record *record);

@@ -41,7 +41,7 @@ static Cost batch_cost(const Batch *batch)
                   .bytes = volume(2 * element_size(a->type), elements, batch->count, 1)};
 }
 
-static void record_batch(const Batch *batch, Route route, int64_t start)
+static const char *name_of_batch(const BatchProblem *p)
 {
 #define NAMES(real, hermitian)                                                                               \
     {                                                                                                        \
@@ -58,15 +58,8 @@ static void record_batch(const Batch *batch, Route route, int64_t start)
         [BATCH_SYTRS] = BATCH_NAMES(sytrs, hetrs), [BATCH_GETRF] = BATCH_NAMES(getrf, getrf),
         [BATCH_GETRS] = BATCH_NAMES(getrs, getrs), [BATCH_POTRF] = BATCH_NAMES(potrf, potrf),
         [BATCH_POTRS] = BATCH_NAMES(potrs, potrs)};
-    static Tally tallies[BATCH_ROUTINES][COMPLEX128 + 1][2];
-    const BatchProblem *p = &batch->problem;
-    Record record = {names[p->routine][p->type][p->hermitian],
-                     3,
-                     {{"m", p->m, false}, {"n", p->n, false}, {"count", batch->count, false}},
-                     route,
-                     0};
 
-    record_call(&tallies[p->routine][p->type][p->hermitian], &record, start);
+    return names[p->routine][p->type][p->hermitian];
 }
 
 static hoist_status run_on_device(const Batch *batch, Route *route)
@@ -104,14 +97,16 @@ static hoist_status run_on_host(Batch *batch, const void *caller, const Fallback
 hoist_status run_batch(Batch batch, const void *caller, const Fallback *fallback)
 {
     const int caller_errno = errno;
-    const int64_t start = start_of_call();
-    Route route;
+    const BatchProblem *const p = &batch.problem;
+    const Watch watch = batch.workspace_query ? (Watch){0} : start_of_call(name_of_batch(p), true);
+    Record record = {name_of_batch(p), 3,
+                     .fields = {{"m", p->m, false}, {"n", p->n, false}, {"count", batch.count, false}}};
 
     batch.pinned = config()->batch_kernel;
-    const hoist_status status =
-        batch.on_device ? run_on_device(&batch, &route) : run_on_host(&batch, caller, fallback, &route);
-    if (status == HOIST_OK && !batch.workspace_query)
-        record_batch(&batch, route, start);
+    const hoist_status status = batch.on_device ? run_on_device(&batch, &record.route)
+                                                : run_on_host(&batch, caller, fallback, &record.route);
+    if (!batch.workspace_query)
+        end_of_call(watch, status == HOIST_OK ? &record : NULL);
     errno = caller_errno;
     return status;
 }

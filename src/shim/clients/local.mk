@@ -2,4 +2,5 @@
 # May include: base shim/loader shim/machine shim/process
 
 libhoist_la_SOURCES += \
-	%D%/numpy_copy.c
+	%D%/numpy_copy.c \
+	%D%/trampoline.c %D%/trampoline.h

@@ -52,14 +52,14 @@ static Next under_another_spelling(ObjectList objects, const char *name)
 }
 
 /* The loader's strings go away with their objects, so the binding carries copies behind it. */
-static void remember(Symbol *symbol, Binding made)
+static bool remember(Symbol *symbol, Binding made)
 {
     Object *const objects[] = {&made.caller, &made.provider, &made.newest};
     Binding *binding = malloc(sizeof made + strlen(made.caller.name) + strlen(made.provider.name) +
                               strlen(made.newest.name) + 3);
 
     if (!binding)
-        return;
+        return false;
     char *names = (char *)(binding + 1);
     for (size_t i = 0; i < sizeof objects / sizeof *objects; i++) {
         const char *const copy = names;
@@ -69,6 +69,16 @@ static void remember(Symbol *symbol, Binding made)
     *binding = made;
     while (!atomic_compare_exchange_weak(&symbol->bindings, &binding->older, binding))
         continue;
+    return true;
+}
+
+bool bind_symbol(Symbol *symbol, void *function, Width width)
+{
+    const Object provider = object_at(function);
+    const Next next = {as_function(function), width, width, .library = identify_library(function)};
+
+    return remember(symbol,
+                    (Binding){NULL, symbol, UNTIL_REBOUND, NULL, provider, provider, provider, .next = next});
 }
 
 static Next bind_caller(Symbol *symbol, const void *return_address)
@@ -84,7 +94,11 @@ static Next bind_caller(Symbol *symbol, const void *return_address)
             symbol->name, object_at(provider.address).name, object_at(provider.rival).name);
         abort();
     }
-    if (provider.address) {
+    if (provider.address && symbol->sibling) {
+        const Width width = find_in_object(provider.address, symbol->sibling) ? LP64 : WIDTH_UNKNOWN;
+        next = (Next){as_function(provider.address), width, width,
+                      .library = identify_library(provider.address)};
+    } else if (provider.address) {
         next = next_at(symbol->name, provider.address);
     } else if (!symbol->is_exact) {
         next = under_another_spelling(objects, symbol->name);
@@ -128,6 +142,8 @@ static inline bool serves(const Symbol *symbol, Binding *binding, const void *re
 {
     if (binding->reach == EVERY_CALL)
         return true;
+    if (binding->reach == UNTIL_REBOUND)
+        return binding == symbol->bindings;
     return (return_address == binding->return_address || symbol->is_neutral) && still_holds(symbol, binding);
 }
 

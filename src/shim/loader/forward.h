@@ -17,8 +17,9 @@ typedef struct {
 /* One spelling of one routine. */
 typedef struct {
     const char *name;
-    bool is_exact;   /* no other spelling can stand in for it */
-    bool is_neutral; /* any definition will do for any caller */
+    bool is_exact;       /* no other spelling can stand in for it */
+    bool is_neutral;     /* any definition will do for any caller */
+    const char *sibling; /* if it is set, a library without this symbol has another routine of that name */
     struct Binding *_Atomic bindings;
 } Symbol;
 
@@ -36,5 +37,8 @@ Next next_scalapack(Symbol *symbol, const void *return_address);
 /* The same, but it searches for nothing. NULL unless this place has called before, and needs no conversion.
  */
 Function bound_function(const Symbol *symbol, const void *return_address);
+
+/* All its calls go to this function, until it is bound again. False if there is no memory. */
+bool bind_symbol(Symbol *symbol, void *function, Width width);
 
 #endif

@@ -1,7 +1,5 @@
 #include "loads.h"
 
-#include <unistd.h>
-
 #include "base/hash.h"
 #include "contract/types.h"
 #include "objects.h"
@@ -26,24 +24,13 @@ bool is_counted(const void *object)
     return counted[hash % PLACES] == hash;
 }
 
-static void note_load(const void *object)
+/* A plugin's constructor may wait for other threads' calls, and those could not load anything. So LAPACK is
+ * loaded before it runs. */
+void note_load(const void *object)
 {
     const uint64_t hash = hash_of(object);
 
     counted[hash % PLACES] = hash;
     if (is_linked_to_shim(object))
         load_for_plugins();
-}
-
-/* A plugin's constructor may wait for other threads' calls, and those could not load anything. So LAPACK is
- * loaded before it runs. The shim's own call comes before libc has set environ, and before a sanitizer has
- * started. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the start files' name
-EXPORT __attribute__((no_sanitize("address", "thread"))) void __gmon_start__(void);
-
-void __gmon_start__(void)
-{
-    load_count++;
-    if (environ)
-        note_load(__builtin_return_address(0));
 }

@@ -9,6 +9,9 @@
 /* One more than the calls of the hook. */
 extern __attribute__((visibility("hidden"))) _Atomic uint64_t load_count;
 
+/* The hook's further work, for the object that has called it. */
+void note_load(const void *object);
+
 /* Whether this object has called it, and so would again if it were loaded anew. */
 bool is_counted(const void *object);
 

@@ -6,9 +6,10 @@
 
 /* For which calls the choice holds. */
 typedef enum {
-    EVERY_CALL,       /* the provider is in the global scope for good */
-    SAME_SITE,        /* those with this return address */
-    SAME_SITE_FOR_NOW /* the same, until another library is loaded, whose tail calls may return there too */
+    EVERY_CALL,        /* the provider is in the global scope for good */
+    SAME_SITE,         /* those with this return address */
+    SAME_SITE_FOR_NOW, /* the same, until another library is loaded, whose tail calls may return there too */
+    UNTIL_REBOUND      /* all, until the symbol is given another function */
 } Reach;
 
 typedef struct {

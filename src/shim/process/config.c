@@ -54,21 +54,30 @@ static void parse_mode(const char *text)
         say("HOIST_MODE=%.80s is not auto, gpu or cpu; using auto", text);
 }
 
-static void parse_log(const char *text)
+static bool open_output(const char *text, LogFile *file)
 {
     const char *const name = is_word(text, "stderr")   ? "/dev/stderr"
                              : is_word(text, "stdout") ? "/dev/stdout"
                                                        : text;
+    return open_log_file(name, settings.rank.in_job, file);
+}
 
+static const char *why_not_open(void)
+{
+    return errno == ENXIO ? "nothing reads from it" : strerror(errno);
+}
+
+static void parse_log(const char *text)
+{
     if (parse_switch(text, &settings.log))
         return;
     if (text[strspn(text, DIGITS)] == '\0')
         say("HOIST_LOG=%.80s is not 0, 1 or the path of a file; not logging", text);
-    else if (open_log_file(name, settings.rank.in_job, &settings.log_file))
+    else if (open_output(text, &settings.log_file))
         settings.log = true;
     else
         say("HOIST_LOG=%.300s is not 0, 1 or the path of a writable file (%s); not logging", text,
-            errno == ENXIO ? "nothing reads from it" : strerror(errno));
+            why_not_open());
 }
 
 static void parse_verify(const char *text)
@@ -81,6 +90,15 @@ static void parse_report(const char *text)
 {
     if (!parse_switch(text, &settings.report))
         say("HOIST_REPORT=%.80s is not 0 or 1; using 0", text);
+}
+
+static void parse_json(const char *text)
+{
+    if (parse_switch(text, &settings.json))
+        settings.json_file.stream = STDERR_FILENO;
+    else if (!(settings.json = open_output(text, &settings.json_file)))
+        say("HOIST_REPORT_JSON=%.300s is not 0, 1 or the path of a writable file (%s); writing no JSON", text,
+            why_not_open());
 }
 
 static void parse_blas(const char *text)
@@ -165,6 +183,7 @@ static void read_settings(void)
     parse_setting("HOIST_BLAS", parse_blas);
     parse_setting("HOIST_LOG", parse_log);
     parse_setting("HOIST_REPORT", parse_report);
+    parse_setting("HOIST_REPORT_JSON", parse_json);
     parse_setting("HOIST_VERIFY", parse_verify);
     parse_setting("HOIST_MEMORY", parse_memory);
     parse_setting("HOIST_DEVICES", parse_devices);

@@ -3,6 +3,7 @@
 #define HOIST_LOG_H
 
 #include "base/clock.h"
+#include "shim/loader/forward.h"
 #include "shim/process/message.h"
 #include "shim/route/policy.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     Field fields[MOST_FIELDS];
     Route route;
     int64_t nanoseconds;
+    const Next *next; /* may be NULL */
 } Record;
 
 void log_call(const Record *record);

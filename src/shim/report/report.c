@@ -1,33 +1,43 @@
 #include "report.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <unistd.h>
+#include <string.h>
 
-static Tally *_Atomic tallies; /* in the order of their first calls */
-
-/* The calls that a running GPU would have taken. */
-static struct {
-    _Atomic int64_t calls, time, gpu_time;
-} missed;
+static Summary summary;
+static atomic_bool is_closed;
 static int64_t start_of_process;
 
-__attribute__((constructor)) static void start_totals(void)
+typedef struct {
+    int64_t calls, time, predicted;
+} Share;
+
+/* What a finished call adds to the totals, with those inside it. */
+typedef struct {
+    int64_t time;
+    Share offloaded, missed;
+} Shares;
+
+/* A signal handler may have jumped out of an open call, so only what lies deeper on the stack is inside it.
+ */
+static _Thread_local struct {
+    uintptr_t frame;
+    Row *row;
+    Shares inner;
+} open_calls[MOST_DEPTH];
+static _Thread_local int depth;
+
+__attribute__((constructor)) static void start_clock(void)
 {
     start_of_process = now();
-    missed.calls = missed.time = missed.gpu_time = 0;
 }
 
 /* A child reports its own calls only. */
 static void forget_parent(void)
 {
-    start_totals();
-    while (tallies) {
-        Tally *tally = tallies;
-        tallies = tally->next;
-        *tally = (Tally){0};
-    }
+    start_clock();
+    memset(&summary, 0, offsetof(Summary, rows) + (size_t)min(summary.row_count, MOST_ROWS) * sizeof(Row));
+    depth = 0;
 }
 
 static void watch_forks(void)
@@ -35,107 +45,125 @@ static void watch_forks(void)
     pthread_atfork(NULL, NULL, forget_parent);
 }
 
-static void raise_to(_Atomic int64_t *largest, int64_t value)
+static Share sum_of(Share a, Share b)
 {
-    for (int64_t old = *largest; old < value && !atomic_compare_exchange_weak(largest, &old, value);)
-        continue;
+    return (Share){a.calls + b.calls, a.time + b.time, plus(a.predicted, b.predicted)};
 }
 
-static void widen_sizes(Tally *tally, const Field *fields, int count)
+static void add_to_total(Gain *total, Share share)
 {
-    for (int i = 0; i < count; i++) {
-        if (fields[i].is_letter)
-            continue;
-        const int64_t value = max(fields[i].value, 0);
-        raise_to(&tally->sizes[i].most, value);
-        raise_to(&tally->sizes[i].below_limit, INT64_MAX - value);
-        tally->sizes[i].name = fields[i].name;
-    }
+    if (share.calls == 0)
+        return;
+    total->calls += share.calls;
+    total->time += share.time;
+    total->predicted += share.predicted;
 }
 
-void report_call(Tally *tally, const Record *record)
+static void pass_outward(Shares shares)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
-
-    if (!atomic_exchange(&tally->routine, record->routine)) {
-        Tally *_Atomic *end = &tallies;
-        for (Tally *last = NULL; !atomic_compare_exchange_strong(end, &last, tally); last = NULL)
-            end = &last->next;
-    }
-    if (record->route.gpu) {
-        tally->gpu_calls++;
-        tally->gpu_time += record->nanoseconds;
-    } else {
-        tally->cpu_calls++;
-        tally->cpu_time += record->nanoseconds;
-        tally->stayed[record->route.reason]++;
-    }
-    if (was_missed(record->route)) {
-        missed.calls++;
-        missed.time += record->nanoseconds;
-        missed.gpu_time += record->route.gpu_time;
-    }
-    if (record->route.reason != REASON_INVALID)
-        widen_sizes(tally, record->fields, record->field_count);
-}
-
-static void print_row(const Tally *tally)
-{
-    Line sizes = {0}, line = {0};
-
-    for (int i = 0; i < MOST_FIELDS; i++) {
-        if (!tally->sizes[i].name)
-            continue;
-        const int64_t least = INT64_MAX - tally->sizes[i].below_limit;
-        append(&sizes, " %s=%" PRId64, tally->sizes[i].name, least);
-        if (tally->sizes[i].most != least)
-            append(&sizes, "..%" PRId64, tally->sizes[i].most);
-    }
-    append(&line, "%-8s %9" PRId64 " ", tally->routine, tally->gpu_calls);
-    append_milliseconds(&line, 12, tally->gpu_time);
-    append(&line, " %9" PRId64 " ", tally->cpu_calls);
-    append_milliseconds(&line, 12, tally->cpu_time);
-    append(&line, " %-33s", sizes.text);
-    for (int reason = 0; reason < REASON_COUNT; reason++)
-        if (tally->stayed[reason] > 0)
-            append(&line, " %s=%" PRId64, reason_name((Reason)reason), tally->stayed[reason]);
-    write_to_stream(STDERR_FILENO, &line);
-}
-
-/* Whether a GPU is worth asking for. */
-static void print_missed(void)
-{
-    Line line = {0};
-
-    if (missed.calls == 0) {
-        say("no GPU was used, and no call would have gone to one");
+    if (depth > 0) {
+        Shares *const sums = &open_calls[depth - 1].inner;
+        *sums = (Shares){sums->time + shares.time, sum_of(sums->offloaded, shares.offloaded),
+                         sum_of(sums->missed, shares.missed)};
         return;
     }
-    append(&line, "no GPU was used; one would take %" PRId64 " of the calls, which took ", missed.calls);
-    append_milliseconds(&line, 0, missed.time);
-    append(&line, " ms of the run's ");
-    append_milliseconds(&line, 0, now() - start_of_process);
-    if (missed.gpu_time > 0) {
-        append(&line, " ms, in a predicted ");
-        append_milliseconds(&line, 0, missed.gpu_time);
-    }
-    append(&line, " ms%s", missed.gpu_time > 0 ? " after a start of about 600 ms" : "");
-    write_to_stream(STDERR_FILENO, &line);
+    summary.intercepted_time += shares.time;
+    add_to_total(&summary.offloaded, shares.offloaded);
+    add_to_total(&summary.missed, shares.missed);
 }
 
-/* A process that made no call prints nothing: the library is preloaded into shells too. */
-__attribute__((destructor)) static void print_report(void)
+static void abandon_innermost(void)
 {
-    int64_t gpu_calls = 0;
+    pass_outward(open_calls[--depth].inner);
+}
 
-    if (tallies)
-        say("%-8s %9s %12s %9s %12s  %-32s %s", "routine", "gpu calls", "gpu ms", "cpu calls", "cpu ms",
-            "sizes", "why on the cpu");
-    for (const Tally *tally = tallies; tally; tally = tally->next) {
-        print_row(tally);
-        gpu_calls += tally->gpu_calls;
+Visit enter_call(const char *routine, bool has_inner_calls)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+
+    pthread_once(&once, watch_forks);
+    while (depth > 0 && open_calls[depth - 1].frame <= frame)
+        abandon_innermost();
+
+    const Visit visit = {is_closed ? NULL
+                                   : row_for(&summary, depth > 0 ? open_calls[depth - 1].row : NULL, routine),
+                         depth, has_inner_calls && depth < MOST_DEPTH - 1};
+    if (!visit.row || !visit.is_open)
+        return (Visit){visit.row, depth, false};
+    open_calls[depth].frame = frame;
+    open_calls[depth].row = visit.row;
+    open_calls[depth++].inner = (Shares){0};
+    return visit;
+}
+
+static void count_in_row(Row *row, const Record *record)
+{
+    if (record->route.gpu) {
+        row->gpu_calls++;
+        row->gpu_time += record->nanoseconds;
+    } else {
+        row->cpu_calls++;
+        row->cpu_time += record->nanoseconds;
+        row->stayed[record->route.reason]++;
     }
-    if (tallies && gpu_calls == 0 && config()->mode != MODE_CPU)
-        print_missed();
+    for (const Field *f = record->fields; f < record->fields + record->field_count; f++)
+        if (!f->is_letter && record->route.reason != REASON_INVALID)
+            widen_range(row, f->name, f->value, f->value);
+}
+
+static void note_library(Row *row, const Next *next)
+{
+    const void *const function = as_address(next->function);
+
+    if (function && row->function != function) {
+        row->function = function;
+        add_library(&summary, object_at(function).name, next->library.vendor->name,
+                    next->library.threads ? next->library.threads() : 0);
+    }
+}
+
+/* A call that a GPU would have taken has none inside it then. */
+static Shares with_own_share(Shares inner, const Record *record)
+{
+    const Route route = record->route;
+
+    if (route.gpu && route.gpu_time > 0)
+        inner.offloaded =
+            sum_of(inner.offloaded, (Share){1, record->nanoseconds - inner.time, route.cpu_time});
+    if (route.reason == REASON_NO_GPU && route.gpu_time > 0)
+        inner.missed = (Share){1, record->nanoseconds, route.gpu_time};
+    inner.time = record->nanoseconds;
+    return inner;
+}
+
+void leave_call(Visit visit, const Record *record)
+{
+    while (depth > visit.depth + visit.is_open)
+        abandon_innermost();
+
+    const Shares inner = depth > visit.depth ? open_calls[--depth].inner : (Shares){0};
+    if (is_closed)
+        return;
+    pass_outward(record ? with_own_share(inner, record) : inner);
+    if (record && visit.row)
+        count_in_row(visit.row, record);
+    if (record && visit.row && record->next && visit.depth == 0)
+        note_library(visit.row, record->next);
+}
+
+bool has_counted_calls(void)
+{
+    return summary.routines != NULL;
+}
+
+Summary *close_summary(void)
+{
+    while (depth > 0)
+        abandon_innermost();
+    is_closed = true;
+    summary.processes = 1;
+    summary.run_time = now() - start_of_process;
+    summary.starts = summary.missed.calls > 0;
+    return &summary;
 }

@@ -1,21 +1,25 @@
-/* HOIST_REPORT: a table at exit. */
+/* Counts a process's calls for its report. */
 #ifndef HOIST_REPORT_H
 #define HOIST_REPORT_H
 
-#include "log.h"
+#include "summary.h"
 
-/* One routine's totals. Starts out zeroed. There is no lock, which a signal handler could jump away from. */
-typedef struct Tally {
-    struct Tally *_Atomic next;
-    const char *_Atomic routine;
-    _Atomic int64_t gpu_calls, gpu_time, cpu_calls, cpu_time;
-    _Atomic int64_t stayed[REASON_COUNT];
-    struct {
-        const char *_Atomic name;
-        _Atomic int64_t most, below_limit; /* the second is INT64_MAX minus the least */
-    } sizes[MOST_FIELDS];
-} Tally;
+/* A call in progress. */
+typedef struct {
+    Row *row;
+    int depth; /* the calls that it is inside */
+    bool is_open;
+} Visit;
 
-void report_call(Tally *tally, const Record *record);
+/* The thread's calls are inside this one until it is left. One that XERBLA may jump out of has none. */
+Visit enter_call(const char *routine, bool has_inner_calls);
+
+/* Without a record, it is not counted. */
+void leave_call(Visit visit, const Record *record);
+
+bool has_counted_calls(void);
+
+/* For the end of the process. Later calls are not counted. */
+Summary *close_summary(void);
 
 #endif

@@ -12,10 +12,9 @@
 
 /* Times are in nanoseconds. */
 enum {
-    STARTUP_COST = 600000000, /* the worker, its CUDA context and the first use of cuBLAS */
-    TRIVIAL_COST = 8000,      /* no LAPACK is so slow that such a call would pay for a trip to the card */
-    CPU_OVERLAP = 4, /* how much more the cores get done with a call each than with one call for all */
-    GPU_OVERLAP = 3, /* how many calls' waits the card hides behind each other */
+    TRIVIAL_COST = 8000, /* no LAPACK is so slow that such a call would pay for a trip to the card */
+    CPU_OVERLAP = 4,     /* how much more the cores get done with a call each than with one call for all */
+    GPU_OVERLAP = 3,     /* how many calls' waits the card hides behind each other */
 };
 
 /* What the calls so far would have saved on the GPU. It stops growing once it pays for the start-up. */
@@ -49,11 +48,6 @@ void leave_lapack(const Route *route)
 bool must_repeat(void)
 {
     return config()->mode == MODE_GPU || config()->rank.is_parallel;
-}
-
-bool was_missed(Route route)
-{
-    return wanted_gpu(route) && !counted_frame;
 }
 
 void forget_savings(void)
@@ -147,7 +141,7 @@ static int64_t spare_bytes(Forecast f, int64_t rate)
 static Route weigh_alone(const Problem *problem, Cost cost, Library library, const ChosenCards *card)
 {
     Forecast f = forecast(cost, library, card ? &card->facts : NULL);
-    Route route = {.reason = REASON_SMALL, .gpu_time = f.gpu, .devices = 1};
+    Route route = {.reason = REASON_SMALL, .cpu_time = f.cpu, .gpu_time = f.gpu, .devices = 1};
 
     if (!gains(f))
         return route;
@@ -205,12 +199,12 @@ static Route weigh_in_job(const Problem *problem, Cost cost, Library library, co
 {
     const Rank *const rank = &config()->rank;
     Forecast f = forecast_in_job(cost, library, card);
-    Route route = {.reason = REASON_SMALL, .gpu_time = f.gpu, .devices = 1};
+    Route route = {.reason = REASON_SMALL, .cpu_time = f.cpu, .gpu_time = f.gpu, .devices = 1};
 
     if (!gains(f))
         return route;
     const int64_t ranks = ranks_on_a_card(rank, card);
-    f.gpu = times(overlapped(f, ranks), ranks);
+    route.gpu_time = f.gpu = times(overlapped(f, ranks), ranks);
     route.gpu = gains(f);
     route.reason = route.gpu ? REASON_FASTER : REASON_RANKS;
     if (route.gpu && card) {
@@ -260,19 +254,25 @@ static Route weigh_gathering(Cost cost, Library library, GridFacts grid, const C
         plus(times(overlapped(f, grids), grids),
              GATHERING_LATENCY + cost.bytes / (grid.spans_nodes ? NETWORK_RATE : min(grid.ranks, NODE_RATE)));
     if (!gains(f))
-        return (Route){.reason = REASON_SMALL, .gpu_time = f.gpu};
+        return (Route){.reason = REASON_SMALL, .cpu_time = f.cpu, .gpu_time = f.gpu};
     const int64_t spare = spare_bytes(f, link_rate(&(CardFacts){0}));
-    return (Route){true, REASON_FASTER, .gpu_time = f.gpu, .devices = 1, .spare_bytes = spare};
+    return (Route){true,         REASON_FASTER,       .cpu_time = f.cpu, .gpu_time = f.gpu,
+                   .devices = 1, .spare_bytes = spare};
+}
+
+static Route forced_route(int64_t cpu_time, int64_t gpu_time)
+{
+    return (Route){true,     REASON_FORCED,           .cpu_time = cpu_time,
+                   gpu_time, .devices = MOST_DEVICES, .spare_bytes = INT64_MAX};
 }
 
 Route choose_grid_route(Cost cost, Library library, GridFacts grid)
 {
     const ChosenCards *card;
+    const Route route = weigh_gathering(cost, library, grid, NULL);
 
     if (config()->mode == MODE_GPU)
-        return choose_route(MODE_GPU, NULL, cost, library);
-
-    const Route route = weigh_gathering(cost, library, grid, NULL);
+        return forced_route(route.cpu_time, route.gpu_time);
     return route.gpu && make_link(&card) == SOLVED ? weigh_gathering(cost, library, grid, card) : route;
 }
 
@@ -296,7 +296,7 @@ Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library
 {
     const bool has_vectors = problem && (wants_vectors(problem) || wants_singular_vectors(problem) ||
                                          wants_real_general_vectors(problem));
-    Route route = {mode == MODE_GPU, REASON_FORCED, .devices = MOST_DEVICES, .spare_bytes = INT64_MAX};
+    Route route = {.reason = REASON_FORCED};
 
     if (FRAME + FRAME_SLACK >= counted_frame)
         counted_frame = 0;
@@ -304,6 +304,12 @@ Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library
         if (plus(cost.cpu, cost.serial) < TRIVIAL_COST || (has_vectors && !might_gain(cost)))
             return (Route){.reason = REASON_SMALL};
         route = weigh(problem, cost, library);
+    } else if (mode == MODE_GPU) {
+        const ChosenCards *const card = is_reporting(config()) ? known_cards() : NULL;
+        const Forecast f =
+            is_reporting(config()) ? forecast(cost, library, card ? &card->facts : NULL) : (Forecast){0};
+
+        route = forced_route(f.cpu, f.gpu);
     }
     route.chooses_signs = has_vectors && mode != MODE_CPU && machine_has_card();
     return route;

@@ -13,15 +13,18 @@ typedef struct {
     Reason reason;
     BatchKernel kernel; /* of a batch on the GPU */
     bool verified;
-    int64_t gpu_time;    /* as predicted, in nanoseconds; 0 for a forced route */
-    int devices;         /* that are asked for, and after an offload that were used */
-    int64_t spare_bytes; /* as in Terms */
+    int64_t cpu_time, gpu_time; /* as predicted, in nanoseconds. A forced route has them only for a report. */
+    int devices;                /* that are asked for, and after an offload that were used */
+    int64_t spare_bytes;        /* as in Terms */
     bool streamed;
     bool chooses_signs; /* of vectors from the CPU, because the same call may go to the GPU elsewhere */
 } Route;
 
 /* A call whose sizes are all below this stays on the CPU, unless a route is forced. */
 enum { LEAST_ORDER = 16 };
+
+/* In nanoseconds: the worker, its CUDA context and the first use of cuBLAS. */
+enum { STARTUP_COST = 600000000 };
 
 /* A batch needs no problem and no library. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library);
@@ -56,8 +59,5 @@ void forget_savings(void);
  */
 void enter_lapack(const Route *route);
 void leave_lapack(const Route *route);
-
-/* After leave_lapack: whether a running GPU would have taken the call, and none around it. */
-bool was_missed(Route route);
 
 #endif

@@ -69,7 +69,8 @@ static void leave_to_scalapack(const GridCall *call, GridOutcome outcome)
 void intercept_on_grid(GridRoutine *routine, const Given *given, const void *caller)
 {
     const int caller_errno = errno;
-    const int64_t start = start_of_call();
+    const bool is_recorded = is_watched(config()) && !is_left_alone(routine);
+    const Watch watch = is_recorded ? start_of_call(routine->name, true) : (Watch){0};
     GridCall call;
 
     call.routine = routine;
@@ -82,10 +83,10 @@ void intercept_on_grid(GridRoutine *routine, const Given *given, const void *cal
     if (!outcome.is_answered)
         leave_to_scalapack(&call, outcome);
 
-    if (is_watched(config()) && !is_left_alone(routine)) {
-        Record record = {routine->name, .route = outcome.route};
+    if (is_recorded) {
+        Record record = {routine->name, .route = outcome.route, .next = &call.next};
         if (call.next.width != WIDTH_UNKNOWN)
             list_global_fields(&call, &record);
-        record_call(&routine->tally, &record, start);
+        end_of_call(watch, &record);
     }
 }

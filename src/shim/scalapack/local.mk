@@ -14,7 +14,3 @@ libhoist_la_SOURCES += \
 	%D%/solve.c %D%/solve.h \
 	%D%/symbols.c \
 	%D%/wide_blocks.c %D%/wide_blocks.h
-
-SCALAPACK_VERSION_SCRIPT = $(srcdir)/%D%/symbols.map
-EXTRA_libhoist_la_DEPENDENCIES = $(SCALAPACK_VERSION_SCRIPT)
-EXTRA_DIST += %D%/symbols.map

@@ -51,7 +51,6 @@ typedef struct {
     int count;
     void (*call)(Function function, const Given *given);
     Symbol symbol;
-    Tally tally;
 } GridRoutine;
 
 /* It ends with NULL. A Hermitian routine comes before its symmetric one. */
@@ -76,8 +75,5 @@ static inline bool is_pblas(const GridRoutine *routine)
 {
     return routine->items[routine->count - 1].role != ROLE_INFO;
 }
-
-/* Defines the symbol in a way that only the loader sees. symbols.map has the reason. */
-#define INTERPOSE(symbol) __asm__(".symver interposed_" #symbol ", " #symbol "@HOIST_SCALAPACK")
 
 #endif

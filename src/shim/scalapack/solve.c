@@ -13,7 +13,7 @@
 /* The root tells the others by a vote, in which they have only zeros. */
 
 typedef struct {
-    int64_t gathers, reason, gpu_time, widens, node;
+    int64_t gathers, reason, cpu_time, gpu_time, widens, node;
     SegmentKey key;
 } Plan;
 
@@ -52,6 +52,7 @@ static Plan make_plan(const GridCall *call, const Election *election, Route *rou
 
     return (Plan){g->segment != NULL,
                   reason,
+                  min(route->cpu_time, LARGEST_VOTE),
                   min(route->gpu_time, LARGEST_VOTE),
                   election->all_have_cards && gains_from_wide_blocks(call),
                   g->segment ? own_node() : 0,
@@ -105,16 +106,18 @@ GridOutcome solve_on_root(GridCall *call, const Election *election)
         plan = make_plan(call, election, &route, &g);
     vote(g.grid, &plan, sizeof plan);
 
-    GridOutcome outcome = {{.reason = (Reason)plan.reason, .gpu_time = plan.gpu_time}, .widens = plan.widens};
-    if (!plan.gathers)
-        return outcome;
+    GridOutcome outcome = {{.reason = (Reason)plan.reason}, .widens = plan.widens};
+    if (plan.gathers) {
+        const Rehearsal rehearsal = rehearse(call);
 
-    const Rehearsal rehearsal = rehearse(call);
-    if (gather(&g, plan.key, plan.node == own_node(), rehearsal == ACCEPTED))
-        outcome.route = solve_gathered(call, &g, route);
-    else
-        outcome.route.reason = REASON_INVALID;
-    outcome.is_answered = outcome.route.gpu || rehearsal == REFUSED;
-    end_gathering(&g);
+        if (gather(&g, plan.key, plan.node == own_node(), rehearsal == ACCEPTED))
+            outcome.route = solve_gathered(call, &g, route);
+        else
+            outcome.route.reason = REASON_INVALID;
+        outcome.is_answered = outcome.route.gpu || rehearsal == REFUSED;
+        end_gathering(&g);
+    }
+    outcome.route.cpu_time = plan.cpu_time;
+    outcome.route.gpu_time = plan.gpu_time;
     return outcome;
 }

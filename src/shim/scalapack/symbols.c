@@ -2,6 +2,7 @@
 #include "grammar.h"
 #include "intercept.h"
 #include "routines/numbers.h"
+#include "shim/abi/intercept.h"
 
 #define PRECISION(interface, own, P, type, hermitian, name, items)                                           \
     static void call_##own(Function function, const Given *given)                                            \

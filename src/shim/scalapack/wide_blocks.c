@@ -2,6 +2,7 @@
 
 #include "description/request.h"
 #include "routines/catalogue.h"
+#include "shim/abi/intercept.h"
 #include "shim/process/config.h"
 #include "shim/route/policy.h"
 

@@ -6,6 +6,7 @@ libhoist_la_SOURCES += \
 	%D%/cholesky.c \
 	%D%/geev.c \
 	%D%/ldl.c \
+	%D%/linpack.c \
 	%D%/lu.c \
 	%D%/probes.h \
 	%D%/qr.c \

@@ -31,6 +31,7 @@ static Probe *probe_for(const Problem *p, int64_t info)
                                    {"gelsd", probe_gelsd, NULL},
                                    {"gelsy", probe_gelsy, NULL},
                                    {"geqp3", probe_geqp3, NULL},
+                                   {"qrdc2", probe_qrdc2, can_probe_qrdc2},
                                    {"gebrd", probe_gebrd, NULL},
                                    {"gehrd", probe_gehrd, NULL},
                                    {"hseqr", probe_hseqr, NULL},
