@@ -26,7 +26,7 @@ suite_wheel() {
 
     gives the_wheel_has_the_command 0 'hoist [0-9]*' "$command" --version
     gives its_module_finds_the_wheel_of_cublas 0 "*libcublas.so.13 => $environment/*" LD_LIBRARY_PATH= ldd "$module"
-    gives python_leaves_no_variable_behind 0 'LD_*libhoist.so.0' -i "$command" run /usr/bin/env
+    gives python_leaves_no_variable_behind 0 '!(*LC_CTYPE*)' -i "$command" run /usr/bin/env
     gives nor_an_ignored_signal 0 "$(grep SigIgn /proc/self/status)" "$command" run grep SigIgn /proc/self/status
     ! has_emulator wheel || offloads "emulator: the wheel offloads NumPy's calls" 30 "${on_emulator[@]}" HOIST_MODE=gpu
     ! has_gpu wheel || offloads "gpu, default settings: the wheel offloads NumPy's calls" 4000

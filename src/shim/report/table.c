@@ -119,6 +119,9 @@ static void print_rows(const Row *list, int depth, void (*print)(const Line *lin
     for (const Row *row = next_row(list, NULL); row; row = next_row(list, row)) {
         const Line line = describe_row(row, depth);
 
+        /* A LAPACK's answer to a workspace query comes from many further ones. */
+        if (depth > 0 && row->gpu_calls == 0 && row->cpu_calls == row->stayed[REASON_QUERY])
+            continue;
         print(&line);
         print_rows(row->inner, depth + 1, print);
     }
