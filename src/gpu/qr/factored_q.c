@@ -54,15 +54,23 @@ static Matrix panel_at(const FactoredQ *q, int64_t j)
     return block(q->v, j, j, q->v.rows - j, min(q->t.rows, q->v.cols - j));
 }
 
-void form_factors(Call *call, const FactoredQ *q)
+void form_some_factors(Call *call, const FactoredQ *q, Range reflectors)
 {
-    for (int64_t j = 0; j < q->v.cols; j += q->t.rows) {
+    const int64_t first = reflectors.first, count = reflectors.end - first;
+
+    for (int64_t j = first; j < reflectors.end; j += q->t.rows) {
         const Matrix v = panel_at(q, j);
         set_upper_to_identity(call, rows(v, 0, v.cols));
         inner_products(call, v, v, block(q->gram, 0, j, v.cols, v.cols), &q->work);
     }
-    if (q->v.cols > 0)
-        merge_factors(call, as_row(q->tau), q->gram, columns(q->t, 0, q->v.cols), q->merging);
+    if (count > 0)
+        merge_factors(call, as_row(rows(q->tau, first, count)), corner(q->gram, 0, first),
+                      columns(q->t, first, count), corner(q->merging, 0, first));
+}
+
+void form_factors(Call *call, const FactoredQ *q)
+{
+    form_some_factors(call, q, (Range){0, q->v.cols});
 }
 
 static void apply_panel(Call *call, const FactoredQ *q, Op op, int64_t j, Matrix c)

@@ -30,6 +30,9 @@ void narrow_for_accuracy(Call *call, FactoredQ *q, int64_t k);
 /* It comes before any product, and overwrites v from its diagonal up. */
 void form_factors(Call *call, const FactoredQ *q);
 
+/* The same for some whole panels. */
+void form_some_factors(Call *call, const FactoredQ *q, Range reflectors);
+
 /* c := op(Q) c, for a padded c, a run at a time. */
 void multiply_by_q(Call *call, const FactoredQ *q, Op op, Matrix c);
 

@@ -11,8 +11,7 @@
 typedef struct {
     Qr qr;
     Matrix separate_b; /* has no columns for least squares */
-    Matrix largest;    /* element of A and of B */
-    Matrix info, exponents;
+    Matrix largest, info, exponents;
 } Workspace;
 
 static void carve(Call *call, const Problem *p, void *workspace)
@@ -20,21 +19,54 @@ static void carve(Call *call, const Problem *p, void *workspace)
     const int64_t m = max(p->m, p->n), n = min(p->m, p->n), along = system_of(p).least_squares ? p->nrhs : 0;
 
     *(Workspace *)workspace = (Workspace){
-        .qr = carve_qr(call,
-                       (QrShape){p->type, m, n + along, n, qr_panel_width(m, n), max(n + along, p->nrhs)}),
+        .qr = carve_qr(
+            call, (QrShape){p->type, m, n + along, n, qr_overlapping_width(m, n), max(n + along, p->nrhs)}),
         .separate_b = carve_padded(call, p->type, m, p->nrhs - along),
-        .largest = scratch(call, REAL64, 2, 1),
+        .largest = scratch(call, REAL64, 1, 1),
         .info = scratch(call, INT64, 1, 1),
         .exponents = scratch(call, INT32, 2, 1),
     };
 }
 
-static void find_largest(Call *call, const Workspace *w, Matrix a, Matrix b, double largest[2])
+static double largest_in(Call *call, const Workspace *w, Matrix a)
 {
+    double largest;
+
     clear(call, w->largest);
-    raise_to_largest(call, a, rows(w->largest, 0, 1));
-    raise_to_largest(call, b, rows(w->largest, 1, 1));
-    fetch(call, w->largest, largest);
+    raise_to_largest(call, a, w->largest);
+    fetch(call, w->largest, &largest);
+    return largest;
+}
+
+/* Returns the factor by which it has scaled B. */
+static double upload_b(Call *call, const System *s, const Workspace *w, Matrix b)
+{
+    const Matrix given = rows(b, 0, s->given.rows);
+
+    await(call, upload(call, s->given, given, WHOLE));
+    clear(call, corner(b, given.rows, 0));
+    clear_padding(call, w->separate_b);
+
+    const double factor = factor_into_range(b.type, largest_in(call, w, given));
+    rescale(call, b, factor);
+    return factor;
+}
+
+/* Returns the factor by which it has scaled A, or 0 for a matrix of zeros. */
+static double scale_and_factor(Call *call, const System *s, Workspace *w, Matrix a)
+{
+    await(call, upload(call, s->a, a, WHOLE));
+
+    const double largest = largest_in(call, w, a), factor = factor_into_range(a.type, largest);
+    if (largest == 0)
+        return 0;
+    rescale(call, a, factor);
+
+    /* A minimum norm depends on the small elements of R. */
+    if (!s->least_squares && has_graded_rows(call, a, w->exponents))
+        narrow_panels(&w->qr);
+    qr_factor(call, &w->qr, s->a, false);
+    return factor;
 }
 
 static int64_t solve(Call *call, const Problem *p, void *workspace)
@@ -43,31 +75,20 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
     const bool least_squares = s.least_squares;
     const int64_t m = s.a.rows, n = s.a.cols, given = s.given.rows;
     Workspace *w = workspace;
-    double largest[2];
     int64_t info;
 
     const Matrix a = columns(w->qr.a, 0, n), r = rows(a, 0, n);
     const Matrix b = least_squares ? columns(w->qr.a, n, p->nrhs) : w->separate_b;
-    upload(call, s.a, a, WHOLE);
-    await(call, upload(call, s.given, rows(b, 0, given), WHOLE));
-    clear(call, rows(b, given, m - given));
-    clear_padding(call, w->separate_b);
+    const double b_factor = upload_b(call, &s, w, b);
 
-    find_largest(call, w, a, rows(b, 0, given), largest);
-    if (largest[0] == 0) {
+    /* B is multiplied only once all of A has arrived. */
+    const bool is_factored = least_squares && qr_factor_if_in_range(call, &w->qr, s.a, w->largest);
+    const double a_factor = is_factored ? 1 : scale_and_factor(call, &s, w, a);
+    if (a_factor == 0) {
         clear(call, b);
         download(call, b, s.b, WHOLE);
         return 0;
     }
-    const double a_factor = factor_into_range(p->type, largest[0]),
-                 b_factor = factor_into_range(p->type, largest[1]);
-    rescale(call, a, a_factor);
-    rescale(call, b, b_factor);
-
-    /* A minimum norm depends on the small elements of R. */
-    if (!least_squares && has_graded_rows(call, a, w->exponents))
-        narrow_panels(&w->qr);
-    qr_factor(call, &w->qr, s.a, false);
     find_zero_on_diagonal(call, r, w->info);
     fetch(call, w->info, &info);
     if (info > 0) {

@@ -8,8 +8,8 @@ static void carve(Call *call, const Problem *p, void *workspace)
     const HostMatrix a = by_columns(p, "a");
     const int64_t reflectors = min(a.rows, a.cols);
 
-    *(Qr *)workspace = carve_qr(
-        call, (QrShape){a.type, a.rows, a.cols, reflectors, qr_panel_width(a.rows, reflectors), a.cols});
+    *(Qr *)workspace = carve_qr(call, (QrShape){a.type, a.rows, a.cols, reflectors,
+                                                qr_overlapping_width(a.rows, reflectors), a.cols});
 }
 
 static int64_t factor(Call *call, const Problem *p, void *workspace)

@@ -28,17 +28,11 @@ static void carve(Call *call, const Problem *p, void *workspace)
     w->unit = scratch(call, p->type, n + 1, 1);
 }
 
-static void upload_reflectors(Call *call, const Workspace *w)
-{
-    upload(call, w->tau, w->q.tau, WHOLE);
-    upload(call, w->v, w->q.v, STRICTLY_LOWER);
-    clear_padding(call, w->q.v);
-    clear_padding(call, w->c);
-}
-
+/* Nothing hides the last run's way back, so a large one is halved. */
 static Matrix run_at(const Workspace *w, int64_t j)
 {
-    return columns(w->c, j, min(w->q.run, w->c.cols - j));
+    const int64_t left = w->c.cols - j, half = divide_up(w->q.run, 2);
+    return columns(w->c, j, left > w->q.run ? w->q.run : j % w->q.run == 0 && j > 0 ? min(left, half) : left);
 }
 
 static HostMatrix host_run_at(const Workspace *w, int64_t j)
@@ -46,40 +40,63 @@ static HostMatrix host_run_at(const Workspace *w, int64_t j)
     return host_block(w->host_c, 0, j, w->host_c.rows, run_at(w, j).cols);
 }
 
+static Ticket upload_reflectors(Call *call, const Workspace *w, Range range)
+{
+    const int64_t j = range.first, count = range.end - j;
+
+    return upload(call, host_block(w->v, 0, j, w->v.rows, count), columns(w->q.v, j, count),
+                  band(j + 1, UNBOUNDED));
+}
+
 /* C := Q C or Q^H C */
 static int64_t multiply(Call *call, const Problem *p, void *workspace)
 {
     Workspace *w = workspace;
-    Ticket arrivals[MOST_RUNS] = {0};
+    Ticket arrivals[MOST_RUNS + 1] = {0};
 
-    upload_reflectors(call, w);
-    const Ticket reflectors = last_transfer(call);
-    for (int64_t j = 0; j < w->c.cols; j += w->q.run)
-        arrivals[j / w->q.run] = upload(call, host_run_at(w, j), run_at(w, j), WHOLE);
+    upload(call, w->tau, w->q.tau, WHOLE);
+    const Ticket reflectors = upload_reflectors(call, w, (Range){0, w->v.cols});
+    clear_padding(call, w->q.v);
+    clear_padding(call, w->c);
+    for (int64_t j = 0, i = 0; j < w->c.cols; j += run_at(w, j).cols)
+        arrivals[i++] = upload(call, host_run_at(w, j), run_at(w, j), WHOLE);
     await(call, reflectors);
     narrow_for_accuracy(call, &w->q, w->v.cols);
     form_factors(call, &w->q);
 
-    for (int64_t j = 0; j < w->c.cols; j += w->q.run) {
-        await(call, arrivals[j / w->q.run]);
+    for (int64_t j = 0, i = 0; j < w->c.cols; j += run_at(w, j).cols) {
+        await_upload(call, arrivals[i++]);
         multiply_by_q(call, &w->q, applies_adjoint(p) ? ADJOINT : PLAIN, run_at(w, j));
         download(call, run_at(w, j), host_run_at(w, j), WHOLE);
     }
     return 0;
 }
 
-/* C := the first columns of Q */
+/* Those that a run of Q needs beyond the earlier runs', in whole panels. */
+static Range reflectors_of_run(const Workspace *w, int64_t j)
+{
+    const int64_t width = w->q.t.rows, k = w->v.cols;
+    return (Range){min(round_up(j, width), k), min(round_up(j + run_at(w, j).cols, width), k)};
+}
+
+/* C := the first columns of Q. A run needs no later reflectors than its own, and begins when those are there.
+ */
 static int64_t generate(Call *call, UNUSED const Problem *p, void *workspace)
 {
     const Workspace *w = workspace;
+    Ticket arrivals[MOST_RUNS + 1] = {0};
 
-    upload_reflectors(call, w);
+    upload(call, w->tau, w->q.tau, WHOLE);
+    for (int64_t j = 0, i = 0; j < w->c.cols; j += run_at(w, j).cols)
+        arrivals[i++] = upload_reflectors(call, w, reflectors_of_run(w, j));
+    clear_padding(call, w->q.v);
+    clear_padding(call, w->c);
     clear(call, w->c);
     set_upper_to_identity(call, rows(w->c, 0, w->c.cols));
-    await_transfers(call);
-    form_factors(call, &w->q);
 
-    for (int64_t j = 0; j < w->c.cols; j += w->q.run) {
+    for (int64_t j = 0, i = 0; j < w->c.cols; j += run_at(w, j).cols) {
+        await_upload(call, arrivals[i++]);
+        form_some_factors(call, &w->q, reflectors_of_run(w, j));
         generate_q(call, &w->q, j, run_at(w, j));
         download(call, run_at(w, j), host_run_at(w, j), WHOLE);
     }

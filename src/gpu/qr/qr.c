@@ -5,6 +5,7 @@
 
 #include <assert.h>
 
+#include "contract/safe_range.h"
 #include "gpu/blas/blas.h"
 #include "gpu/kernels/arrivals.h"
 #include "gpu/kernels/normalize.h"
@@ -19,6 +20,15 @@ int64_t qr_panel_width(int64_t m, int64_t reflectors)
     if (m >= TALL * reflectors)
         return min(TUNED(qr_inner_block), reflectors);
     return min(reflectors >= TUNED(qr_wide_from) ? TUNED(qr_wide_block) : TUNED(qr_block), reflectors);
+}
+
+int64_t qr_overlapping_width(int64_t m, int64_t reflectors)
+{
+    enum { PANELS = 4 };
+    const int64_t least = max(divide_up(TUNED(qr_overlap_elements), m), reflectors / PANELS);
+
+    return min(qr_panel_width(m, reflectors),
+               m >= TALL * reflectors ? round_up(least, 2 * TUNED(qr_tall_leaf)) : reflectors);
 }
 
 Qr carve_qr(Call *call, QrShape s)
@@ -203,25 +213,55 @@ static void send_panels(Call *call, const Qr *qr, HostMatrix host, int64_t top, 
     send_block(call, qr, host, (Range){top, host.rows}, (Span){first, end - first});
 }
 
-void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload)
+typedef struct {
+    Arrivals arrivals;
+    int64_t present, end; /* the columns that have arrived, and all that do */
+    Matrix largest;       /* of their elements. It is empty if they may have any size. */
+} Inflow;
+
+/* On the stream that will change them first. False if the last columns have come, and the matrix needs
+ * scaling. */
+static bool take_columns(Call *call, const Qr *qr, Inflow *in, bool all)
+{
+    const int64_t earlier = in->present;
+    double largest;
+
+    in->present = receive(call, &in->arrivals, qr->a, all);
+    if (is_empty(in->largest) || earlier == qr->a.cols)
+        return true;
+    raise_to_largest(call, columns(qr->a, earlier, min(in->present, in->end) - earlier), in->largest);
+    if (in->present < qr->a.cols)
+        return true;
+    fetch(call, in->largest, &largest);
+    return largest > 0 && factor_into_range(qr->a.type, largest) == 1;
+}
+
+static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool must_upload, Matrix largest)
 {
     Call *background = on_stream(call, FIRST_BACKGROUND);
     const int64_t width = qr->t.rows, reflectors = qr->tau.rows;
-    Arrivals arrivals =
-        must_upload ? upload_in_runs(call, host, qr->a, width, TUNED(qr_arrivals)) : (Arrivals){0};
+    Inflow in = {.end = host.cols, largest};
 
+    if (must_upload)
+        in.arrivals = upload_in_runs(call, host, qr->a, width, TUNED(qr_arrivals));
     prepare_qr(call, qr);
+    if (!take_columns(call, qr, &in, false))
+        return false;
     follow(background, call);
 
-    int64_t present = receive(call, &arrivals, qr->a, false), sent = 0, top = 0;
+    int64_t sent = 0, top = 0;
     for (int64_t j = 0; j < reflectors; j += width) {
         const Span panel = panel_at(qr, j), next = panel_at(qr, end_of(panel));
-        const int64_t earlier = present;
+        const int64_t earlier = in.present;
 
         factor_span(call, qr, panel);
 
         /* Columns that arrive now catch up with the earlier panels. */
-        present = receive(call, &arrivals, qr->a, next.count == 0);
+        if (!take_columns(background, qr, &in, next.count == 0)) {
+            follow(call, background);
+            return false;
+        }
+        const int64_t present = in.present;
         for (int64_t i = 0; i < j; i += width)
             update(background, qr, panel_at(qr, i), earlier, present, &qr->background);
 
@@ -243,6 +283,18 @@ void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload)
     }
     follow(call, background);
     send_block(call, qr, host, (Range){0, host.rows}, (Span){sent, host.cols - sent});
+    return true;
+}
+
+void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload)
+{
+    factor_in_panels(call, qr, host, must_upload, (Matrix){0});
+}
+
+bool qr_factor_if_in_range(Call *call, const Qr *qr, HostMatrix host, Matrix largest)
+{
+    clear(call, largest);
+    return factor_in_panels(call, qr, host, true, largest);
 }
 
 void qr_multiply(Call *call, const Qr *qr, Matrix c)

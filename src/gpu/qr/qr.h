@@ -22,6 +22,10 @@ typedef struct {
 } QrShape;
 
 int64_t qr_panel_width(int64_t m, int64_t reflectors);
+
+/* The same, but a large tall matrix has several panels, so that its transfers overlap them. */
+int64_t qr_overlapping_width(int64_t m, int64_t reflectors);
+
 Qr carve_qr(Call *call, QrShape shape);
 
 /* Around a padded matrix that has its memory already. */
@@ -40,6 +44,10 @@ void qr_factor_columns(Call *call, const Qr *qr, int64_t j);
  * these columns come from host too, while the first ones are already being factored. A host without rows gets
  * nothing. */
 void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload);
+
+/* With must_upload, for a matrix that needs no scaling, as it turns out. Otherwise it returns false before it
+ * has downloaded anything. largest is a REAL64. */
+bool qr_factor_if_in_range(Call *call, const Qr *qr, HostMatrix host, Matrix largest);
 
 /* Factors the first tau.rows columns of a, a block of qr->a, as one panel, and applies their Q^H to the rest.
  */
