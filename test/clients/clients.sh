@@ -46,6 +46,13 @@ transposes() {
     verdict "$1" $? "$found"
 }
 
+# advises NAME yes|no [SETTING=VALUE]...
+advises() {
+    local found
+    found=$(env LD_PRELOAD="$hoist" "${on_emulator[@]}" HOIST_MEMORY=1k "${@:3}" python3 "$tree/buffers_client.py" 2>&1) && [[ $found == "$2" ]]
+    verdict "$1" $? "$found"
+}
+
 test_transposing() {
     if (($(nproc) < 2)) || [[ $(python3 -c 'import numpy; print(numpy.show_config("dicts"))') != *scipy-openblas* ]]; then
         skip transposing "it needs two cores and NumPy's wheel"
@@ -53,6 +60,10 @@ test_transposing() {
         transposes threads_share_numpys_long_copies 1
         transposes numpys_copies_keep_to_the_threads_of_its_blas 0 OPENBLAS_NUM_THREADS=1
         transposes numpys_copies_start_no_thread_in_cpu_mode 0 HOIST_MODE=cpu
+        [[ -d /sys/kernel/mm/transparent_hugepage ]] || return 0
+        advises numpys_buffers_get_huge_pages yes
+        advises unless_numpy_is_told_to_ask_for_none no NUMPY_MADVISE_HUGEPAGE=0
+        advises or_no_call_can_be_offloaded no HOIST_MODE=cpu
     fi
 }
 

@@ -1,6 +1,7 @@
 /* The hook that each object calls before its constructors. */
 #include <unistd.h>
 
+#include "shim/clients/python_buffers.h"
 #include "shim/clients/trampoline.h"
 #include "shim/loader/loads.h"
 
@@ -15,4 +16,5 @@ void __gmon_start__(void)
         return;
     note_load(__builtin_return_address(0));
     divert_trampoline(__builtin_return_address(0));
+    advise_python_buffers(__builtin_return_address(0));
 }

@@ -3,4 +3,5 @@
 
 libhoist_la_SOURCES += \
 	%D%/numpy_copy.c \
+	%D%/python_buffers.c %D%/python_buffers.h \
 	%D%/trampoline.c %D%/trampoline.h

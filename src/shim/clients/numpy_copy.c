@@ -1,12 +1,13 @@
 /* ?copy under the names of NumPy's wheel. NumPy transposes each matrix on its way to and from LAPACK, with
  * one call for each row, and on one core that takes several times as long as the GPU's whole eigensolver. So
- * long copies with a far stride are shared among threads. Everything else goes straight to the BLAS. */
+ * long copies with a far stride are shared among threads. Each has the same part of every row, so it finds
+ * the cache lines and the pages' addresses that it had for the last one. Everything else goes straight to the
+ * BLAS. */
 #include <errno.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "base/own_threads.h"
+#include "base/bell.h"
 #include "shim/loader/forward.h"
 #include "shim/machine/last_thread.h"
 #include "shim/machine/machine.h"
@@ -14,11 +15,14 @@
 #include "shim/process/jumps.h"
 
 enum {
-    LONG_COPY = 4096,       /* elements, which pay for the exchange between threads */
+    LONG_COPY = 2048,       /* elements, which pay for the exchange between threads */
     FAR_STRIDE = 4096,      /* bytes, so that each element is in a page of its own */
     COPIED_ALONE = 1 << 21, /* such elements, before threads are worth starting */
     MOST_THREADS = 8,
-    POLLS = 50000, /* before a thread sleeps; they outlast the gap between two rows */
+    /* In nanoseconds: how long a helper polls, and how long the caller waits before it takes a helper's part.
+     */
+    POLLING = 200000,
+    PATIENCE = 3000,
 };
 
 typedef void Copy(const int64_t *n, const char *x, const int64_t *incx, char *y, const int64_t *incy);
@@ -28,50 +32,55 @@ typedef struct {
     int64_t element_bytes, n, incx, incy;
     const char *x;
     char *y;
+    int64_t parts;
 } Job;
+
+/* The numbers of the last jobs whose part a thread has taken, and finished. */
+typedef struct {
+    _Alignas(128) atomic_uint taken;
+    atomic_uint finished;
+} Share;
 
 /* For one caller at a time. It takes the parts that no helper has, so it also works after a fork. */
 static atomic_flag busy = ATOMIC_FLAG_INIT;
-static sem_t offered, finished;
-static _Atomic int64_t taken, parts, working;
+static Bell offered; /* its rings number the jobs */
+static Share shares[MOST_THREADS];
 static int64_t copied, helpers;
-static Job job;
+static _Alignas(128) Job job;
 
 static bool is_far(Job j)
 {
     return j.n >= LONG_COPY && min(j.incx, j.incy) > 0 && max(j.incx, j.incy) >= FAR_STRIDE / j.element_bytes;
 }
 
-static void copy_part(void)
+/* A helper that is late for one job cannot take a part of the next. */
+static bool take(Share *share, unsigned number)
 {
-    const int64_t part = taken++;
-    if (part >= parts)
-        return;
-
-    const int64_t first = job.n * part / parts, n = job.n * (part + 1) / parts - first;
-    const int64_t bytes = first * job.element_bytes;
-    job.next(&n, job.x + bytes * job.incx, &job.incx, job.y + bytes * job.incy, &job.incy);
+    return atomic_compare_exchange_strong(&share->taken, &(unsigned){number - 1}, number);
 }
 
-static void await(sem_t *semaphore)
+static void copy_part(Share *share, unsigned number)
 {
-    for (int i = 0; i < POLLS; i++)
-        if (sem_trywait(semaphore) == 0)
-            return;
-    TEMP_FAILURE_RETRY(sem_wait(semaphore));
+    const int64_t part = share - shares, first = job.n * part / job.parts;
+    const int64_t n = job.n * (part + 1) / job.parts - first, bytes = first * job.element_bytes;
+
+    if (part < job.parts)
+        job.next(&n, job.x + bytes * job.incx, &job.incx, job.y + bytes * job.incy, &job.incy);
+    atomic_store_explicit(&share->finished, number, memory_order_release);
 }
 
-static void *help(void *unused)
+static void *help(void *share)
 {
     move_to_process_cpus();
     for (;;) {
-        await(&offered);
-        working++;
-        copy_part();
-        working--;
-        sem_post(&finished);
+        const unsigned number = offered.rings;
+
+        if (take(share, number))
+            copy_part(share, number);
+        if (!poll_until_ring(&offered, number, now() + POLLING))
+            sleep_until_ring(&offered, number, 0);
     }
-    return unused;
+    return NULL;
 }
 
 /* Where hoist cannot offload, it starts no thread. Otherwise it keeps to the number that the BLAS may use. */
@@ -80,34 +89,43 @@ static void start_helpers(Library blas)
     if (config()->mode == MODE_CPU || !blas.threads || !machine_has_card())
         return;
     const int64_t threads = min(min(blas.threads(), process_cpus()), MOST_THREADS);
-    sem_init(&offered, 0, 0);
-    sem_init(&finished, 0, 0);
-    while (helpers + 1 < threads && watch_for_last_thread() && start_thread("hoist-numpy", help, NULL))
+    while (helpers + 1 < threads && watch_for_last_thread() &&
+           start_thread("hoist-numpy", help, &shares[helpers + 1]))
         helpers++;
 }
 
 /* Nothing is written after a jump out of the copy. The helpers then stay busy for good. */
-static void abandon_job(void *unused)
+static void abandon_job(void *own)
 {
-    (void)unused;
-    taken = parts;
-    for (int i = 0; working > 0 && i < POLLS; i++)
-        usleep(100);
+    const unsigned number = offered.rings;
+    const int64_t end = now() + 5 * (int64_t)SECOND;
+
+    for (Share *share = shares + 1; share <= shares + helpers; share++)
+        if (share != *(Share **)own && !take(share, number))
+            while (share->finished != number && now() < end)
+                usleep(100);
 }
 
 static void share_job(void)
 {
-    int64_t elsewhere = parts;
+    const unsigned number = offered.rings + 1;
+    Share *own = shares;
     JumpGuard guard;
 
-    guard_against_jumps(&guard, abandon_job, NULL);
-    taken = 0;
-    for (int64_t i = 0; i < parts; i++)
-        sem_post(&offered);
-    for (; sem_trywait(&offered) == 0; elsewhere--)
-        copy_part();
-    while (elsewhere-- > 0)
-        await(&finished);
+    guard_against_jumps(&guard, abandon_job, (void *)&own);
+    ring(&offered, EVERYONE);
+    copy_part(own, number);
+
+    const int64_t late = now() + PATIENCE;
+    for (Share *share = shares + 1; share <= shares + helpers; share++)
+        while (share->finished != number) {
+            if (now() < late)
+                continue;
+            if (take(share, number))
+                copy_part(own = share, number);
+            else
+                sched_yield();
+        }
     remove_guard(&guard, false);
 }
 
@@ -122,7 +140,7 @@ static bool copy_in_parts(Job wanted, Library blas)
     if (copied < COPIED_ALONE && copied + wanted.n >= COPIED_ALONE)
         start_helpers(blas);
     copied = min(copied + wanted.n, COPIED_ALONE);
-    const bool is_shared = helpers > 0 && (parts = min(helpers + 1, blas.threads())) > 1;
+    const bool is_shared = helpers > 0 && (wanted.parts = min(helpers + 1, blas.threads())) > 1;
     if (is_shared) {
         job = wanted;
         share_job();
@@ -159,7 +177,7 @@ static void copy(Symbol *symbol, Job wanted, const void *caller)
     void name_(const int64_t *n, const char *x, const int64_t *incx, char *y, const int64_t *incy)           \
     {                                                                                                        \
         static Symbol symbol = {#name_, .is_exact = true, .is_neutral = true};                               \
-        copy(&symbol, (Job){NULL, bytes, *n, *incx, *incy, x, y}, __builtin_return_address(0));              \
+        copy(&symbol, (Job){NULL, bytes, *n, *incx, *incy, x, y, 1}, __builtin_return_address(0));           \
     }
 
 /* numpy.linalg computes in double precision only. */

@@ -1,15 +1,11 @@
 #include "trampoline.h"
 
 #include <dlfcn.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "shim/loader/elf_tables.h"
+#include "shim/loader/imports.h"
 #include "shim/loader/widths.h"
 
 #define MARKER "lbt_forward"
-
-enum { MOST_SLOTS = 4 };
 
 /* The suffixes of OpenBLAS and of MKL show the width. Any other is left alone. */
 static const Detour *detour_for(const char *name, const void *function, Width *width)
@@ -41,38 +37,8 @@ static void *look_up(void *handle, const char *name)
                : function;
 }
 
-/* The loader has protected the whole pages of that segment. */
-static int has_protected(struct dl_phdr_info *object, size_t size, void *page)
-{
-    const uintptr_t bytes = (uintptr_t)getpagesize(), place = (uintptr_t)page - object->dlpi_addr;
-
-    (void)size;
-    for (const ElfW(Phdr) *s = object->dlpi_phdr; s < object->dlpi_phdr + object->dlpi_phnum; s++)
-        if (s->p_type == PT_GNU_RELRO && place + bytes > s->p_vaddr &&
-            place + bytes <= s->p_vaddr + s->p_memsz)
-            return true;
-    return false;
-}
-
-static void replace_dlsym(const struct link_map *map, void *unused)
-{
-    const size_t bytes = (size_t)getpagesize();
-    const char *slots[MOST_SLOTS];
-
-    (void)unused;
-    for (size_t i = definition_in(map, MARKER) ? find_slots(map, "dlsym", slots, MOST_SLOTS) : 0; i-- > 0;) {
-        char *const slot = (char *)slots[i], *const page = slot - (uintptr_t)slot % bytes;
-        const bool is_protected = dl_iterate_phdr(has_protected, page);
-
-        if (is_protected && mprotect(page, bytes, PROT_READ | PROT_WRITE) != 0)
-            continue;
-        *(Function *)slot = (Function)look_up;
-        if (is_protected)
-            mprotect(page, bytes, PROT_READ);
-    }
-}
-
 void divert_trampoline(const void *object)
 {
-    with_object(object, replace_dlsym, NULL);
+    if (find_in_object(object, MARKER))
+        replace_import(object, "dlsym", (Function)look_up);
 }

@@ -6,6 +6,7 @@ libroutes_la_SOURCES += \
 	%D%/elf_tables.c %D%/elf_tables.h \
 	%D%/forward.c %D%/forward.h \
 	%D%/function.h \
+	%D%/imports.c %D%/imports.h \
 	%D%/library.c %D%/library.h \
 	%D%/loads.c %D%/loads.h \
 	%D%/objects.c %D%/objects.h \
