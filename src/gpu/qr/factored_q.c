@@ -10,7 +10,6 @@ FactoredQ carve_factored_q_as(Call *call, Matrix v, Matrix tau, int64_t width, i
                        .tau = tau,
                        .gram = scratch(call, v.type, width, v.cols),
                        .t = scratch(call, v.type, width, v.cols),
-                       .merging = scratch(call, v.type, width, v.cols),
                        .exponents = scratch(call, INT32, 2, 1),
                        .work = carve_reflector_work(call, v.type, width, v.rows, max(run, width)),
                        .run = run};
@@ -46,7 +45,7 @@ static int64_t safe_width(Call *call, const FactoredQ *q, int64_t k)
 
 void narrow_for_accuracy(Call *call, FactoredQ *q, int64_t k)
 {
-    q->gram.rows = q->merging.rows = q->t.rows = min(q->t.rows, safe_width(call, q, k));
+    q->gram.rows = q->t.rows = min(q->t.rows, safe_width(call, q, k));
 }
 
 static Matrix panel_at(const FactoredQ *q, int64_t j)
@@ -64,8 +63,8 @@ void form_some_factors(Call *call, const FactoredQ *q, Range reflectors)
         inner_products(call, v, v, block(q->gram, 0, j, v.cols, v.cols), &q->work);
     }
     if (count > 0)
-        merge_factors(call, as_row(rows(q->tau, first, count)), corner(q->gram, 0, first),
-                      columns(q->t, first, count), corner(q->merging, 0, first));
+        form_triangular_factors(call, rows(q->tau, first, count), corner(q->gram, 0, first),
+                                columns(q->t, first, count));
 }
 
 void form_factors(Call *call, const FactoredQ *q)

@@ -8,8 +8,8 @@
 enum { MOST_RUNS = 32 };
 
 typedef struct {
-    Matrix v, tau;           /* v is padded */
-    Matrix gram, t, merging; /* a block for each panel */
+    Matrix v, tau;  /* v is padded */
+    Matrix gram, t; /* a block for each panel */
     Matrix exponents;
     ReflectorWork work;
     int64_t run;     /* the most columns in one product */

@@ -30,6 +30,11 @@ void thin_products(Call *call, Matrix v, Matrix c, Matrix products);
  * shaped like merged. */
 void merge_factors(Call *call, Matrix given, Matrix gram, Matrix merged, Matrix work);
 
+/* triangular_factors.cu */
+
+/* The same from the taus, for blocks of one size in gram and t, and much faster. */
+void form_triangular_factors(Call *call, Matrix tau, Matrix gram, Matrix t);
+
 /* register_leaf.cu and memory_leaf.cu */
 
 enum { QR_LEAF_COLUMNS = 32, QR_TALL_LEAF_COLUMNS = 8 };

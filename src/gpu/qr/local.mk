@@ -19,4 +19,5 @@ KERNELS += \
 	%D%/merge_factors.cu \
 	%D%/register_leaf.cu \
 	%D%/sum_parts.cu \
-	%D%/thin_products.cu
+	%D%/thin_products.cu \
+	%D%/triangular_factors.cu

@@ -5,10 +5,14 @@
 // A pass takes some groups of 8 sweeps, the last pass first. It applies their first step, the last group
 // first, then their second step, and so on. That order is Q's, but for reflectors that share no row.
 //
-// One kernel lays a pass's diamonds out as the tensor cores take them. In the other, a warp holds 16 real or
-// 8 complex columns of Z, transposed, in a window of registers that slides down them. A complex column counts
-// as two, its real and imaginary parts. The window's next rows arrive in each thread's own shared memory, and
-// the diamonds in a ring of chunks. The barrier before a chunk publishes it, and frees the one before it.
+// A warp's steps wait for each other, so passes overlap, which gives each tensor core several warps. A pass
+// is cut into segments. A launch is a wavefront, in which each pass is one segment behind the one before it.
+//
+// One kernel lays a wavefront's diamonds out as the tensor cores take them. In the other, a warp holds 16
+// real or 8 complex columns of Z, transposed, in a window of registers that slides down them. A complex
+// column counts as two, its real and imaginary parts. The window's next rows arrive in each thread's own
+// shared memory, and the diamonds in a ring of chunks. The barrier before a chunk publishes it, and frees the
+// one before it.
 #include "band.cuh"
 #include "kernels.h"
 
@@ -36,7 +40,26 @@ template <class T>
 struct Arguments {
     View<T> a, z;
     Pair<double> *diamonds;
-    int head, steps; // of the pass
+    int head, segment; // of the wavefront's first pass
+    int length;        // of a whole segment, in steps
+    int pass_blocks;
+    bool is_identity; // which leaves a pass nothing to do in the columns before its head
+};
+
+// That of one of the wavefront's passes.
+template <class T, int BAND>
+struct Segment {
+    using D = Diamonds<T, BAND>;
+
+    int head, top, steps;
+    Pair<double> *diamonds;
+
+    DEVICE Segment(const Arguments<T> &p, int pass)
+        : head(p.head - pass * D::SWEEPS), top(head + (p.segment - pass) * p.length * BAND),
+          steps(smaller(p.length, (int(p.z.rows) - top + BAND - 1) / BAND)),
+          diamonds(p.diamonds + int64_t(pass) * p.length * D::GROUPS * D::PAIRS)
+    {
+    }
 };
 
 template <class T>
@@ -55,10 +78,14 @@ __global__ void pack_kernel(Arguments<T> p)
     using D = Diamonds<T, BAND>;
     using W = Wide<T>;
     auto &shared = *reinterpret_cast<PackShared<T, BAND> *>(shared_memory());
-    const int head = p.head + TILE * (D::GROUPS - 1 - block_index() % D::GROUPS);
-    const int top = head + block_index() / D::GROUPS * BAND;
-    auto *const out = reinterpret_cast<double *>(p.diamonds + int64_t(block_index()) * D::PAIRS);
+    const Segment<T, BAND> segment(p, block_index() / (p.length * D::GROUPS));
+    const int number = block_index() % (p.length * D::GROUPS),
+              offset = TILE * (D::GROUPS - 1 - number % D::GROUPS);
+    const int head = segment.head + offset, top = segment.top + offset + number / D::GROUPS * BAND;
+    auto *const out = reinterpret_cast<double *>(segment.diamonds + number * D::PAIRS);
 
+    if (number / D::GROUPS >= segment.steps)
+        return;
     for (int i = lane_index(); i < shared.HEIGHT; i += WARP)
 #pragma unroll
         for (int j = 0; j < TILE; j++) {
@@ -125,16 +152,15 @@ public:
     };
 
     // A lane that has no column computes on whatever its shared memory holds, which no other lane sees.
-    DEVICE explicit Window(const Arguments<T> &arguments)
-        : p(arguments), shared(carve_shared<Shared>(thread_count()))
+    DEVICE Window(const View<T> &z, const Segment<T, BAND> &segment, int first_column)
+        : steps(segment.steps), diamonds(segment.diamonds), shared(carve_shared<Shared>(thread_count()))
     {
-        const int left =
-            (block_index() * thread_count() + thread_index()) / WARP * COLUMNS + lane_index() / 4;
+        const int left = first_column + warp_index() * COLUMNS + lane_index() / 4;
 #pragma unroll
         for (int c = 0; c < OWN_COLUMNS; c++) {
-            exists[c] = left + TILE * c < p.z.cols;
-            top[c] =
-                reinterpret_cast<Pair<T> *>(&p.z(p.head, exists[c] ? left + TILE * c : 0)) + lane_index() % 4;
+            exists[c] = left + TILE * c < z.cols;
+            top[c] = reinterpret_cast<Pair<T> *>(&z(segment.top, exists[c] ? left + TILE * c : 0)) +
+                     lane_index() % 4;
         }
     }
 
@@ -146,7 +172,7 @@ public:
 #pragma unroll
         for (int i = 0; i < D::GROUPS; i++)
             load(x[i], [&](int c) { return exists[c] ? top[c][4 * i] : Pair<T>{}; });
-        for (int step = 0; step < p.steps; step++) {
+        for (int step = 0; step < steps; step++) {
             apply_step(step);
             slide();
         }
@@ -158,7 +184,8 @@ public:
 private:
     using Tile = Pair<double>[2];
 
-    const Arguments<T> &p;
+    const int steps;
+    const Pair<double> *const diamonds;
     const Shared shared;
     Pair<T> *top[OWN_COLUMNS];
     bool exists[OWN_COLUMNS];
@@ -208,10 +235,10 @@ private:
 
     DEVICE void request_chunk(int chunk) const
     {
-        const Pair<double> *const from = p.diamonds + int64_t(chunk) * CHUNK * D::PAIRS;
+        const Pair<double> *const from = diamonds + int64_t(chunk) * CHUNK * D::PAIRS;
         Pair<double> *const to = in_ring(chunk);
 
-        if (chunk < p.steps * (D::GROUPS / CHUNK))
+        if (chunk < steps * (D::GROUPS / CHUNK))
 #pragma unroll 1
             for (int i = thread_index(); i < CHUNK * D::PAIRS; i += thread_count())
                 copy_later(to + i, from + i);
@@ -255,7 +282,7 @@ private:
             for (int i = 0; i < D::STEP && done == 0; i++)
                 load(x[D::GROUPS + i], [&](int c) { return next_rows(i, c); });
             sync_block();
-            if (done == CHUNK && step + 1 < p.steps)
+            if (done == CHUNK && step + 1 < steps)
                 request_rows(D::GROUPS + D::STEP);
             request_chunk(chunk + RING - 1);
 #pragma unroll
@@ -283,19 +310,24 @@ constexpr int MOST_THREADS = block_size(256);
 template <class T, int BAND>
 __global__ void __launch_bounds__(MOST_THREADS, 1) apply_kernel(const __grid_constant__ Arguments<T> p)
 {
-    Window<T, BAND>(p).run();
+    const Segment<T, BAND> segment(p, block_index() / p.pass_blocks);
+    const int columns = thread_count() / WARP * Window<T, BAND>::COLUMNS,
+              first = block_index() % p.pass_blocks * columns;
+
+    if (!p.is_identity || first + columns > segment.head)
+        Window<T, BAND>(p.z, segment, first).run();
 }
 
-// A multiprocessor has four tensor cores and registers for eight warps. Eight in one block read the diamonds
-// once.
+// For one pass. A multiprocessor has registers for eight warps. Eight in one block read the diamonds once,
+// but need many rounds to even out.
 template <class T, int BAND>
-Grid grid_for(const Call *call, int64_t columns)
+Grid grid_for(const Call *call, int64_t columns, int64_t passes)
 {
     using Shared = Window<T, BAND>::Shared;
     const int64_t warps = divide_up(columns, Window<T, BAND>::COLUMNS);
-    const bool rounds_are_even = divide_up(warps, int64_t(4) * card(call)->multiprocessors) % 2 == 0;
+    const bool has_many = warps * passes >= TUNED(wide_diamond_warps) * card(call)->multiprocessors;
     const bool fits = bytes_for<Shared>(MOST_THREADS) <= size_t(card(call)->shared_bytes);
-    const int threads = rounds_are_even && fits ? MOST_THREADS : block_size(128);
+    const int threads = has_many && fits ? MOST_THREADS : block_size(128);
 
     return independent_blocks(divide_up(warps, threads / WARP), threads, bytes_for<Shared>(threads));
 }
@@ -305,7 +337,8 @@ Grid grid_for(const Call *call, int64_t columns)
 int64_t bulge_product_work(Type type, int64_t n)
 {
     return with_band(type, band_width(), [&]<class T, int BAND>() {
-        return divide_up(n, BAND) * Diamonds<T, BAND>::GROUPS * Diamonds<T, BAND>::PAIRS * 2;
+        return round_up(divide_up(n, BAND), TUNED(diamond_steps)) * Diamonds<T, BAND>::GROUPS *
+               Diamonds<T, BAND>::PAIRS * 2;
     });
 }
 
@@ -315,13 +348,22 @@ void multiply_by_bulge_reflectors(Call *call, Band band, Matrix z, bool is_ident
         using D = Diamonds<T, BAND>;
         static_assert(D::SWEEPS + BAND <= BULGE_PADDING);
 
-        for (int64_t head = (z.rows - 1) / D::SWEEPS * D::SWEEPS; head >= 0; head -= D::SWEEPS) {
-            const Arguments<T> p = {view<T>(band.a), view<T>(corner(z, 0, is_identity ? head : 0)),
-                                    elements<Pair<double>>(work), int(head),
-                                    int(divide_up(z.rows - head, BAND))};
+        const int64_t length = TUNED(diamond_steps), passes = divide_up(z.rows, D::SWEEPS);
+        const auto head_of = [&](int64_t pass) { return (passes - 1 - pass) * D::SWEEPS; };
+
+        for (int64_t wave = 0, first = 0; first < passes; wave++) {
+            const int64_t count = smaller(wave + 1, passes) - first;
+            Grid grid = grid_for<T, BAND>(call, z.cols, count);
+            const Arguments<T> p = {view<T>(band.a),     view<T>(z),        elements<Pair<double>>(work),
+                                    int(head_of(first)), int(wave - first), int(length),
+                                    grid.blocks,         is_identity};
+
+            grid.blocks *= int(count);
             launch(call, pack_kernel<T, BAND>,
-                   independent_blocks(p.steps * D::GROUPS, WARP, sizeof(PackShared<T, BAND>)), p);
-            launch(call, apply_kernel<T, BAND>, grid_for<T, BAND>(call, p.z.cols), p);
+                   independent_blocks(count * length * D::GROUPS, WARP, sizeof(PackShared<T, BAND>)), p);
+            launch(call, apply_kernel<T, BAND>, grid, p);
+            while (first < passes && head_of(first) + (wave + 1 - first) * length * BAND >= z.rows)
+                first++;
         }
     });
 }

@@ -13,7 +13,7 @@
 enum { LEAST_BYTES = 4 << 20 }; /* as NumPy has it */
 
 /* The modules' own, which their free belongs to. */
-static Function next_malloc, next_calloc;
+static Function next_malloc, next_calloc, next_raw_malloc;
 
 static bool wants_huge_pages(void)
 {
@@ -36,6 +36,11 @@ static void *advised(char *block, size_t bytes)
 static void *advised_malloc(size_t bytes)
 {
     return advised(((void *(*)(size_t))next_malloc)(bytes), bytes);
+}
+
+static void *advised_raw_malloc(size_t bytes)
+{
+    return advised(((void *(*)(size_t))next_raw_malloc)(bytes), bytes);
 }
 
 static void *advised_calloc(size_t count, size_t bytes)
@@ -62,5 +67,6 @@ void advise_python_buffers(const void *object)
         if (strstr(object_at(object).name, modules[i])) {
             put_in_front(object, "malloc", &next_malloc, (Function)advised_malloc);
             put_in_front(object, "calloc", &next_calloc, (Function)advised_calloc);
+            put_in_front(object, "PyMem_RawMalloc", &next_raw_malloc, (Function)advised_raw_malloc);
         }
 }
