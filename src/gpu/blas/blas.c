@@ -36,16 +36,17 @@ void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts)
 void update_lower_runs(Call *call, Matrix x, Op op, Matrix y, Matrix c, int64_t width, int every)
 {
     const int64_t most = TUNED(update_strip), strips = divide_up(c.cols, most);
-    const int streams = (int)min(strips, STREAMS);
+    const int own = call == on_stream(call, FOREGROUND) ? FOREGROUND : FIRST_BACKGROUND;
+    const int end = (int)min(own + strips, STREAMS);
 
-    for (int i = FIRST_BACKGROUND; i < streams; i++)
+    for (int i = own + 1; i < end; i++)
         follow(on_stream(call, i), call);
     for (int64_t strip = 0; strip < strips; strip++) {
         const int64_t j = strip * most, b = min(most, c.cols - j), top = j / width * width * every;
-        gemm(on_stream(call, (int)(strip % STREAMS)), PLAIN, op, -1, corner(x, top, 0), rows(y, j, b), 1,
-             block(c, top, j, c.rows - top, b));
+        gemm(on_stream(call, own + (int)(strip % (STREAMS - own))), PLAIN, op, -1, corner(x, top, 0),
+             rows(y, j, b), 1, block(c, top, j, c.rows - top, b));
     }
-    for (int i = FIRST_BACKGROUND; i < streams; i++)
+    for (int i = own + 1; i < end; i++)
         follow(call, on_stream(call, i));
 }
 

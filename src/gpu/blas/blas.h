@@ -12,7 +12,8 @@ void gemm_with_factors(Call *call, Op op_a, Op op_b, Factor alpha, Matrix a, Mat
 /* Cuts a and b into runs of height rows, and sets the i-th block of b.cols columns of parts to a_i^H b_i. */
 void gemm_in_parts(Call *call, Matrix a, Matrix b, int64_t height, Matrix parts);
 
-/* c := c - x op(y) in the lower triangle. What is above the diagonal may change too. Uses all the streams. */
+/* c := c - x op(y) in the lower triangle. What is above the diagonal may change too. It is called on the
+ * foreground stream or the first background one, and uses the later ones too. */
 void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c);
 
 /* The same where c has only every so many runs of width columns, and y only their rows. */

@@ -46,25 +46,48 @@ static Matrix rest_of(const BandSide *side, int64_t j)
     return corner(columns(side->padded, 0, side->padded.cols - side->pending.cols), j, j);
 }
 
-static void copy_adjoint(Call *call, const BandReduction *w, int64_t j)
+/* From (i, j) on. */
+static void copy_adjoint(Call *call, const BandReduction *w, int64_t i, int64_t j)
 {
-    transpose(call, rest_of(&w->sides[LEFT], j), rest_of(&w->sides[RIGHT], j), EVERYWHERE, CONJUGATE);
+    transpose(call, corner(rest_of(&w->sides[LEFT], 0), i, j), corner(rest_of(&w->sides[RIGHT], 0), j, i),
+              EVERYWHERE, CONJUGATE);
 }
 
-/* Factors a side's panel at column j, and adds its reflectors to a depth of pending columns. */
-static void reflect(Call *call, const BandReduction *w, Side side, int64_t j, int64_t depth)
+/* To the right of the panel at column j. */
+static void update_rest_of_both(Call *call, const BandReduction *w, int64_t j)
 {
+    const BandSide *const left = &w->sides[LEFT], *const right = &w->sides[RIGHT];
+    const int64_t b = w->u.cols;
+
+    gemm(call, PLAIN, ADJOINT, -1, corner(left->pending, j, 0), corner(right->pending, j + b, 0), 1,
+         corner(rest_of(left, j), 0, b));
+    copy_adjoint(call, w, j, j + b);
+}
+
+/* Factors a side's panel at column j, and adds its reflectors to the pending columns, whose new depth it
+ * returns. If those are full, the rest is updated meanwhile. */
+static int64_t reflect(Call *call, const BandReduction *w, Side side, int64_t j, int64_t depth)
+{
+    Call *const background = on_stream(call, FIRST_BACKGROUND);
     const BandSide *const own = &w->sides[side], *const other = &w->sides[!side];
     const int64_t b = w->u.cols, top = side == LEFT ? j : j + b, m = own->padded.rows - top,
                   n = other->padded.rows - j - b;
     const Matrix v = block(own->padded, top, j, m, b), u = rows(w->u, w->u.rows - m, m), x = rows(w->x, 0, n);
+    const bool is_due = depth == most_depth() && n > 0;
 
     if (depth > 0)
         gemm(call, PLAIN, ADJOINT, -1, block(own->pending, top, 0, m, depth),
              block(other->pending, j, 0, b, depth), 1, v);
+    if (is_due) {
+        follow(background, call);
+        update_rest_of_both(background, w, j);
+        depth = 0;
+    }
     qr_factor_columns(call, &own->qr, j);
+    if (is_due)
+        follow(call, background);
     if (n == 0)
-        return;
+        return depth;
 
     /* H^H A = A - V X^H, with X = A^H V T. The pending columns lie beside A, so one product serves both. */
     gemm(call, PLAIN, PLAIN, 1, v, columns(own->qr.t, j, b), 0, u);
@@ -74,6 +97,7 @@ static void reflect(Call *call, const BandReduction *w, Side side, int64_t j, in
         gemm(call, PLAIN, PLAIN, -1, block(other->pending, j + b, 0, n, depth), rows(w->x, n, depth), 1, x);
     copy(call, v, block(own->pending, top, depth, m, b));
     copy(call, x, block(other->pending, j + b, depth, n, b));
+    return depth + b;
 }
 
 static void prepare(Call *call, const BandReduction *w)
@@ -87,7 +111,7 @@ static void prepare(Call *call, const BandReduction *w)
     clear_padding(call, w->u);
     clear(call, w->messages);
     clear(call, w->e);
-    copy_adjoint(call, w, 0);
+    copy_adjoint(call, w, 0, 0);
 }
 
 void reduce_through_band(Call *call, const BandReduction *w)
@@ -96,17 +120,10 @@ void reduce_through_band(Call *call, const BandReduction *w)
     const int64_t b = w->u.cols, width = right->padded.rows;
 
     prepare(call, w);
-    for (int64_t j = 0; j < width; j += b) {
-        const int64_t depth = 2 * j % most_depth();
-
-        if (depth == 0 && j > 0) {
-            gemm(call, PLAIN, ADJOINT, -1, corner(left->pending, j, 0), corner(right->pending, j, 0), 1,
-                 rest_of(left, j));
-            copy_adjoint(call, w, j);
-        }
-        reflect(call, w, LEFT, j, depth);
+    for (int64_t j = 0, depth = 0; j < width; j += b) {
+        depth = reflect(call, w, LEFT, j, depth);
         if (j + b < width)
-            reflect(call, w, RIGHT, j, depth + b);
+            depth = reflect(call, w, RIGHT, j, depth);
     }
     chase_bulges_to_bidiagonal(call, left->band, right->band, w->d, w->e, w->messages, w->parked);
 }

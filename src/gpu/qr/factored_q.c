@@ -28,6 +28,14 @@ FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n)
     return carve_factored_q_as(call, v, tau, width, min(run, n));
 }
 
+Matrix run_of(const FactoredQ *q, Matrix c, int64_t j)
+{
+    const int64_t left = c.cols - j;
+    const bool begins_last = j > 0 && j % q->run == 0 && left <= q->run;
+
+    return columns(c, j, min(left, begins_last ? divide_up(q->run, 2) : q->run));
+}
+
 /* The error grows with a panel's width and with the grading. LAPACK takes blocks as wide as our leaves, and
  * goes one by one if there is only one such block. */
 static int64_t safe_width(Call *call, const FactoredQ *q, int64_t k)

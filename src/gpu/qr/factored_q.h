@@ -23,6 +23,10 @@ FactoredQ carve_factored_q(Call *call, Matrix v, Matrix tau, int64_t n);
 /* With panels of a given width, and up to run columns in a product. */
 FactoredQ carve_factored_q_as(Call *call, Matrix v, Matrix tau, int64_t width, int64_t run);
 
+/* The columns of the run of c from j on, where each run goes back while the next is multiplied. Nothing hides
+ * the last one's way, so that is halved. */
+Matrix run_of(const FactoredQ *q, Matrix c, int64_t j);
+
 /* For a C that must keep the digits that it keeps in LAPACK. v needs only the first GRADING_SAMPLE of k
  * reflectors, which show whether the rows are graded. It comes before form_factors. */
 void narrow_for_accuracy(Call *call, FactoredQ *q, int64_t k);

@@ -28,11 +28,9 @@ static void carve(Call *call, const Problem *p, void *workspace)
     w->unit = scratch(call, p->type, n + 1, 1);
 }
 
-/* Nothing hides the last run's way back, so a large one is halved. */
 static Matrix run_at(const Workspace *w, int64_t j)
 {
-    const int64_t left = w->c.cols - j, half = divide_up(w->q.run, 2);
-    return columns(w->c, j, left > w->q.run ? w->q.run : j % w->q.run == 0 && j > 0 ? min(left, half) : left);
+    return run_of(&w->q, w->c, j);
 }
 
 static HostMatrix host_run_at(const Workspace *w, int64_t j)

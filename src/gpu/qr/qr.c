@@ -205,12 +205,12 @@ static void send_block(Call *call, const Qr *qr, HostMatrix host, Range rows, Sp
                  host_block(host, rows.first, span.first, m, span.count), WHOLE);
 }
 
-/* Puts R back in the panels from first to end, and downloads them from that row on. */
-static void send_panels(Call *call, const Qr *qr, HostMatrix host, int64_t top, int64_t first, int64_t end)
+/* Puts R back in the panels from first to end, and downloads those rows of them. */
+static void send_panels(Call *call, const Qr *qr, HostMatrix host, Range rows, int64_t first, int64_t end)
 {
     for (int64_t j = first; j < end; j += qr->t.rows)
         copy_upper(call, square(qr->saved, panel_at(qr, j)), diagonal_block(qr, panel_at(qr, j)));
-    send_block(call, qr, host, (Range){top, host.rows}, (Span){first, end - first});
+    send_block(call, qr, host, rows, (Span){first, end - first});
 }
 
 typedef struct {
@@ -249,7 +249,7 @@ static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool mus
         return false;
     follow(background, call);
 
-    int64_t sent = 0, top = 0;
+    int64_t begun = 0, sent = 0, top = 0;
     for (int64_t j = 0; j < reflectors; j += width) {
         const Span panel = panel_at(qr, j), next = panel_at(qr, end_of(panel));
         const int64_t earlier = in.present;
@@ -271,8 +271,14 @@ static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool mus
         follow(background, call);
         update(background, qr, panel, end_of(next), present, &qr->background);
 
-        if (present == qr->a.cols) {
-            send_panels(background, qr, host, top, sent, end_of(panel));
+        /* Until all columns have caught up, V's ones stay in R's place. What is below them can go. */
+        if (present < qr->a.cols && is_empty(largest)) {
+            send_block(background, qr, host, (Range){end_of(panel), host.rows}, panel);
+            begun = end_of(panel);
+        } else if (present == qr->a.cols) {
+            for (; sent < begun; sent += width)
+                send_panels(background, qr, host, (Range){0, sent + width}, sent, sent + width);
+            send_panels(background, qr, host, (Range){top, host.rows}, sent, end_of(panel));
             sent = end_of(panel);
         }
         /* Nothing hides the last panel's way back, so its rows of R above the diagonal block go ahead. */

@@ -38,10 +38,11 @@ static void send_vectors(Call *call, const Problem *p, const Workspace *w, int64
 {
     const Reduction *r = &w->reduction;
     const HostMatrix z = vectors_view(p, count);
+    const Matrix wanted = columns(r->z, 0, count);
 
-    begin_back_transformation(call, r, columns(r->z, 0, count), false);
-    for (int64_t j = 0; j < count; j += r->q.run) {
-        const Matrix run = columns(r->z, j, min(r->q.run, count - j));
+    begin_back_transformation(call, r, wanted, false);
+    for (int64_t j = 0; j < count; j += run_of(&r->q, wanted, j).cols) {
+        const Matrix run = run_of(&r->q, wanted, j);
 
         finish_back_transformation(call, r, run);
         finish_vectors(call, p, w->l, run);

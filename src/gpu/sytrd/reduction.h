@@ -31,7 +31,7 @@ bool accept_matrix(Call *call, const Reduction *r);
 /* From an accepted a, whose elements must be far from overflow. */
 void reduce(Call *call, const Reduction *r);
 
-/* Together these set z := Q z. The first takes all its columns, and the second up to q.run of them at a time.
+/* Together these set z := Q z. The first takes all its columns, and the second any of them.
  */
 void begin_back_transformation(Call *call, const Reduction *r, Matrix z, bool is_identity);
 void finish_back_transformation(Call *call, const Reduction *r, Matrix z);

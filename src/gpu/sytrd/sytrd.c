@@ -76,8 +76,7 @@ static int64_t in_two_stages(Call *call, const Problem *p, void *workspace)
     scale(call, r->d, unit);
     scale(call, r->e, unit);
     begin_back_transformation(call, r, r->z, true);
-    for (int64_t j = 0; j < n; j += r->q.run)
-        finish_back_transformation(call, r, columns(r->z, j, min(r->q.run, n - j)));
+    finish_back_transformation(call, r, r->z);
     settle_first_sign(call, &w->recovery);
     signed_lu(call, r->z, a);
     recover_reflectors(call, &w->recovery);

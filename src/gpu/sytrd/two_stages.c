@@ -67,27 +67,31 @@ static void find_update(Call *call, const TwoStages *w, int64_t top, int64_t dep
 
 static void reduce_to_band(Call *call, const TwoStages *w)
 {
+    Call *const background = on_stream(call, FIRST_BACKGROUND);
     const int64_t b = w->inner.rows, order = w->padded.rows;
-    int64_t depth = 0;
 
-    for (int64_t j = 0; j < order; j += b) {
+    for (int64_t j = 0, depth = 0; j < order; j += b, depth += 2 * b) {
         const int64_t m = order - j;
         const Matrix rest = block(w->padded, j, j, m, m);
         const Matrix vw = block(w->pending, j, 0, m, depth), wv = block(w->padded, j, order, m, depth);
+        const bool is_due = depth == w->pending.cols;
 
-        /* A := A - [V W] [W V]^H, in all that is left or only in this panel */
-        if (depth == w->pending.cols) {
-            update_lower(call, vw, ADJOINT, wv, rest);
-            mirror_lower(call, rest);
-            depth = 0;
-        } else if (depth > 0) {
+        /* A := A - [V W] [W V]^H, in this panel, and if that is due in the rest while the panel is factored
+         */
+        if (depth > 0)
             gemm(call, PLAIN, ADJOINT, -1, vw, rows(wv, 0, b), 1, columns(rest, 0, b));
+        if (m == b)
+            return;
+        if (is_due) {
+            follow(background, call);
+            update_lower(background, corner(vw, b, 0), ADJOINT, corner(wv, b, 0), corner(rest, b, b));
+            mirror_lower(background, corner(rest, b, b));
+            depth = 0;
         }
-        if (m > b) {
-            qr_factor_columns(call, &w->qr, j);
-            find_update(call, w, j + b, depth);
-            depth += 2 * b;
-        }
+        qr_factor_columns(call, &w->qr, j);
+        if (is_due)
+            follow(call, background);
+        find_update(call, w, j + b, depth);
     }
 }
 
