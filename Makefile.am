@@ -115,6 +115,7 @@ include $(srcdir)/src/shim/link/local.mk
 include $(srcdir)/src/shim/verify/local.mk
 include $(srcdir)/src/shim/route/local.mk
 include $(srcdir)/src/shim/report/local.mk
+include $(srcdir)/src/shim/host/local.mk
 include $(srcdir)/src/shim/abi/local.mk
 include $(srcdir)/src/shim/batch/local.mk
 include $(srcdir)/src/shim/grid/local.mk

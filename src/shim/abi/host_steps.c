@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "contract/pivots.h"
-#include "host_scaling.h"
 #include "routines/numbers.h"
+#include "shim/host/host_scaling.h"
 #include "shim/loader/widths.h"
 #include "shim/loader/wrapped.h"
 #include "shim/process/message.h"

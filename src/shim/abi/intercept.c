@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "convert.h"
-#include "host_signs.h"
 #include "offload.h"
+#include "shim/host/host_signs.h"
 #include "shim/process/config.h"
 #include "shim/process/environment.h"
 #include "shim/report/log.h"

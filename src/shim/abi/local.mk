@@ -1,5 +1,5 @@
 # The exported symbols of LAPACK and BLAS, and the life of a call.
-# May include: base contract description routines shim/clients shim/link shim/loader shim/process shim/report shim/route shim/verify
+# May include: base contract description routines shim/clients shim/host shim/link shim/loader shim/process shim/report shim/route shim/verify
 
 libhoist_la_SOURCES += \
 	%D%/blas.c %D%/blas.h \
@@ -7,8 +7,6 @@ libhoist_la_SOURCES += \
 	%D%/convert.c %D%/convert.h \
 	%D%/gemm_batch.c %D%/gemm_batch.h \
 	%D%/gemmt.c %D%/gemmt.h \
-	%D%/host_scaling.c %D%/host_scaling.h \
-	%D%/host_signs.c %D%/host_signs.h \
 	%D%/host_steps.c \
 	%D%/intercept.c %D%/intercept.h \
 	%D%/load_hook.c \
