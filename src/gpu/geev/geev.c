@@ -96,6 +96,7 @@ static int64_t decompose(Call *call, const Problem *p, void *workspace)
     run_gehrd(call, &w->reduction, w->a, active);
     if (wants_z)
         form_hessenberg_q(call, w->q, w->a, active, w->z);
+    yield_multiprocessors(call);
     clear_lower(call, corner(w->a, 1, 0));
     run_qr_iteration(call, &w->schur, active, wants_z || returns_t);
     if (wants_z) {

@@ -14,8 +14,7 @@ static Result run_in(const Team *team, const Job *job)
     if (task->is_batch && !failed(call))
         run_host_batch(call, &task->batch, &kernel);
     const int64_t info = run_driver(call, job->driver, &task->problem);
-    if (multiprocessors_are_wanted(call))
-        release_multiprocessors(call);
+    yield_multiprocessors(call);
     Result result = end_call(call, info);
     release_multiprocessors(call);
     result.kernel = kernel;

@@ -39,9 +39,12 @@ Blas *blas_of(const Call *call);
 const Card *card(const Call *call);
 
 /* For a kernel whose blocks wait for each other, with one block on each. It may wait for other threads'
- * calls, and the call keeps them to its end. A call on several devices is alone, and has to see for itself
- * that they all fit. */
+ * calls, and the call keeps them until it yields or ends. A call on several devices is alone, and has to see
+ * for itself that they all fit. */
 void reserve_multiprocessors(Call *call, int wanted);
+
+/* After the last such kernel. If another call waits for them, it waits for the streams and gives them up. */
+void yield_multiprocessors(Call *call);
 
 /* The flag, in pinned memory, that a kernel sets when a wait for another block expires. */
 int *expiry_flag(const Call *call);

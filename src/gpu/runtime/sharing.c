@@ -278,10 +278,11 @@ void release_multiprocessors(Call *call)
     pthread_mutex_unlock(&lock);
 }
 
-bool multiprocessors_are_wanted(const Call *call)
+void yield_multiprocessors(Call *call)
 {
     pthread_mutex_lock(&lock);
     const bool wanted = budget_of(call)->queue.tickets != budget_of(call)->queue.served;
     pthread_mutex_unlock(&lock);
-    return wanted;
+    if (wanted)
+        release_multiprocessors(call);
 }

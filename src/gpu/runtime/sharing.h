@@ -35,6 +35,5 @@ void sleep_for(int64_t milliseconds);
 
 /* Waits for the call's streams, and gives up what reserve_multiprocessors took. */
 void release_multiprocessors(Call *call);
-bool multiprocessors_are_wanted(const Call *call);
 
 #endif

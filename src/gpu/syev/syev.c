@@ -82,6 +82,7 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
     /* C may have overflowed, and the call can still be forwarded. */
     const double unit = normalize(call, &r->a, 1, w->exponent);
     reduce(call, r);
+    yield_multiprocessors(call);
 
     /* B can no longer be forwarded once its factor goes back, so that waits for the last step that hides it.
      */
