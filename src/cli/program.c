@@ -19,7 +19,8 @@ static bool read_libraries(Program *program, Shim shim, bool *calls, OtherRoutin
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     const char *loader = object_at((void *)getauxval(AT_BASE)).name;
-    char *const arguments[] = {(char *)loader, "--list", program->path, NULL}, *line = NULL;
+    char *const real = realpath(program->path, NULL); /* as $ORIGIN is after an exec */
+    char *const arguments[] = {(char *)loader, "--list", real, NULL}, *line = NULL;
     FILE *const list = tmpfile();
     posix_spawn_file_actions_t actions;
     pid_t child;
@@ -50,6 +51,7 @@ static bool read_libraries(Program *program, Shim shim, bool *calls, OtherRoutin
     }
     if (found_vendors)
         program->vendor = &vendors[__builtin_ctz(found_vendors)];
+    free(real);
     free(line);
     fclose(list);
     return status == 0;

@@ -94,6 +94,8 @@ test_doctor() {
     gives doctor_knows_a_setuid_program 1 '*CPU: it is setuid*' "${doctor[@]}" "$copy"
     head -c 100 "$tree/bin/demo" | install /dev/stdin "$copy"
     gives doctor_survives_a_cut_program 1 '*CPU: it is fully static, or*' "${doctor[@]}" "$copy"
+    ln -s "$tree/mocks/linked-lp64" "$scratch/link"
+    gives doctor_finds_the_libraries_beside_a_links_target 1 '*program *link: it calls routines*' "${doctor[@]}" "$scratch/link"
     install "$tree/mocks/linked-lp64" "$copy"
     gives doctor_knows_of_missing_libraries 1 '*liblp64.so*CPU: the loader cannot find*' "${doctor[@]}" "$copy"
 }
