@@ -50,7 +50,8 @@ static _Noreturn void become_probe(const char *path, const Snippet *snippet, Shi
 {
     const char *const *a = snippet->arguments;
 
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    if (!freopen("/dev/null", "r", stdin))
+        close(STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     preload(shim);

@@ -178,11 +178,15 @@ void add_reports(Summary *s, const char *path)
     while (!is_at_end(&r)) {
         int64_t format = 0;
 
-        for (open_bracket(&r, '{'); has_member(&r);)
-            if (!is_key(&r, "format"))
+        for (open_bracket(&r, '{'); has_member(&r);) {
+            if (!is_key(&r, "format")) {
                 read_member(&r, s);
-            else if ((format = read_amount(&r, COUNT)) != JSON_FORMAT)
+                continue;
+            }
+            format = read_amount(&r, COUNT);
+            if (format != JSON_FORMAT)
                 refuse_json(&r, "its format is unknown to this version");
+        }
         if (format != JSON_FORMAT)
             refuse_json(&r, "it names no format");
     }

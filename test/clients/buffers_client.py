@@ -1,6 +1,7 @@
 """Prints whether NumPy's copy of a matrix for LAPACK has been advised to use huge pages."""
 
 import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,6 +19,7 @@ def advised_kilobytes():
 
 a = np.eye(2100) + 1
 before = most = advised_kilobytes()
+threading.stack_size(16 << 20)  # OpenBLAS's getrf can overrun the default
 with ThreadPoolExecutor(1) as pool:
     # LAPACK runs without Python's lock, and the results are small.
     solutions = pool.submit(lambda: [np.linalg.solve(a, a[0]) for _ in range(3)])

@@ -79,18 +79,23 @@ static void run_sweep(Call *call, Windows *w, Sweep sweep)
 
     await_lagging(call, w);
     Windows lagging = *w;
-    for (int64_t k = 0, count; k < launches; k++)
-        if ((count = windows_in_launch(sweep, width, k)) > 0) {
+    for (int64_t k = 0; k < launches; k++) {
+        const int64_t count = windows_in_launch(sweep, width, k);
+        if (count > 0) {
             move_chains(call, w, sweep, k);
             update_kept(call, w, count);
             w->used += is_empty(w->z) ? 0 : count;
         }
+    }
     if (is_empty(w->z))
         return;
     follow(background, call);
-    for (int64_t k = 0, count; k < launches; k++, lagging.used += count)
-        if ((count = windows_in_launch(sweep, width, k)) > 0)
+    for (int64_t k = 0; k < launches; k++) {
+        const int64_t count = windows_in_launch(sweep, width, k);
+        if (count > 0)
             update_lagging(background, &lagging, count);
+        lagging.used += count;
+    }
 }
 
 /* None if the block fits the next window, or if that is likely to deflate without them. A window that was cut

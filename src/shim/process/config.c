@@ -94,9 +94,12 @@ static void parse_report(const char *text)
 
 static void parse_json(const char *text)
 {
-    if (parse_switch(text, &settings.json))
+    if (parse_switch(text, &settings.json)) {
         settings.json_file.stream = STDERR_FILENO;
-    else if (!(settings.json = open_output(text, &settings.json_file)))
+        return;
+    }
+    settings.json = open_output(text, &settings.json_file);
+    if (!settings.json)
         say("HOIST_REPORT_JSON=%.300s is not 0, 1 or the path of a writable file (%s); writing no JSON", text,
             why_not_open());
 }
