@@ -32,6 +32,7 @@ FAMILY_TESTS = \
 	%D%/geev/digits.c \
 	%D%/geev/gees.c \
 	%D%/geev/geev.c \
+	%D%/geev/host_memory.c \
 	%D%/geev/iteration.c \
 	%D%/geev/steps.c \
 	%D%/ldl/sytrf.c \

@@ -2,14 +2,13 @@
  * that the next LAPACK finds from hoist's Schur form. An integer of the shim's has 64 bits, which on a
  * little-endian machine serves either width. */
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "contract/pivots.h"
 #include "routines/numbers.h"
 #include "shim/host/host_scaling.h"
 #include "shim/loader/widths.h"
 #include "shim/loader/wrapped.h"
-#include "shim/process/message.h"
 #include "symbols.h"
 
 static int index_of(const Routine *routine, const char *name)
@@ -49,18 +48,6 @@ static Function sibling(const Invocation *call, const char *routine)
             return as_function(address);
     }
     return NULL;
-}
-
-/* Zeros. The input is overwritten by now, so the call cannot be forwarded without them. */
-static void *new_integers(const Invocation *call, int64_t count)
-{
-    void *const integers = calloc((size_t)count, sizeof(int64_t));
-
-    if (!integers) {
-        say("%s: out of memory", call->routine->name);
-        abort();
-    }
-    return integers;
 }
 
 /* By its bits, so that nothing can trap. */
@@ -115,9 +102,14 @@ static Reason check_trsen(const Invocation *call, const Problem *p)
     return wants_sep && !is_complex(p->type) && get(call, "liwork") < coupling ? REASON_INVALID : REASON_NONE;
 }
 
+static int64_t spare_for_trsen(const Problem *p)
+{
+    return option(p, "job") == 'N' ? 0 : 3 * p->n;
+}
+
 /* With the leading rows selected, the next LAPACK has nothing left to exchange. Its eigenvalues are dropped,
  * since their bits may differ. */
-static void add_cluster_conditions(const Invocation *call, const Problem *p)
+static void add_cluster_conditions(const Invocation *call, const Problem *p, int64_t *own)
 {
     const int64_t job = option(p, "job"), m = get(call, "found");
     const int select = index_of(call->routine, "select");
@@ -132,14 +124,12 @@ static void add_cluster_conditions(const Invocation *call, const Problem *p)
     }
     memcpy((void *)at, (const void *)call->arguments,
            (size_t)call->routine->variant.description->count * sizeof *at);
-    int64_t *const own = new_integers(call, 3 * p->n);
     at[select] = own;
     at[index_of(call->routine, "w")] = own + p->n;
     at[index_of(call->routine, "wi")] = own + 2 * p->n;
     for (int64_t i = 0; i < m; i++)
         set_integer((Arguments){at, call->next.width}, select, i, 1);
     call_next(call->routine, &call->next, at);
-    free(own);
 }
 
 /* gees */
@@ -201,7 +191,7 @@ static int64_t count_leading(const Invocation *call, const Problem *p)
 
 /* Nothing is held while SELECT runs, which may leave by a jump. The reordering is a call with a route of its
  * own. */
-static void sort_schur_form(const Invocation *call, const Problem *p)
+static void sort_schur_form(const Invocation *call, const Problem *p, __attribute__((unused)) int64_t *spare)
 {
     if (!sorts(p))
         return;
@@ -249,7 +239,12 @@ static Reason check_geevx(const Invocation *call, const Problem *p)
     return wants_rcondv(p) && !sibling(call, "trsna") ? REASON_NO_LAPACK : REASON_NONE;
 }
 
-static void add_rcondv(const Invocation *call, const Problem *p)
+static int64_t spare_for_geevx(const Problem *p)
+{
+    return wants_rcondv(p) ? 2 * p->n : 0;
+}
+
+static void add_rcondv(const Invocation *call, const Problem *p, int64_t *iwork)
 {
     typedef void Trsna(const char *job, const char *howmny, void *select, void *n, void *t, void *ldt,
                        void *vl, void *ldvl, void *vr, void *ldvr, void *s, void *sep, void *mm, void *m,
@@ -263,18 +258,17 @@ static void add_rcondv(const Invocation *call, const Problem *p)
     const HostMatrix t = host_operand(p, "a"),
                      sep = host_vector(real_type(p->type), argument(call, "rcondv"), p->n);
     const int exponent = scale_schur_form(t);
-    void *const iwork = new_integers(call, 2 * p->n);
     int64_t n = p->n, ldt = t.col_step, one = 1, unused[2] = {0}, m = 0, info = 0;
 
     ((Trsna *)sibling(call, "trsna"))("V", "A", unused, &n, first_element(t), &ldt, unused, &one, unused,
                                       &one, unused, first_element(sep), &n, &m, argument(call, "work"), &n,
                                       is_complex(p->type) ? argument(call, "rwork") : iwork, &info, 1, 1);
-    free(iwork);
     undo_scaling(t, exponent);
     undo_scaling(transposed(sep), exponent);
     restore_work(call, kept);
 }
 
-const HostSteps host_steps[ROUTINES] = {[ROUTINE_trsen] = {check_trsen, add_cluster_conditions},
-                                        [ROUTINE_gees] = {check_gees, sort_schur_form},
-                                        [ROUTINE_geevx] = {check_geevx, add_rcondv}};
+const HostSteps host_steps[ROUTINES] = {
+    [ROUTINE_trsen] = {check_trsen, add_cluster_conditions, spare_for_trsen},
+    [ROUTINE_gees] = {check_gees, sort_schur_form},
+    [ROUTINE_geevx] = {check_geevx, add_rcondv, spare_for_geevx}};

@@ -2,6 +2,7 @@
 #include "intercept.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "convert.h"
@@ -115,7 +116,11 @@ static Route take_best_route(const Invocation *call, const Problem *problem)
     const Description *d = routine->variant.description;
     Route route = choose_route(config()->mode, problem, d->cost(problem), next->library);
     const HostSteps *const steps = &host_steps[problem->routine];
-    const Reason objection = route.gpu && steps->object ? steps->object(call, problem) : REASON_NONE;
+    const int64_t zeros = route.gpu && steps->spare_zeros ? steps->spare_zeros(problem) : 0;
+    int64_t *const spare = zeros > 0 ? calloc((size_t)zeros, sizeof *spare) : NULL;
+    const Reason objection = zeros > 0 && !spare          ? REASON_MEMORY
+                             : route.gpu && steps->object ? steps->object(call, problem)
+                                                          : REASON_NONE;
 
     if (objection != REASON_NONE)
         route = (Route){.reason = objection, .chooses_signs = route.chooses_signs};
@@ -126,9 +131,11 @@ static Route take_best_route(const Invocation *call, const Problem *problem)
     if (route.gpu) {
         finish(routine, problem, *next, call->arguments, result);
         if (steps->complete)
-            steps->complete(call, problem);
-        return route;
+            steps->complete(call, problem, spare);
     }
+    free(spare);
+    if (route.gpu)
+        return route;
     enter_lapack(&route);
     call->forward(call);
     leave_lapack(&route);

@@ -31,7 +31,8 @@ typedef struct Invocation {
  * instead, and the second comes when all other results are set. */
 typedef struct {
     Reason (*object)(const Invocation *call, const Problem *problem);
-    void (*complete)(const Invocation *call, const Problem *problem);
+    void (*complete)(const Invocation *call, const Problem *problem, int64_t *spare);
+    int64_t (*spare_zeros)(const Problem *problem); /* taken while the call can still be forwarded */
 } HostSteps;
 
 /* For each routine. Most have none. */
