@@ -15,7 +15,8 @@ libdrivers_la_SOURCES += \
 	%D%/primitives.cuh \
 	%D%/rank_two.cuh \
 	%D%/tuning.def \
-	%D%/waiting.cuh
+	%D%/waiting.cuh \
+	%D%/wide.cuh
 
 KERNELS += \
 	%D%/interchange.cu \

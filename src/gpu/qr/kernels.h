@@ -49,7 +49,9 @@ typedef struct {
     int64_t column;  /* in the whole matrix */
 } QrLeaf;
 
-int64_t qr_leaf_messages(void);
+/* For leaves of up to m rows. */
+int64_t qr_leaf_messages(int64_t m);
+
 int64_t qr_register_leaf_rows(Type type);
 void qr_register_leaf(Call *call, const QrLeaf *leaf);
 void qr_memory_leaf(Call *call, const QrLeaf *leaf);

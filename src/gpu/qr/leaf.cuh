@@ -34,6 +34,19 @@ LeafArguments<T> leaf_arguments(const Call *call, const QrLeaf *leaf)
             expiry_flag(call)};
 }
 
+template <class T>
+DEVICE void save_rows_above(const LeafArguments<T> &p)
+{
+    const int count = p.above * int(p.a.cols);
+
+    for (int k = block_index() * thread_count() + thread_index(); k < count;
+         k += block_count() * thread_count()) {
+        const int i = k % p.above - p.above, j = k / p.above;
+        p.saved(i, j) = p.a(i, j);
+        p.a(i, j) = 0;
+    }
+}
+
 // In a step of the factorization, a_c := a_c - v weight_c.
 template <class T>
 struct Step {
@@ -100,9 +113,7 @@ public:
     DEVICE void finish() const
     {
         sync_block();
-        if (warp_index() > 0)
-            save_rows_above();
-        else if (block_index() == 0)
+        if (warp_index() == 0 && block_index() == 0)
             store_triangular_factor();
     }
 
@@ -188,17 +199,5 @@ private:
         }
         if (i < width)
             p.tau[i] = shared.tau[i];
-    }
-
-    DEVICE void save_rows_above() const
-    {
-        constexpr int THREADS = (WARPS - 1) * WARP;
-        const int count = p.above * int(p.a.cols);
-        for (int k = block_index() * THREADS + thread_index() - WARP; k < count;
-             k += block_count() * THREADS) {
-            const int i = k % p.above - p.above, j = k / p.above;
-            p.saved(i, j) = p.a(i, j);
-            p.a(i, j) = 0;
-        }
     }
 };

@@ -5,6 +5,7 @@ libdrivers_la_SOURCES += \
 	%D%/factored_q.c %D%/factored_q.h \
 	%D%/gels.c %D%/gels.h \
 	%D%/geqrf.c \
+	%D%/gram_leaf.cuh \
 	%D%/kernels.h \
 	%D%/leaf.cuh \
 	%D%/operands.h \

@@ -181,6 +181,7 @@ __global__ void __launch_bounds__(THREADS<T>, 1)
     Steps<T> leaf(p);
     Columns<T> columns(p.a);
 
+    save_rows_above(p);
     for (int j = 0; j < p.a.cols; j++) {
         columns.select(j, leaf.pivot_row(j));
         columns.reflect(leaf.step(j, columns));

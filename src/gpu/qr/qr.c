@@ -43,7 +43,7 @@ Qr carve_qr_in(Call *call, Matrix a, QrShape s)
         .tau = scratch(call, s.type, s.reflectors, 1),
         .t = scratch(call, s.type, s.width, s.reflectors),
         .saved = scratch(call, s.type, s.width, s.reflectors),
-        .messages = scratch(call, INT64, INTEGERS_PER_MESSAGE * qr_leaf_messages(), 1),
+        .messages = scratch(call, INT64, INTEGERS_PER_MESSAGE * qr_leaf_messages(s.m), 1),
         .foreground = carve_reflector_work(call, s.type, s.width, s.m, s.width),
         .background = carve_reflector_work(call, s.type, s.width, s.m, s.widest),
     };

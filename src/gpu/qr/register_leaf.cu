@@ -2,7 +2,8 @@
 //
 // Four neighbouring lanes share four neighbouring columns and take the rows in turn, so a warp spans all 32
 // columns and needs no barrier to spread the current one. leaf.cuh has the exchange between warps and
-// blocks.
+// blocks. A tall leaf is first offered to gram_leaf.cuh, which is several times as fast if it accepts.
+#include "gram_leaf.cuh"
 #include "kernels.h"
 #include "leaf.cuh"
 
@@ -22,6 +23,15 @@ constexpr int FEWEST_ROWS = MOST_ROWS<T> / 4;
 
 template <class T>
 using Steps = Leaf<T, WIDTH, WARPS>;
+
+template <class T>
+using Gram = GramLeaf<T, THREADS>;
+
+template <class T>
+struct Arguments {
+    LeafArguments<T> leaf;
+    Message<Wide<T>> *gram_messages; // null if that way is not tried
+};
 
 DEVICE int member()
 {
@@ -135,7 +145,7 @@ struct Tile {
 };
 
 template <class T, int ROWS>
-__global__ void __launch_bounds__(THREADS, 1) register_leaf_kernel(const __grid_constant__ LeafArguments<T> p)
+DEVICE void factor_by_columns(const LeafArguments<T> &p)
 {
     Steps<T> leaf(p);
     Tile<T, ROWS> tile{};
@@ -160,6 +170,27 @@ __global__ void __launch_bounds__(THREADS, 1) register_leaf_kernel(const __grid_
     leaf.finish();
 }
 
+template <class T, int ROWS>
+__global__ void __launch_bounds__(THREADS, 1) register_leaf_kernel(const __grid_constant__ Arguments<T> p)
+{
+    if (p.gram_messages) {
+        Gram<T> gram(p.leaf, p.gram_messages);
+
+        save_rows_above(p.leaf);
+        if (gram.factor())
+            return;
+        sync_block();
+    } else {
+        save_rows_above(p.leaf);
+    }
+    factor_by_columns<T, ROWS>(p.leaf);
+}
+
+int64_t column_messages()
+{
+    return 2 * TUNED(multiprocessors) * WIDTH;
+}
+
 // Takes the fewest rows a thread that need no more than the wanted blocks.
 template <class T, int ROWS>
 void launch_leaf(Call *call, const QrLeaf *leaf)
@@ -168,16 +199,25 @@ void launch_leaf(Call *call, const QrLeaf *leaf)
     if constexpr (ROWS < MOST_ROWS<T>)
         if (blocks > smaller(TUNED(qr_leaf_blocks), TUNED(multiprocessors)))
             return launch_leaf<T, 2 * ROWS>(call, leaf);
+
+    const size_t gram_bytes =
+        bytes_for<typename Gram<T>::Shared>(Gram<T>::height_for(leaf->a.rows, int(blocks)), int(blocks));
+    const bool tries_gram = leaf->a.rows >= TUNED(qr_gram_rows) && leaf->a.cols > TEAM &&
+                            !card(call)->slow_doubles && gram_bytes <= size_t(card(call)->shared_bytes);
+    const Matrix gram_messages = corner(leaf->messages, INTEGERS_PER_MESSAGE * column_messages(), 0);
+
     launch(call, register_leaf_kernel<T, ROWS>,
-           cooperating_blocks(blocks, THREADS, sizeof(typename Steps<T>::Shared)),
-           leaf_arguments<T>(call, leaf));
+           cooperating_blocks(blocks, THREADS,
+                              larger(sizeof(typename Steps<T>::Shared), tries_gram ? gram_bytes : 0)),
+           {leaf_arguments<T>(call, leaf), tries_gram ? elements<Message<Wide<T>>>(gram_messages) : nullptr});
 }
 
 } // namespace
 
-int64_t qr_leaf_messages()
+int64_t qr_leaf_messages(int64_t m)
 {
-    return 2 * TUNED(multiprocessors) * WIDTH;
+    const int64_t blocks = divide_up(m + 1, int64_t(LAYER) * FEWEST_ROWS<Complex<double>>);
+    return column_messages() + Gram<double>::messages_for(smaller(blocks, TUNED(multiprocessors)));
 }
 
 int64_t qr_register_leaf_rows(Type type)

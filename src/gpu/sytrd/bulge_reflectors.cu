@@ -14,6 +14,7 @@
 // shared memory, and the diamonds in a ring of chunks. The barrier before a chunk publishes it, and frees the
 // one before it.
 #include "band.cuh"
+#include "gpu/kernels/wide.cuh"
 #include "kernels.h"
 
 namespace
@@ -62,9 +63,6 @@ struct Segment {
     }
 };
 
-template <class T>
-using Wide = std::conditional_t<IS_COMPLEX<T>, Complex<double>, double>;
-
 template <class T, int BAND>
 struct PackShared {
     static constexpr int HEIGHT = BAND + TILE;
@@ -91,7 +89,7 @@ __global__ void pack_kernel(Arguments<T> p)
         for (int j = 0; j < TILE; j++) {
             const bool exists = head + j > 0 && i >= j && i < j + BAND && top + i < p.a.rows;
             const T stored = exists ? reflector_element(p.a, head + j, top + i) : 0;
-            const W element = from_parts<W>(real(stored), imaginary(stored));
+            const W element = converted<W>(stored);
             shared.v[j][i] = i == j ? double(exists) : element;
             if (i == j)
                 shared.tau[j] = element;
