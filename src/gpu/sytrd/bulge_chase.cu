@@ -10,8 +10,12 @@
 // The threads form a square, and hold both blocks cyclically. The row that leaves makes room for the one that
 // comes, so nothing moves but that the registers turn round each time the head has passed all threads.
 //
-// A step's four barriers publish what it received, the column to clear, the threads' parts of v^H B and v^H
-// D, and the sums of those. The elements must be far from overflow.
+// Two neighbours wait for each other in every sweep, and that sets the pace. Of the new row, the reflector
+// needs only the element in B, which is the neighbour's beta. So that goes ahead, and the rest is awaited
+// later.
+//
+// A step's five barriers publish the reflector and beta that it received, the column to clear, the new row of
+// D, the threads' parts of v^H B and v^H D, and the sums of those. The elements must be far from overflow.
 //
 // A Hermitian D takes the step's reflector from both sides. Any other takes a second one from the right,
 // which clears its first row.
@@ -38,7 +42,7 @@ ANYWHERE int window_count(int64_t n, int64_t band)
     return int((n - 1 + band - 1) / band);
 }
 
-// A window's mailbox has a reflector, a row of B and an element of D.
+// A mailbox has a reflector, a row of B and an element of D. A window has two, for even and odd sweeps.
 ANYWHERE constexpr int mailbox_size(int band)
 {
     return 2 * band + 2;
@@ -103,9 +107,9 @@ private:
         return (thread + SIDE * i - (at & (SIDE - 1))) & (BAND - 1);
     }
 
-    DEVICE Message<T> *mailbox(int window) const
+    DEVICE Message<T> *mailbox(int window, int sweep) const
     {
-        return p.messages + window * mailbox_size(BAND);
+        return p.messages + (2 * window + (sweep & 1)) * mailbox_size(BAND);
     }
 
     template <class Visit>
@@ -165,44 +169,81 @@ private:
             move_window<false>();
     }
 
+    // A thread gets the element of the mailbox that has its number.
+    DEVICE int sent_at() const
+    {
+        return thread_index() < BAND ? head : head - 1;
+    }
+
+    DEVICE bool is_sent() const
+    {
+        return thread_index() < BAND
+                   ? k > 0
+                   : thread_index() <= 2 * BAND && head > 1 && head - 1 + BAND * (k + 1) < n;
+    }
+
     // The first window has no reflector to apply. It is given the last unit vector, which picks the column to
     // clear.
-    DEVICE void receive()
+    DEVICE Message<T> peek_at_mail() const
     {
-        const int i = thread_index(), sent_at = i < BAND ? head : head - 1;
-        const bool is_sent = i < BAND ? k > 0 : sent_at > 0 && sent_at + BAND * (k + 1) < n;
-        Message<T> message(R(i == BAND - 1), 0);
+        return is_sent() ? Message<T>::peek(mailbox(k, sent_at()) + thread_index())
+                         : Message<T>(R(thread_index() == BAND - 1), uint64_t(sent_at()));
+    }
 
-        if (i <= 2 * BAND) {
-            if (is_sent)
-                waiter.until(
-                    [&] { return (message = Message<T>::peek(mailbox(k) + i)).tag() == uint64_t(sent_at); });
-            shared.received[i] = message.value();
+    // The elements from first to last, of which a thread has had a look at its own.
+    DEVICE void receive(Message<T> message, int first, int last)
+    {
+        if (thread_index() >= first && thread_index() <= last) {
+            if (message.tag() != uint64_t(sent_at()))
+                waiter.until([&] { return (message = peek_at_mail()).tag() == uint64_t(sent_at()); });
+            shared.received[thread_index()] = message.value();
         }
         sync_block();
     }
 
-    // The first column of D becomes the last of B.
+    // The first column of D becomes the last of B. The last row of both is still to come.
     DEVICE void slide()
     {
-        const T *const row = shared.received + BAND;
         const int old = head - 1;
-        const bool has_row = down == old % SIDE, has_column = across == old % SIDE;
 
 #pragma unroll
-        for (int i = 0; i < OWN && has_column; i++) {
+        for (int i = 0; i < OWN && across == old % SIDE; i++) {
             b[i][0] = d[i][0];
-            d[i][0] = HERMITIAN ? conjugate(row[offset(down, i, old)]) : 0;
+            d[i][0] = 0;
         }
 #pragma unroll
-        for (int j = 0; j < OWN && has_row; j++) {
-            b[0][j] = j == 0 && has_column ? row[0] : 0;
-            d[0][j] = row[j == 0 && has_column ? BAND : offset(across, j, old)];
-        }
+        for (int j = 0; j < OWN && down == old % SIDE; j++)
+            b[0][j] = 0;
         if (head % SIDE == 0) {
             turn(b);
             turn(d);
         }
+    }
+
+    // Of a thread's rows or columns, whether number i is the window's new one.
+    DEVICE bool is_new(int thread, int i) const
+    {
+        return (i == 0 || i == OWN - 1) && head > 1 && offset(thread, i, head) == BAND - 1;
+    }
+
+    DEVICE void take_beta()
+    {
+        each_element([&](int i, int j) {
+            if (i == j && down == across && is_new(down, i))
+                b[i][j] = shared.received[BAND];
+        });
+    }
+
+    DEVICE void take_row()
+    {
+        const T *const row = shared.received + BAND + 1;
+
+        each_element([&](int i, int j) {
+            if (HERMITIAN && is_new(across, j))
+                d[i][j] = conjugate(row[offset(down, i, head)]);
+            if (is_new(down, i))
+                d[i][j] = row[offset(across, j, head)];
+        });
     }
 
     DEVICE static void turn(Vector (&x)[OWN])
@@ -296,9 +337,9 @@ private:
 #pragma unroll
         for (int j = 0; j < OWN; j++) {
             z[j] = conjugate(h.tau) * shared.sums[across + SIDE * j];
-            if (down == head % SIDE && k > 0)
-                Message<T>(j == 0 && across == down ? h.beta : b[0][j] - z[j], uint64_t(head))
-                    .send(mailbox(k - 1) + BAND + offset(across, j, head));
+            if (down == head % SIDE && k > 0 && (j > 0 || across != down))
+                Message<T>(b[0][j] - z[j], uint64_t(head))
+                    .send(mailbox(k - 1, head) + BAND + offset(across, j, head));
         }
     }
 
@@ -307,7 +348,7 @@ private:
         if (down != head % SIDE || across != down)
             return;
         if (k > 0) {
-            Message<T>(corner, uint64_t(head)).send(mailbox(k - 1) + 2 * BAND);
+            Message<T>(corner, uint64_t(head)).send(mailbox(k - 1, head) + 2 * BAND);
         } else {
             p.d[head] = corner;
             p.e[head - 1] = beside;
@@ -320,7 +361,7 @@ private:
         const int top = head + BAND * k;
 
         if (is_passed_on && top + BAND < n)
-            Message<T>(element, uint64_t(head)).send(mailbox(k + 1) + i);
+            Message<T>(element, uint64_t(head)).send(mailbox(k + 1, head) + i);
         if (top + i < n)
             reflector_element(a, head, top + i) = element;
     }
@@ -393,11 +434,15 @@ private:
     {
         if (window != k)
             take_up(window);
-        receive();
+        Message<T> mail = peek_at_mail();
         if (head > 1)
             slide();
+        receive(mail, 0, BAND);
+        take_beta();
         reflect_from_the_right();
 
+        if (thread_index() > BAND && mail.tag() != uint64_t(sent_at()))
+            mail = peek_at_mail();
         R boost = 1;
         const Reflector<T> h = make_reflector(
             shared.column[0], [&](int j) { return shared.column[offset(across, j, head)]; }, boost);
@@ -406,11 +451,15 @@ private:
 
         if (const int i = thread_index(); i < BAND)
             keep(p.a, i, v(i, h.tau), HERMITIAN);
+        if (thread_index() == THREADS - 1 && k > 0)
+            Message<T>(h.beta, uint64_t(head)).send(mailbox(k - 1, head) + BAND);
 #pragma unroll
         for (int i = 0; i < OWN; i++) {
             v_down[i] = v(offset(down, i, head), 1);
             v_across[i] = v(offset(across, i, head), 1);
         }
+        receive(mail, BAND + 1, 2 * BAND);
+        take_row();
         project(v_down);
         if constexpr (HERMITIAN)
             reflect_hermitian(h, v_down, v_across);
@@ -461,7 +510,7 @@ int64_t band_width()
 
 int64_t chase_messages(int64_t n)
 {
-    return int64_t(window_count(n, band_width())) * mailbox_size(int(band_width()));
+    return 2 * int64_t(window_count(n, band_width())) * mailbox_size(int(band_width()));
 }
 
 int64_t chase_work(int64_t n)
