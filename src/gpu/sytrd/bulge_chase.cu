@@ -9,6 +9,7 @@
 //
 // The threads form a square, and hold both blocks cyclically. The row that leaves makes room for the one that
 // comes, so nothing moves but that the registers turn round each time the head has passed all threads.
+// Neighbours turn together, so all vectors and messages are in the order of the registers.
 //
 // Two neighbours wait for each other in every sweep, and that sets the pace. Of the new row, the reflector
 // needs only the element in B, which is the neighbour's beta. So that goes ahead, and the rest is awaited
@@ -42,7 +43,7 @@ ANYWHERE int window_count(int64_t n, int64_t band)
     return int((n - 1 + band - 1) / band);
 }
 
-// A mailbox has a reflector, a row of B and an element of D. A window has two, for even and odd sweeps.
+// A mailbox has a reflector, beta and a row of D. A window has two, for even and odd sweeps.
 ANYWHERE constexpr int mailbox_size(int band)
 {
     return 2 * band + 2;
@@ -54,14 +55,14 @@ class Chaser
 public:
     static constexpr int SIDE = BAND == WIDE_BAND ? 16 : 8, THREADS = SIDE * SIDE, WINDOW = 2 * BAND * BAND;
 
-    // The first two are in the order of the matrix, and the others in that of the registers.
     struct Shared {
-        T *received, *column, *parts, *sums, *row, *parked;
+        T *received, *first_column, *products, *column, *parts, *sums, *first_row, *parked;
 
         ANYWHERE Shared(Layout &layout, int in_shared)
-            : received(layout.take<T>(mailbox_size(BAND))), column(layout.take<T>(BAND)),
+            : received(layout.take<T>(mailbox_size(BAND))), first_column(layout.take<T>(BAND)),
+              products(layout.take<T>(BAND)), column(layout.take<T>(BAND)),
               parts(layout.take<T>(SIDE * PART)), sums(layout.take<T>(2 * BAND)),
-              row(layout.take<T>(HERMITIAN ? 0 : BAND)), parked(layout.take<T>(in_shared * WINDOW))
+              first_row(layout.take<T>(HERMITIAN ? 0 : BAND)), parked(layout.take<T>(in_shared * WINDOW))
         {
         }
     };
@@ -71,45 +72,64 @@ public:
     {
     }
 
-    // A step happens at the time 2 head + k, which is just after the two that it waits for.
     DEVICE void run()
     {
-        const int first = block_index(), end = 2 * (n - BAND * first) + first;
-
-        if (first == 0 && thread_index() == 0)
+        if (block_index() == 0 && thread_index() == 0)
             p.d[0] = real(band_element(0, 0));
-        for (int time = 2 + first; time < end; time++)
-            for (int window = first; window <= time - 2; window += block_count()) {
-                head = (time - window) / 2;
-                if (head + BAND * window >= n)
-                    break;
-                if ((time - window) % 2 == 0)
-                    step(window);
-            }
+        load();
+        do
+            step();
+        while (has_one_window ? ++head + BAND * k < n : change_windows());
     }
 
 private:
     using R = Real<T>;
     using Vector = T[BAND / SIDE];
     static constexpr int OWN = BAND / SIDE, PART = 2 * BAND + SIDE;
+    static constexpr int BETA = BAND, ROW = BAND + 1; // in a mailbox
+
+    // Each quarter of the threads has a whole vector, and a task of its own.
+    enum Quarter { SENDS_REFLECTOR, SENDS_BETA, STORES_REFLECTOR = 3 };
+    static_assert(THREADS == 4 * BAND);
 
     const Arguments<T> &p;
     const int n;
     const Shared shared;
     Waiter waiter;
     const int down = thread_index() / SIDE, across = thread_index() % SIDE;
-    int head = 0, k = -1;
+    const int quarter = thread_index() / BAND, own = thread_index() % BAND;
+    const bool has_one_window = 1 + BAND * (block_index() + block_count()) >= n;
+    int head = 1, k = block_index();
     Vector b[OWN], d[OWN];
 
-    // Of a thread's row or column in the window, at a given head.
-    DEVICE static int offset(int thread, int i, int at)
+    // A thread's row or column number i has the place thread + SIDE i. These are those of the window's ends.
+
+    DEVICE int first() const
     {
-        return (thread + SIDE * i - (at & (SIDE - 1))) & (BAND - 1);
+        return head & (SIDE - 1);
+    }
+
+    DEVICE int last() const
+    {
+        return (first() - 1) & (BAND - 1);
+    }
+
+    // From the window's top.
+    DEVICE int offset(int place) const
+    {
+        return (place - first()) & (BAND - 1);
     }
 
     DEVICE Message<T> *mailbox(int window, int sweep) const
     {
-        return p.messages + (2 * window + (sweep & 1)) * mailbox_size(BAND);
+        return p.messages + unsigned((2 * window + (sweep & 1)) * mailbox_size(BAND));
+    }
+
+    DEVICE static void read(Vector &x, const T *vector, int thread)
+    {
+#pragma unroll
+        for (int i = 0; i < OWN; i++)
+            x[i] = vector[thread + SIDE * i];
     }
 
     template <class Visit>
@@ -123,7 +143,8 @@ private:
     DEVICE void load()
     {
         each_element([&](int i, int j) {
-            const int top = 1 + BAND * k, row = top + offset(down, i, 1), column = top + offset(across, j, 1);
+            const int top = 1 + BAND * k, row = top + offset(down + SIDE * i),
+                      column = top + offset(across + SIDE * j);
             b[i][j] = band_element(row, column - BAND);
             d[i][j] = !HERMITIAN && row < column
                           ? 0
@@ -158,45 +179,58 @@ private:
             move(p.parked + int64_t(k) * WINDOW + thread_index());
     }
 
-    DEVICE void take_up(int window)
+    // A step happens at the time 2 head + k, which is just after the two that it waits for. The count of
+    // blocks is odd, so every other window of a block's is due at once. False if none is left.
+    DEVICE bool change_windows()
     {
-        if (k >= 0)
-            move_window<true>();
+        const int end = 2 * (n - BAND * block_index()) + block_index();
+        int time = 2 * head + k, window = k + 2 * block_count();
+
+        while (window > time - 2 || (time - window) / 2 + BAND * window >= n) {
+            if (++time >= end)
+                return false;
+            window = block_index() + ((time - block_index()) & 1) * block_count();
+        }
+        head = (time - window) / 2;
+        if (window == k)
+            return true;
+        move_window<true>();
         k = window;
         if (head == 1)
             load();
         else
             move_window<false>();
+        return true;
     }
 
-    // A thread gets the element of the mailbox that has its number.
-    DEVICE int sent_at() const
-    {
-        return thread_index() < BAND ? head : head - 1;
-    }
+    // The element of the mailbox that has a thread's number.
+    struct Mail {
+        const Message<T> *place;
+        uint64_t tag;
+        Message<T> message;
+    };
 
-    DEVICE bool is_sent() const
-    {
-        return thread_index() < BAND
-                   ? k > 0
-                   : thread_index() <= 2 * BAND && head > 1 && head - 1 + BAND * (k + 1) < n;
-    }
-
-    // The first window has no reflector to apply. It is given the last unit vector, which picks the column to
+    // The first window has no reflector to apply. It is given a tau and a vector that pick the column to
     // clear.
-    DEVICE Message<T> peek_at_mail() const
+    DEVICE Mail look_for_mail() const
     {
-        return is_sent() ? Message<T>::peek(mailbox(k, sent_at()) + thread_index())
-                         : Message<T>(R(thread_index() == BAND - 1), uint64_t(sent_at()));
+        const int i = thread_index(), sent_at = i < BETA ? head : head - 1;
+        const bool is_sent = i < BETA ? k > 0 : i < ROW + BAND && sent_at > 0 && sent_at + BAND * (k + 1) < n;
+        Mail mail = {mailbox(k, sent_at) + i,
+                     uint64_t(sent_at),
+                     {R((i == last()) - (i == first())), uint64_t(sent_at)}};
+
+        if (is_sent)
+            mail.message = Message<T>::peek(mail.place);
+        return mail;
     }
 
-    // The elements from first to last, of which a thread has had a look at its own.
-    DEVICE void receive(Message<T> message, int first, int last)
+    DEVICE void receive(Mail &mail, bool is_wanted, int place)
     {
-        if (thread_index() >= first && thread_index() <= last) {
-            if (message.tag() != uint64_t(sent_at()))
-                waiter.until([&] { return (message = peek_at_mail()).tag() == uint64_t(sent_at()); });
-            shared.received[thread_index()] = message.value();
+        if (is_wanted) {
+            if (mail.message.tag() != mail.tag)
+                waiter.until([&] { return (mail.message = Message<T>::peek(mail.place)).tag() == mail.tag; });
+            shared.received[place] = mail.message.value();
         }
         sync_block();
     }
@@ -204,45 +238,50 @@ private:
     // The first column of D becomes the last of B. The last row of both is still to come.
     DEVICE void slide()
     {
-        const int old = head - 1;
+        const bool has_row = down == last() % SIDE, has_column = across == last() % SIDE;
 
 #pragma unroll
-        for (int i = 0; i < OWN && across == old % SIDE; i++) {
-            b[i][0] = d[i][0];
-            d[i][0] = 0;
+        for (int i = 0; i < OWN; i++) {
+            b[i][0] = has_column ? d[i][0] : b[i][0];
+            d[i][0] = has_column && !HERMITIAN ? 0 : d[i][0];
         }
 #pragma unroll
-        for (int j = 0; j < OWN && down == old % SIDE; j++)
-            b[0][j] = 0;
-        if (head % SIDE == 0) {
+        for (int j = 0; j < OWN; j++)
+            b[0][j] = has_row ? 0 : b[0][j];
+        // As selections, which the compiler would prefer, this costs every step as much.
+        if (first() == 0) [[unlikely]] {
+            head = opaque(head);
             turn(b);
             turn(d);
         }
     }
 
-    // Of a thread's rows or columns, whether number i is the window's new one.
     DEVICE bool is_new(int thread, int i) const
     {
-        return (i == 0 || i == OWN - 1) && head > 1 && offset(thread, i, head) == BAND - 1;
+        return (i == 0 || i == OWN - 1) && head > 1 && thread + SIDE * i == last();
     }
 
     DEVICE void take_beta()
     {
-        each_element([&](int i, int j) {
-            if (i == j && down == across && is_new(down, i))
-                b[i][j] = shared.received[BAND];
-        });
+#pragma unroll
+        for (int i = 0; i < OWN; i++)
+            if (down == across && is_new(down, i))
+                b[i][i] = shared.received[BETA];
     }
 
-    DEVICE void take_row()
+    // It was sent before the registers turned.
+    DEVICE void take_row(Mail &mail)
     {
-        const T *const row = shared.received + BAND + 1;
+        const int sent_from = thread_index() - ROW;
+        const T *const row = shared.received + ROW;
 
+        receive(mail, unsigned(sent_from) < BAND,
+                ROW + ((sent_from - (first() == 0 ? SIDE : 0)) & (BAND - 1)));
         each_element([&](int i, int j) {
             if (HERMITIAN && is_new(across, j))
-                d[i][j] = conjugate(row[offset(down, i, head)]);
+                d[i][j] = conjugate(row[down + SIDE * i]);
             if (is_new(down, i))
-                d[i][j] = row[offset(across, j, head)];
+                d[i][j] = row[across + SIDE * j];
         });
     }
 
@@ -253,24 +292,29 @@ private:
         each_element([&](int i, int j) { x[i][j] = old[(i + 1) % OWN][(j + 1) % OWN]; });
     }
 
-    // B := B H, with the reflector that was received.
-    DEVICE void reflect_from_the_right()
+    // Finds y in B H = B - y u^H, for the reflector that is received, and from that the column to clear.
+    DEVICE void find_column(Mail &mail, Vector &u)
     {
-        const T tau = k > 0 ? shared.received[0] : 1;
-        Vector u, y = {};
+        const int place = down + across % OWN * SIDE;
+        Vector y = {};
 
 #pragma unroll
-        for (int j = 0; j < OWN; j++)
-            u[j] = j == 0 && across == head % SIDE && k > 0 ? 1 : shared.received[offset(across, j, head)];
-        each_element([&](int i, int j) { add_product(y[i], b[i][j], u[j]); });
-#pragma unroll
         for (int i = 0; i < OWN; i++)
-            y[i] = tau * lanes_sum<SIDE>(y[i]);
-#pragma unroll
-        for (int i = 0; i < OWN && across == head % SIDE; i++)
-            shared.column[offset(down, i, head)] = k > 0 ? b[i][0] - y[i] : y[i];
+            if (across == first())
+                shared.first_column[down + SIDE * i] = k > 0 ? b[i][0] : 0;
+        receive(mail, thread_index() <= BETA, thread_index());
+        const T tau = shared.received[first()], given = shared.first_column[place];
+        read(u, shared.received, across);
+        u[0] = across == first() ? R(k > 0) : u[0];
+        take_beta();
+        each_element([&](int i, int j) { add_product(y[i], b[i][j], u[j]); });
+
+        const T product = tau * transposed_sum<SIDE>(y);
+        if (across < OWN) {
+            shared.column[place] = given - product;
+            shared.products[place] = product;
+        }
         sync_block();
-        each_element([&](int i, int j) { add_product(b[i][j], -y[i], conjugate(u[j])); });
     }
 
     DEVICE static R squared_norm(const Vector &x, R factor)
@@ -282,22 +326,23 @@ private:
         return lanes_sum<SIDE>(sum);
     }
 
-    // Each row of threads has the whole tail, and works the reflector out for itself. A tiny column is first
+    // Each row of threads has the whole of x, and works the reflector out for itself. A tiny x is first
     // multiplied by boost, after which no square of it underflows.
-    template <class Element>
-    DEVICE Reflector<T> make_reflector(T alpha, Element element, R &boost) const
+    DEVICE Reflector<T> make_reflector(T alpha, const Vector &x, R &boost) const
     {
         Vector tail;
-        bool has_tail = false;
 
 #pragma unroll
-        for (int j = 0; j < OWN; j++) {
-            tail[j] = j == 0 && across == head % SIDE ? 0 : element(j);
-            has_tail |= !(tail[j] == T(0));
-        }
+        for (int j = 0; j < OWN; j++)
+            tail[j] = j == 0 && across == first() ? 0 : x[j];
         const R squares = squared_norm(tail, 1), total = squares + real_dot(alpha, alpha);
-        if (squares >= Format<R>::SAFE_LEAST)
+        if (squares >= Format<R>::SAFE_LEAST) [[likely]]
             return quick_reflector(alpha, total);
+
+        bool has_tail = false;
+#pragma unroll
+        for (int j = 0; j < OWN; j++)
+            has_tail |= !(tail[j] == T(0));
         if (!warp_vote(has_tail) && imaginary(alpha) == 0)
             return {real(alpha), 0, 0};
 
@@ -322,8 +367,8 @@ private:
         for (int j = 0; j < OWN; j++) {
             shared.parts[down * PART + across + SIDE * j] = of_b[j];
             shared.parts[down * PART + across + SIDE * j + BAND] = of_d[j];
-            if (!HERMITIAN && down == head % SIDE)
-                shared.row[across + SIDE * j] = d[0][j];
+            if (!HERMITIAN && down == first())
+                shared.first_row[across + SIDE * j] = d[0][j];
         }
         sync_block();
         if (thread_index() < 2 * BAND)
@@ -331,67 +376,70 @@ private:
         sync_block();
     }
 
-    // B := H^H B is B - v z. Its first row goes ahead, as a neighbour is waiting for it.
-    DEVICE void send_first_row(const Reflector<T> &h, Vector &z) const
+    // From a thread's part of x to that of its reflector's vector.
+    DEVICE void normalize(Vector &x, int thread, const Reflector<T> &h, R boost) const
     {
 #pragma unroll
-        for (int j = 0; j < OWN; j++) {
-            z[j] = conjugate(h.tau) * shared.sums[across + SIDE * j];
-            if (down == head % SIDE && k > 0 && (j > 0 || across != down))
-                Message<T>(b[0][j] - z[j], uint64_t(head))
-                    .send(mailbox(k - 1, head) + BAND + offset(across, j, head));
-        }
+        for (int i = 0; i < OWN; i++)
+            x[i] = i == 0 && thread == first() ? 1 : x[i] * boost * h.scale;
     }
 
-    DEVICE void send_corner(R corner, R beside) const
-    {
-        if (down != head % SIDE || across != down)
-            return;
-        if (k > 0) {
-            Message<T>(corner, uint64_t(head)).send(mailbox(k - 1, head) + 2 * BAND);
-        } else {
-            p.d[head] = corner;
-            p.e[head - 1] = beside;
-        }
-    }
-
-    // Element i of a reflector, with tau for its first.
-    DEVICE void keep(const View<T> &a, int i, T element, bool is_passed_on) const
+    // Given the thread's own element of x. A reflector travels and is stored with tau in the place of its 1.
+    DEVICE void keep(const View<T> &a, T x, const Reflector<T> &h, R boost, bool is_passed_on) const
     {
         const int top = head + BAND * k;
+        const T element = own == first() ? h.tau : x * boost * h.scale;
 
-        if (is_passed_on && top + BAND < n)
-            Message<T>(element, uint64_t(head)).send(mailbox(k + 1, head) + i);
-        if (top + i < n)
-            reflector_element(a, head, top + i) = element;
+        if (is_passed_on && quarter == SENDS_REFLECTOR && top + BAND < n)
+            Message<T>(element, uint64_t(head)).send(mailbox(k + 1, head) + own);
+        if (quarter == STORES_REFLECTOR && top + offset(own) < n)
+            reflector_element(a, head, top + offset(own)) = element;
+    }
+
+    // B := H^H B. Its first row, with the corner of D in beta's place, is the neighbour's new row of D.
+    DEVICE void reflect_b(const Reflector<T> &h, const Vector &v_down, R corner)
+    {
+        Vector z;
+
+        read(z, shared.sums, across);
+#pragma unroll
+        for (int j = 0; j < OWN; j++)
+            z[j] = conjugate(h.tau) * z[j];
+        if (down == first() && k > 0) {
+            Message<T> *const row = mailbox(k - 1, head) + ROW + across;
+#pragma unroll
+            for (int j = 0; j < OWN; j++)
+                Message<T>(j == 0 && across == down ? corner : b[0][j] - z[j], uint64_t(head))
+                    .send(row + SIDE * j);
+        } else if (down == first() && across == down) {
+            p.d[head] = corner;
+            p.e[head - 1] = h.beta;
+        }
+        each_element([&](int i, int j) { add_product(b[i][j], -v_down[i], z[j]); });
     }
 
     // B := H^H B and D := H^H D G
     DEVICE void reflect_general(const Reflector<T> &h, const Vector &v_down)
     {
-        const auto weight = [&](int j) { return conjugate(h.tau) * shared.sums[BAND + j]; };
-        const auto in_first_row = [&](int j) { return conjugate(shared.row[j] - weight(j)); };
-        Vector z, u, y = {};
+        const auto weight = [&](int place) { return conjugate(h.tau) * shared.sums[BAND + place]; };
+        const auto in_first_row = [&](int place) {
+            return conjugate(shared.first_row[place] - weight(place));
+        };
+        const T own_x = in_first_row(own);
+        Vector weights, u, y = {};
         R boost = 1;
 
-        send_first_row(h, z);
-#pragma unroll
-        for (int j = 0; j < OWN; j++)
-            u[j] = in_first_row(across + SIDE * j);
-        const Reflector<T> g = make_reflector(in_first_row(head % SIDE), [&](int j) { return u[j]; }, boost);
 #pragma unroll
         for (int j = 0; j < OWN; j++) {
-            const bool is_first = j == 0 && across == head % SIDE;
-
-            u[j] = is_first ? 1 : u[j] * boost * g.scale;
-            if (down == j * (SIDE / OWN))
-                keep(p.other_a, offset(across, j, head), is_first ? g.tau : u[j], true);
+            weights[j] = weight(across + SIDE * j);
+            u[j] = in_first_row(across + SIDE * j);
         }
-        send_corner(g.beta, h.beta);
-
+        const Reflector<T> g = make_reflector(in_first_row(first()), u, boost);
+        keep(p.other_a, own_x, g, boost, true);
+        reflect_b(h, v_down, g.beta);
+        normalize(u, across, g, boost);
         each_element([&](int i, int j) {
-            add_product(b[i][j], -v_down[i], z[j]);
-            add_product(d[i][j], -v_down[i], weight(across + SIDE * j));
+            add_product(d[i][j], -v_down[i], weights[j]);
             add_product(y[i], d[i][j], u[j]);
         });
 #pragma unroll
@@ -403,63 +451,49 @@ private:
     // B := H^H B and D := H^H D H = D - v w^H - w v^H
     DEVICE void reflect_hermitian(const Reflector<T> &h, const Vector &v_down, const Vector &v_across)
     {
-        Vector z, w;
+        Vector w_down, w_across;
         R form = 0;
 
-        send_first_row(h, z);
-#pragma unroll
-        for (int j = 0; j < OWN; j++) {
-            w[j] = conjugate(shared.sums[BAND + across + SIDE * j]);
-            form += real_dot(v_across[j], w[j]);
-        }
-        const R shift = real_dot(h.tau, h.tau) * lanes_sum<SIDE>(form) / 2;
+        read(w_across, shared.sums + BAND, across);
+        read(w_down, shared.sums + BAND, down);
 #pragma unroll
         for (int j = 0; j < OWN; j++)
-            w[j] = h.tau * w[j] - v_across[j] * shift;
-
-        send_corner(real(d[0][0]) - 2 * real(w[0]), h.beta);
+            form += real_dot(v_across[j], conjugate(w_across[j]));
+        const R shift = real_dot(h.tau, h.tau) / 2 * lanes_sum<SIDE>(form);
 #pragma unroll
         for (int i = 0; i < OWN; i++) {
-            const T w_down = h.tau * conjugate(shared.sums[BAND + down + SIDE * i]) - v_down[i] * shift;
-#pragma unroll
-            for (int j = 0; j < OWN; j++) {
-                add_product(b[i][j], -v_down[i], z[j]);
-                add_product(d[i][j], -v_down[i], conjugate(w[j]));
-                add_product(d[i][j], -w_down, conjugate(v_across[j]));
-            }
+            w_across[i] = h.tau * conjugate(w_across[i]) - v_across[i] * shift;
+            w_down[i] = h.tau * conjugate(w_down[i]) - v_down[i] * shift;
         }
+        reflect_b(h, v_down, real(d[0][0]) - 2 * real(w_across[0]));
+        each_element([&](int i, int j) {
+            add_product(d[i][j], -v_down[i], conjugate(w_across[j]));
+            add_product(d[i][j], -w_down[i], conjugate(v_across[j]));
+        });
     }
 
-    DEVICE void step(int window)
+    DEVICE void step()
     {
-        if (window != k)
-            take_up(window);
-        Message<T> mail = peek_at_mail();
+        Mail mail = look_for_mail();
+        Vector u, y, v_down, v_across;
+        R boost = 1;
+
         if (head > 1)
             slide();
-        receive(mail, 0, BAND);
-        take_beta();
-        reflect_from_the_right();
+        find_column(mail, u);
+        read(v_across, shared.column, across);
+        const T own_x = shared.column[own];
+        const Reflector<T> h = make_reflector(shared.column[first()], v_across, boost);
+        if (thread_index() == SENDS_BETA * BAND && k > 0)
+            Message<T>(h.beta, uint64_t(head)).send(mailbox(k - 1, head) + BETA);
+        keep(p.a, own_x, h, boost, HERMITIAN);
 
-        if (thread_index() > BAND && mail.tag() != uint64_t(sent_at()))
-            mail = peek_at_mail();
-        R boost = 1;
-        const Reflector<T> h = make_reflector(
-            shared.column[0], [&](int j) { return shared.column[offset(across, j, head)]; }, boost);
-        const auto v = [&](int i, T first) { return i == 0 ? first : shared.column[i] * boost * h.scale; };
-        Vector v_down, v_across;
-
-        if (const int i = thread_index(); i < BAND)
-            keep(p.a, i, v(i, h.tau), HERMITIAN);
-        if (thread_index() == THREADS - 1 && k > 0)
-            Message<T>(h.beta, uint64_t(head)).send(mailbox(k - 1, head) + BAND);
-#pragma unroll
-        for (int i = 0; i < OWN; i++) {
-            v_down[i] = v(offset(down, i, head), 1);
-            v_across[i] = v(offset(across, i, head), 1);
-        }
-        receive(mail, BAND + 1, 2 * BAND);
-        take_row();
+        read(y, shared.products, down);
+        read(v_down, shared.column, down);
+        each_element([&](int i, int j) { add_product(b[i][j], -y[i], conjugate(u[j])); });
+        normalize(v_down, down, h, boost);
+        normalize(v_across, across, h, boost);
+        take_row(mail);
         project(v_down);
         if constexpr (HERMITIAN)
             reflect_hermitian(h, v_down, v_across);
@@ -482,6 +516,7 @@ int block_count_for(int windows)
     return windows <= most ? windows : most - 1 + most % 2;
 }
 
+// A block takes all the shared memory. Another kernel beside it would slow down the whole chain.
 template <bool HERMITIAN>
 void chase(Call *call, Band band, Band other, Matrix d, Matrix e, Matrix messages, Matrix work)
 {
@@ -494,7 +529,7 @@ void chase(Call *call, Band band, Band other, Matrix d, Matrix e, Matrix message
         const int in_shared = blocks < windows ? int(smaller(fit, divide_up(windows, blocks))) : 0;
 
         launch(call, chase_kernel<T, BAND, HERMITIAN>,
-               cooperating_blocks(blocks, C::THREADS, bytes_for<typename C::Shared>(in_shared)),
+               cooperating_blocks(blocks, C::THREADS, size_t(card(call)->shared_bytes)),
                {view<T>(band.a), view<T>(band.r), view<T>(other.a), view<T>(other.r), elements<Real<T>>(d),
                 elements<Real<T>>(e), elements<Message<T>>(messages), elements<T>(work), in_shared,
                 expiry_flag(call)});
