@@ -12,10 +12,10 @@ static int64_t leaf_order(void)
 }
 
 /* L21 = A21 U11^-1, and U12 = L11^-1 A12 */
-static void solve_both(Call *call, Step s)
+static void solve_both(Call *call, Call *beside, Step s)
 {
     solve_triangle(call, RIGHT, NON_UNIT_UPPER, PLAIN, s.diagonal, s.below);
-    solve_triangle(call, LEFT, UNIT_LOWER, PLAIN, s.diagonal, s.beside);
+    solve_triangle(beside, LEFT, UNIT_LOWER, PLAIN, s.diagonal, s.beside);
 }
 
 /* A22 := A22 - L21 U12, in m rows from i on and n columns from j on. */
@@ -29,7 +29,7 @@ static void factor_by_leaves(Call *call, Matrix a)
     for (int64_t k = 0; k < a.cols; k += leaf_order()) {
         const Step leaf = step_at(a, k, leaf_order());
         signed_lu_leaf(call, leaf.diagonal);
-        solve_both(call, leaf);
+        solve_both(call, call, leaf);
         update(call, leaf, 0, 0, leaf.rest.rows, leaf.rest.cols);
     }
 }
@@ -37,7 +37,7 @@ static void factor_by_leaves(Call *call, Matrix a)
 /* The next panel is updated first, and factored while the background updates the rest. */
 void signed_lu(Call *call, Matrix a, HostMatrix host)
 {
-    Call *background = on_stream(call, FIRST_BACKGROUND);
+    Call *background = on_stream(call, FIRST_BACKGROUND), *beside = on_stream(call, FIRST_BACKGROUND + 1);
     const int64_t width = TUNED(signed_lu_block);
 
     for (int64_t j = 0; j < a.cols; j += width) {
@@ -46,7 +46,9 @@ void signed_lu(Call *call, Matrix a, HostMatrix host)
                       count = j + s.diagonal.cols - first;
 
         factor_by_leaves(call, s.diagonal);
-        solve_both(call, s);
+        follow(beside, call);
+        solve_both(call, beside, s);
+        follow(call, beside);
         download(call, block(a, first, first, a.rows - first, count),
                  host_block(host, first, first - 1, a.rows - first, count), STRICTLY_LOWER);
         follow(call, background);

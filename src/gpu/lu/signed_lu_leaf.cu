@@ -1,20 +1,17 @@
-// The signed LU factors of a diagonal block, in one block's shared memory. The columns are divided by their
-// pivots only at the end, so a step needs one barrier, which publishes its update.
+// The signed LU factors of a diagonal block, in one block's registers. The threads form a square, and hold
+// the matrix cyclically. A step's barrier publishes its row and its column, and two sets of those take turns.
 #include "gpu/kernels/common.cuh"
 #include "kernels.h"
 
 namespace
 {
 
-constexpr int THREADS = block_size(512);
+constexpr int SIDE = MINIATURE ? 8 : 16, THREADS = SIDE * SIDE, OWN = SIGNED_LU_LEAF_ORDER / SIDE;
 
-template <class Visit>
-DEVICE void each_element(int first, int order, Visit visit)
-{
-    for (int j = first + warp_index(); j < order; j += THREADS / WARP)
-        for (int i = first + lane_index(); i < order; i += WARP)
-            visit(i, j);
-}
+template <class T>
+struct Cross {
+    T row[SIGNED_LU_LEAF_ORDER], column[SIGNED_LU_LEAF_ORDER];
+};
 
 // At least 1 in size, and about 2 at most if the matrix is unitary.
 template <class T>
@@ -24,28 +21,73 @@ DEVICE T signed_pivot(T element)
 }
 
 template <class T>
-__global__ void signed_lu_kernel(View<T> a)
+DEVICE T inverse_of(T pivot)
 {
-    const View<T> s = {reinterpret_cast<T *>(shared_memory()), a.rows, a.rows, a.rows};
-    const int order = int(s.rows);
+    if constexpr (IS_COMPLEX<T>)
+        return conjugate(pivot) * reciprocal(real_dot(pivot, pivot));
+    else
+        return reciprocal(pivot);
+}
 
-    each_element(0, order, [&](int i, int j) { s(i, j) = a(i, j); });
-    sync_block();
-    for (int k = 0; k < order; k++) {
-        const Divisor<T> by_pivot(signed_pivot(s(k, k)));
-        each_element(k + 1, order, [&](int i, int j) { add_product(s(i, j), -s(i, k), by_pivot(s(k, j))); });
-        sync_block();
+// With the pivot at k, which is number turn of its thread's rows and columns.
+template <class T>
+DEVICE void eliminate(T (&a)[OWN][OWN], int k, int turn)
+{
+    Cross<T> &cross = reinterpret_cast<Cross<T> *>(shared_memory())[k % 2];
+    const int down = thread_index() % SIDE, across = thread_index() / SIDE, owner = k - turn * SIDE;
+
+#pragma unroll
+    for (int i = turn; i < OWN; i++) {
+        if (down == owner)
+            cross.row[across + i * SIDE] = a[turn][i];
+        if (across == owner)
+            cross.column[down + i * SIDE] = a[i][turn];
     }
-    each_element(0, order, [&](int i, int j) {
-        a(i, j) = i < j ? s(i, j) : i == j ? signed_pivot(s(j, j)) : quotient(s(i, j), signed_pivot(s(j, j)));
-    });
+    sync_block();
+
+    const T pivot = signed_pivot(cross.row[k]), inverse = inverse_of(pivot);
+#pragma unroll
+    for (int i = turn; i < OWN; i++) {
+        const bool is_below = i > turn || down > owner;
+        const T l = cross.column[down + i * SIDE] * inverse;
+
+#pragma unroll
+        for (int j = turn; j < OWN; j++)
+            if (is_below && (j > turn || across > owner))
+                add_product(a[i][j], -l, cross.row[across + j * SIDE]);
+        if (across == owner && (is_below || down == owner))
+            a[i][turn] = is_below ? l : pivot;
+    }
+}
+
+template <class T>
+__global__ void __launch_bounds__(THREADS) signed_lu_kernel(View<T> matrix)
+{
+    const int order = int(matrix.rows);
+    T a[OWN][OWN] = {};
+    const auto each_element = [&](auto visit) {
+#pragma unroll
+        for (int k = 0; k < OWN * OWN; k++) {
+            const int i = thread_index() % SIDE + k % OWN * SIDE, j = thread_index() / SIDE + k / OWN * SIDE;
+            if (larger(i, j) < order)
+                visit(a[k % OWN][k / OWN], matrix(i, j));
+        }
+    };
+
+    each_element([](T &held, T &stored) { held = stored; });
+#pragma unroll
+    for (int turn = 0; turn < OWN; turn++)
+#pragma unroll 1
+        for (int k = turn * SIDE; k < smaller((turn + 1) * SIDE, order); k++)
+            eliminate(a, k, turn);
+    each_element([](T &held, T &stored) { stored = held; });
 }
 
 } // namespace
 
 void signed_lu_leaf(Call *call, Matrix a)
 {
-    const Grid grid = independent_blocks(1, THREADS, size_t(a.rows * a.rows * element_size(a.type)));
-
-    with_scalar(a.type, [&]<class T>(T) { launch(call, signed_lu_kernel<T>, grid, view<T>(a)); });
+    with_scalar(a.type, [&]<class T>(T) {
+        launch(call, signed_lu_kernel<T>, independent_blocks(1, THREADS, 2 * sizeof(Cross<T>)), view<T>(a));
+    });
 }
