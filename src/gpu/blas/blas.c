@@ -52,5 +52,8 @@ void update_lower_runs(Call *call, Matrix x, Op op, Matrix y, Matrix c, int64_t 
 
 void update_lower(Call *call, Matrix x, Op op, Matrix y, Matrix c)
 {
-    update_lower_runs(call, x, op, y, c, 1, 1);
+    if (call == on_stream(call, FOREGROUND) && op != PLAIN && is_shallow_update(call, y, c))
+        shallow_update(call, x, y, c);
+    else
+        update_lower_runs(call, x, op, y, c, 1, 1);
 }

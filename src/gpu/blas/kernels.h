@@ -1,4 +1,4 @@
-/* The launcher of the kernel for triangular matrices. */
+/* The launchers of the kernels for triangular matrices. */
 #ifndef HOIST_BLAS_KERNELS_H
 #define HOIST_BLAS_KERNELS_H
 
@@ -7,6 +7,8 @@
 __BEGIN_DECLS
 
 #include "tuning.def"
+
+/* triangle_leaf.cu */
 
 typedef enum { LEFT, RIGHT } Side;
 typedef enum { NON_UNIT_LOWER, UNIT_LOWER, NON_UNIT_UPPER, UNIT_UPPER } Triangle;
@@ -39,6 +41,12 @@ static inline bool works_forward(const TriangularProduct *p)
 
 int64_t triangle_leaf_order(void);
 void triangle_leaf(Call *call, const TriangularProduct *product);
+
+/* shallow_update.cu */
+
+/* c := c - x y^T in the lower triangle, and near it, if the first function accepts. It fills the card. */
+bool is_shallow_update(const Call *call, Matrix y, Matrix c);
+void shallow_update(Call *call, Matrix x, Matrix y, Matrix c);
 
 __END_DECLS
 

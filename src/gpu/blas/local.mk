@@ -13,4 +13,4 @@ libdrivers_la_SOURCES += \
 	%D%/tuning.def
 
 KERNELS += \
-	%D%/triangle_leaf.cu
+	%D%/shallow_update.cu %D%/triangle_leaf.cu
