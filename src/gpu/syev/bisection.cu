@@ -11,6 +11,10 @@ namespace
 
 constexpr int THREADS = block_size(128);
 
+// Beside other work, the search keeps to few multiprocessors. One that runs it takes no kernel with other
+// needs for shared memory.
+constexpr int CROWDED_THREADS = block_size(512);
+
 // No eigenvalue reaches BOUND, and its product with MOST_WEIGHT has a normal reciprocal.
 constexpr double BOUND = 0x1p34, MOST_WEIGHT = 0x1p980, LEAST_PIVOT = 0x1p-950;
 
@@ -79,9 +83,10 @@ struct Search {
 };
 
 // The eigenvalue is in (low, high].
-__global__ void bisect_kernel(Search p)
+__global__ void __launch_bounds__(CROWDED_THREADS) bisect_kernel(Search p)
 {
-    const int item = (block_index() * THREADS + thread_index()) / p.lanes, member = thread_index() % p.lanes;
+    const int item = (block_index() * thread_count() + thread_index()) / p.lanes,
+              member = thread_index() % p.lanes;
     const uint32_t group = ~0U >> (WARP - p.lanes) << (lane_index() - member);
     uint64_t low = KEY_OF_ZERO - bits_of(BOUND), high = KEY_OF_ZERO + bits_of(BOUND);
 
@@ -180,11 +185,12 @@ void count_eigenvalues(Call *call, Matrix weighted, double low, double high, Mat
 // place.
 void bisect(Call *call, Matrix weighted, Type precision, int64_t first, Matrix values)
 {
+    const int crowd = call == on_stream(call, FOREGROUND) ? THREADS : CROWDED_THREADS;
     int lanes = WARP;
 
     while (lanes > 1 && lanes * values.rows > TUNED(bisection_threads))
         lanes /= 2;
-    launch(call, bisect_kernel, threads(lanes * values.rows),
+    launch(call, bisect_kernel, independent_blocks(divide_up(lanes * values.rows, crowd), crowd),
            {rows_of(weighted), elements<double>(values), int(first), int(values.rows), lanes,
             precision == REAL32 ? uint64_t(1) << 25 : 1});
 }
