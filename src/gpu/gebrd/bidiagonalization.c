@@ -23,8 +23,9 @@ static Bidiagonalization carve_two(Call *call, Type type, int64_t m, int64_t n, 
 
         if (columns[side] == 0)
             continue;
-        r.q[side] = carve_factored_q(call, block(qr->a, 0, 0, side == LEFT ? m : k, k), rows(qr->tau, 0, k),
-                                     columns[side]);
+        r.q[side] =
+            carve_first_stage_q(call, block(qr->a, 0, 0, side == LEFT ? m : k, k), rows(qr->tau, 0, k),
+                                columns[side], (columns[LEFT] > 0) + (columns[RIGHT] > 0));
         r.diamonds[side] = scratch(call, REAL64, bulge_product_work(type, n), 1);
     }
     return r;
@@ -37,10 +38,10 @@ static Bidiagonalization carve_one(Call *call, Type type, int64_t m, int64_t n, 
     Bidiagonalization r = {one.panel.a, one.results.d, one.results.e, .one = one};
 
     if (columns[LEFT] > 0)
-        r.q[LEFT] = carve_factored_q(call, r.a, one.results.tauq, columns[LEFT]);
+        r.q[LEFT] = carve_first_stage_q(call, r.a, one.results.tauq, columns[LEFT], 0);
     if (columns[RIGHT] > 0)
-        r.q[RIGHT] =
-            carve_factored_q(call, carve_padded(call, type, n, n), rows(one.taups, 0, n), columns[RIGHT]);
+        r.q[RIGHT] = carve_first_stage_q(call, carve_padded(call, type, n, n), rows(one.taups, 0, n),
+                                         columns[RIGHT], 0);
     return r;
 }
 
@@ -50,12 +51,25 @@ Bidiagonalization carve_bidiagonalization(Call *call, Type type, int64_t m, int6
     return (in_two_stages ? carve_two : carve_one)(call, type, m, n, columns);
 }
 
+static void reduce_in_two_stages(Call *call, const Bidiagonalization *r)
+{
+    const BandReduction *const w = &r->two;
+
+    reduce_to_upper_band(call, w);
+    for (Side side = LEFT; side <= RIGHT; side++)
+        set_reflectors_aside(call, &r->q[side]);
+    chase_bulges_to_bidiagonal(call, w->sides[LEFT].band, w->sides[RIGHT].band, w->d, w->e, w->messages,
+                               w->parked);
+    for (Side side = LEFT; side <= RIGHT; side++)
+        form_beside_chase(call, &r->q[side]);
+}
+
 void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded)
 {
-    const Matrix p = r->q[RIGHT].v;
+    const Matrix p = r->q[RIGHT].factored.v;
 
     if (r->in_two_stages) {
-        reduce_through_band(call, &r->two);
+        reduce_in_two_stages(call, r);
         return;
     }
     run_gebrd(call, &r->one, graded);
@@ -71,13 +85,13 @@ void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded)
 void begin_side(Call *call, const Bidiagonalization *r, Side side, Matrix z)
 {
     if (r->in_two_stages && !is_empty(z))
-        multiply_by_bulge_reflectors(call, r->two.sides[side].band, rows(z, 0, r->a.cols), false,
+        multiply_by_bulge_reflectors(call, NULL, r->two.sides[side].band, rows(z, 0, r->a.cols), false,
                                      r->diamonds[side]);
-    form_factors(call, &r->q[side]);
+    prepare_first_stage_q(call, &r->q[side]);
 }
 
 void finish_side(Call *call, const Bidiagonalization *r, Side side, Matrix z)
 {
-    const int64_t height = r->q[side].v.rows;
-    multiply_by_q(call, &r->q[side], PLAIN, rows(z, side == LEFT ? 0 : r->a.cols - height, height));
+    const int64_t height = r->q[side].factored.v.rows;
+    multiply_by_first_stage_q(call, &r->q[side], rows(z, side == LEFT ? 0 : r->a.cols - height, height));
 }

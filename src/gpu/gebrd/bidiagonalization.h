@@ -3,7 +3,7 @@
 #ifndef HOIST_BIDIAGONALIZATION_H
 #define HOIST_BIDIAGONALIZATION_H
 
-#include "gpu/qr/factored_q.h"
+#include "gpu/sytrd/first_stage_q.h"
 #include "one_stage.h"
 #include "two_stages.h"
 
@@ -12,7 +12,7 @@ typedef struct {
     bool in_two_stages;
     Gebrd one;
     BandReduction two;
-    FactoredQ q[2]; /* Q on the LEFT and P on the RIGHT, or their first stages */
+    FirstStageQ q[2]; /* of Q on the LEFT and P on the RIGHT */
     Matrix diamonds[2];
 } Bidiagonalization;
 
@@ -27,7 +27,7 @@ Bidiagonalization carve_bidiagonalization(Call *call, Type type, int64_t m, int6
 void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded);
 
 /* Together these set z := Q z or P z. The first takes all the columns that have elements in B's rows, and the
- * second any up to q.run at a time. z is padded, and has BULGE_PADDING rows below B's. The sides may be on
+ * second any of them. z is padded, and has BULGE_PADDING rows below B's. The sides may be on
  * different streams. */
 void begin_side(Call *call, const Bidiagonalization *r, Side side, Matrix z);
 void finish_side(Call *call, const Bidiagonalization *r, Side side, Matrix z);

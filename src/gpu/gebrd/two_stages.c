@@ -114,10 +114,9 @@ static void prepare(Call *call, const BandReduction *w)
     copy_adjoint(call, w, 0, 0);
 }
 
-void reduce_through_band(Call *call, const BandReduction *w)
+void reduce_to_upper_band(Call *call, const BandReduction *w)
 {
-    const BandSide *const left = &w->sides[LEFT], *const right = &w->sides[RIGHT];
-    const int64_t b = w->u.cols, width = right->padded.rows;
+    const int64_t b = w->u.cols, width = w->sides[RIGHT].padded.rows;
 
     prepare(call, w);
     for (int64_t j = 0, depth = 0; j < width; j += b) {
@@ -125,5 +124,4 @@ void reduce_through_band(Call *call, const BandReduction *w)
         if (j + b < width)
             depth = reflect(call, w, RIGHT, j, depth);
     }
-    chase_bulges_to_bidiagonal(call, left->band, right->band, w->d, w->e, w->messages, w->parked);
 }

@@ -25,7 +25,7 @@ typedef struct {
 
 BandReduction carve_band_reduction(Call *call, Type type, int64_t m, int64_t n);
 
-/* From an A whose elements are far from overflow. e ends with a zero. */
-void reduce_through_band(Call *call, const BandReduction *w);
+/* From an A whose elements are far from overflow. It clears e. */
+void reduce_to_upper_band(Call *call, const BandReduction *w);
 
 #endif

@@ -41,8 +41,8 @@ static void send_vectors(Call *call, const Problem *p, const Workspace *w, int64
     const Matrix wanted = columns(r->z, 0, count);
 
     begin_back_transformation(call, r, wanted, false);
-    for (int64_t j = 0; j < count; j += run_of(&r->q, wanted, j).cols) {
-        const Matrix run = run_of(&r->q, wanted, j);
+    for (int64_t j = 0; j < count; j += run_of(&r->q.factored, wanted, j).cols) {
+        const Matrix run = run_of(&r->q.factored, wanted, j);
 
         finish_back_transformation(call, r, run);
         finish_vectors(call, p, w->l, run);

@@ -7,6 +7,8 @@
 //
 // A warp's steps wait for each other, so passes overlap, which gives each tensor core several warps. A pass
 // is cut into segments. A launch is a wavefront, in which each pass is one segment behind the one before it.
+// Half of the columns may go on a second stream, whose blocks fill the multiprocessors at the end of a
+// launch.
 //
 // One kernel lays a wavefront's diamonds out as the tensor cores take them. In the other, a warp holds 16
 // real or 8 complex columns of Z, transposed, in a window of registers that slides down them. A complex
@@ -21,12 +23,14 @@ namespace
 {
 
 constexpr int TILE = 8;
+// A multiprocessor has registers for two blocks.
+constexpr int THREADS = block_size(128), WARPS = THREADS / WARP;
 
 template <class T, int BAND>
 struct Diamonds {
     static constexpr int PARTS = IS_COMPLEX<T> ? 2 : 1;
     static constexpr int STEP = BAND / TILE, TILES = STEP + 1; // in tiles of rows
-    static constexpr int GROUPS = 2 * STEP,
+    static constexpr int GROUPS = 3 * STEP / 2,
                          SWEEPS = TILE * GROUPS; // of a pass: the window fills the registers
     static constexpr int PAIRS = 2 * TILES * PARTS * WARP;
 
@@ -44,7 +48,8 @@ struct Arguments {
     int head, segment; // of the wavefront's first pass
     int length;        // of a whole segment, in steps
     int pass_blocks;
-    bool is_identity; // which leaves a pass nothing to do in the columns before its head
+    int stream, streams; // which take the blocks of columns in turn
+    bool is_identity;    // which leaves a pass nothing to do in the columns before its head
 };
 
 // That of one of the wavefront's passes.
@@ -142,16 +147,16 @@ public:
         Pair<double> *ring;
         Pair<T> *next_rows;
 
-        ANYWHERE Shared(Layout &layout, int threads)
+        ANYWHERE explicit Shared(Layout &layout)
             : ring(layout.take<Pair<double>>(RING * CHUNK * D::PAIRS)),
-              next_rows(layout.take<Pair<T>>(D::STEP * OWN_COLUMNS * threads))
+              next_rows(layout.take<Pair<T>>(D::STEP * OWN_COLUMNS * THREADS))
         {
         }
     };
 
     // A lane that has no column computes on whatever its shared memory holds, which no other lane sees.
     DEVICE Window(const View<T> &z, const Segment<T, BAND> &segment, int first_column)
-        : steps(segment.steps), diamonds(segment.diamonds), shared(carve_shared<Shared>(thread_count()))
+        : steps(segment.steps), diamonds(segment.diamonds), shared(carve_shared<Shared>())
     {
         const int left = first_column + warp_index() * COLUMNS + lane_index() / 4;
 #pragma unroll
@@ -233,13 +238,14 @@ private:
 
     DEVICE void request_chunk(int chunk) const
     {
-        const Pair<double> *const from = diamonds + int64_t(chunk) * CHUNK * D::PAIRS;
-        Pair<double> *const to = in_ring(chunk);
+        const Pair<double> *const from = diamonds + (chunk * CHUNK * D::PAIRS + thread_index());
+        Pair<double> *const to = in_ring(chunk) + thread_index();
 
         if (chunk < steps * (D::GROUPS / CHUNK))
-#pragma unroll 1
-            for (int i = thread_index(); i < CHUNK * D::PAIRS; i += thread_count())
-                copy_later(to + i, from + i);
+#pragma unroll
+            for (int i = 0; i < CHUNK * D::PAIRS; i += THREADS)
+                if (i + THREADS <= CHUNK * D::PAIRS || i + thread_index() < CHUNK * D::PAIRS)
+                    copy_later(to + i, from + i);
         end_copy_group();
     }
 
@@ -303,31 +309,24 @@ private:
     }
 };
 
-constexpr int MOST_THREADS = block_size(256);
-
 template <class T, int BAND>
-__global__ void __launch_bounds__(MOST_THREADS, 1) apply_kernel(const __grid_constant__ Arguments<T> p)
+__global__ void __launch_bounds__(THREADS, 2) apply_kernel(const __grid_constant__ Arguments<T> p)
 {
     const Segment<T, BAND> segment(p, block_index() / p.pass_blocks);
-    const int columns = thread_count() / WARP * Window<T, BAND>::COLUMNS,
-              first = block_index() % p.pass_blocks * columns;
+    const int columns = WARPS * Window<T, BAND>::COLUMNS,
+              first = (block_index() % p.pass_blocks * p.streams + p.stream) * columns;
 
-    if (!p.is_identity || first + columns > segment.head)
+    if (first < p.z.cols && (!p.is_identity || first + columns > segment.head))
         Window<T, BAND>(p.z, segment, first).run();
 }
 
-// For one pass. A multiprocessor has registers for eight warps. Eight in one block read the diamonds once,
-// but need many rounds to even out.
-template <class T, int BAND>
-Grid grid_for(const Call *call, int64_t columns, int64_t passes)
-{
-    using Shared = Window<T, BAND>::Shared;
-    const int64_t warps = divide_up(columns, Window<T, BAND>::COLUMNS);
-    const bool has_many = warps * passes >= TUNED(wide_diamond_warps) * card(call)->multiprocessors;
-    const bool fits = bytes_for<Shared>(MOST_THREADS) <= size_t(card(call)->shared_bytes);
-    const int threads = has_many && fits ? MOST_THREADS : block_size(128);
+// That have their diamonds at once.
+constexpr int WAVEFRONTS = 2;
 
-    return independent_blocks(divide_up(warps, threads / WARP), threads, bytes_for<Shared>(threads));
+// A pass has at least about so many segments, so that a small matrix has enough of them at once.
+int64_t segment_steps(int64_t n, int64_t band)
+{
+    return smaller(TUNED(diamond_steps), larger<int64_t>(divide_up(n, band) / TUNED(diamond_segments), 2));
 }
 
 } // namespace
@@ -335,33 +334,54 @@ Grid grid_for(const Call *call, int64_t columns, int64_t passes)
 int64_t bulge_product_work(Type type, int64_t n)
 {
     return with_band(type, band_width(), [&]<class T, int BAND>() {
-        return round_up(divide_up(n, BAND), TUNED(diamond_steps)) * Diamonds<T, BAND>::GROUPS *
-               Diamonds<T, BAND>::PAIRS * 2;
+        return round_up(divide_up(n, BAND), segment_steps(n, BAND)) * Diamonds<T, BAND>::GROUPS *
+               Diamonds<T, BAND>::PAIRS * 2 * WAVEFRONTS;
     });
 }
 
-void multiply_by_bulge_reflectors(Call *call, Band band, Matrix z, bool is_identity, Matrix work)
+void multiply_by_bulge_reflectors(Call *call, Call *second, Band band, Matrix z, bool is_identity,
+                                  Matrix work)
 {
     with_band(z.type, band.r.rows, [&]<class T, int BAND>() {
         using D = Diamonds<T, BAND>;
         static_assert(D::SWEEPS + BAND <= BULGE_PADDING);
 
-        const int64_t length = TUNED(diamond_steps), passes = divide_up(z.rows, D::SWEEPS);
+        const int64_t length = segment_steps(z.rows, BAND), passes = divide_up(z.rows, D::SWEEPS);
+        const int streams = second ? 2 : 1;
+        const int64_t pass_blocks = divide_up(z.cols, streams * WARPS * Window<T, BAND>::COLUMNS);
         const auto head_of = [&](int64_t pass) { return (passes - 1 - pass) * D::SWEEPS; };
 
         for (int64_t wave = 0, first = 0; first < passes; wave++) {
             const int64_t count = smaller(wave + 1, passes) - first;
-            Grid grid = grid_for<T, BAND>(call, z.cols, count);
-            const Arguments<T> p = {view<T>(band.a),     view<T>(z),        elements<Pair<double>>(work),
-                                    int(head_of(first)), int(wave - first), int(length),
-                                    grid.blocks,         is_identity};
+            const Grid grid = independent_blocks(count * pass_blocks, THREADS,
+                                                 bytes_for<typename Window<T, BAND>::Shared>());
+            const Matrix diamonds = corner(work, wave % WAVEFRONTS * (work.rows / WAVEFRONTS), 0);
+            Arguments<T> p = {view<T>(band.a),
+                              view<T>(z),
+                              elements<Pair<double>>(diamonds),
+                              int(head_of(first)),
+                              int(wave - first),
+                              int(length),
+                              int(pass_blocks),
+                              0,
+                              streams,
+                              is_identity};
 
-            grid.blocks *= int(count);
             launch(call, pack_kernel<T, BAND>,
                    independent_blocks(count * length * D::GROUPS, WARP, sizeof(PackShared<T, BAND>)), p);
+            if (second)
+                follow(second, call);
             launch(call, apply_kernel<T, BAND>, grid, p);
+            // The next wavefront takes the place of the last one.
+            if (second) {
+                follow(call, second);
+                p.stream = 1;
+                launch(second, apply_kernel<T, BAND>, grid, p);
+            }
             while (first < passes && head_of(first) + (wave + 1 - first) * length * BAND >= z.rows)
                 first++;
         }
     });
+    if (second)
+        follow(call, second);
 }

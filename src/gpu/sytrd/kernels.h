@@ -72,8 +72,10 @@ enum { BULGE_PADDING = 192 };
 /* The REAL64s of work. */
 int64_t bulge_product_work(Type type, int64_t n);
 
-/* z := Q z. It has less to do if it is told that z is the identity. */
-void multiply_by_bulge_reflectors(Call *call, Band band, Matrix z, bool is_identity, Matrix work);
+/* z := Q z. It has less to do if it is told that z is the identity. second is another of the call's
+ * streams that it may use, or NULL. */
+void multiply_by_bulge_reflectors(Call *call, Call *second, Band band, Matrix z, bool is_identity,
+                                  Matrix work);
 
 /* recover_reflectors.cu */
 

@@ -48,7 +48,7 @@ Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, b
     }
     if (z_columns > 0) {
         r.z = rows(carve_padded(call, type, with_bulge_padding(&r).rows, z_columns), 0, n);
-        r.q = carve_factored_q(call, v, tau, z_columns);
+        r.q = carve_first_stage_q(call, v, tau, z_columns, in_two_stages);
         r.diamonds = scratch(call, REAL64, r.in_two_stages ? bulge_product_work(type, n) : 0, 1);
     }
     return r;
@@ -66,8 +66,8 @@ void prepare_reduction(Call *call, const Reduction *r)
     clear_padding(call, with_bulge_padding(r));
     if (!r->in_two_stages) {
         clear_padding(call, r->one.padded);
-        clear(call, columns(r->q.v, 0, 1));
-        clear(call, rows(r->q.tau, 0, 1));
+        clear(call, columns(r->q.factored.v, 0, 1));
+        clear(call, rows(r->q.factored.tau, 0, 1));
     }
 }
 
@@ -85,21 +85,26 @@ bool accept_matrix(Call *call, const Reduction *r)
 
 void reduce(Call *call, const Reduction *r)
 {
-    if (r->in_two_stages)
-        reduce_in_two_stages(call, &r->two);
-    else
+    if (!r->in_two_stages) {
         reduce_in_one_stage(call, &r->one, NULL);
+        return;
+    }
+    reduce_to_band(call, &r->two);
+    set_reflectors_aside(call, &r->q);
+    chase_bulges(call, r->two.band, r->d, r->e, r->two.messages, r->two.parked);
+    form_beside_chase(call, &r->q);
 }
 
 /* Q1's factors overwrite some of Q2's reflectors. */
 void begin_back_transformation(Call *call, const Reduction *r, Matrix z, bool is_identity)
 {
     if (r->in_two_stages)
-        multiply_by_bulge_reflectors(call, r->two.band, z, is_identity, r->diamonds);
-    form_factors(call, &r->q);
+        multiply_by_bulge_reflectors(call, on_stream(call, FIRST_BACKGROUND), r->two.band, z, is_identity,
+                                     r->diamonds);
+    prepare_first_stage_q(call, &r->q);
 }
 
 void finish_back_transformation(Call *call, const Reduction *r, Matrix z)
 {
-    multiply_by_q(call, &r->q, PLAIN, corner(z, z.rows - r->q.v.rows, 0));
+    multiply_by_first_stage_q(call, &r->q, corner(z, z.rows - r->q.factored.v.rows, 0));
 }

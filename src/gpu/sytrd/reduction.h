@@ -2,7 +2,7 @@
 #ifndef HOIST_REDUCTION_H
 #define HOIST_REDUCTION_H
 
-#include "gpu/qr/factored_q.h"
+#include "first_stage_q.h"
 #include "one_stage.h"
 #include "two_stages.h"
 
@@ -12,7 +12,7 @@ typedef struct {
     bool in_two_stages;
     OneStage one;
     TwoStages two;
-    FactoredQ q; /* Q itself, or Q1 */
+    FirstStageQ q;
     Matrix diamonds, exponents;
 } Reduction;
 

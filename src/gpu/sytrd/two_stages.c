@@ -65,7 +65,7 @@ static void find_update(Call *call, const TwoStages *w, int64_t top, int64_t dep
     append_pairs(call, v, x, columns(vw, depth, 2 * b), columns(wv, depth, 2 * b));
 }
 
-static void reduce_to_band(Call *call, const TwoStages *w)
+void reduce_to_band(Call *call, const TwoStages *w)
 {
     Call *const background = on_stream(call, FIRST_BACKGROUND);
     const int64_t b = w->inner.rows, order = w->padded.rows;
@@ -93,10 +93,4 @@ static void reduce_to_band(Call *call, const TwoStages *w)
             follow(call, background);
         find_update(call, w, j + b, depth);
     }
-}
-
-void reduce_in_two_stages(Call *call, const TwoStages *w)
-{
-    reduce_to_band(call, w);
-    chase_bulges(call, w->band, w->d, w->e, w->messages, w->parked);
 }

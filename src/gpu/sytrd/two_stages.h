@@ -23,6 +23,6 @@ TwoStages carve_two_stages(Call *call, Type type, int64_t n);
 void prepare_two_stages(Call *call, const TwoStages *w);
 
 /* From A's lower triangle, whose elements must be far from overflow. */
-void reduce_in_two_stages(Call *call, const TwoStages *w);
+void reduce_to_band(Call *call, const TwoStages *w);
 
 #endif
