@@ -1,6 +1,6 @@
-// The eigenvalues of all nodes at one depth of divide and conquer, in four kernels without barriers: rank the
-// rows by d, deflate them, solve the secular equation, and find the z for which the computed roots are exact,
-// as Gu and Eisenstat do. Vectors from that z are orthogonal however close the roots are.
+// The eigenvalues of all nodes at one depth of divide and conquer, in four kernels without block barriers:
+// rank the rows by d, deflate them, solve the secular equation, and find the z for which the computed roots
+// are exact, as Gu and Eisenstat do. Vectors from that z are orthogonal however close the roots are.
 #include "kernels.h"
 #include "merge.cuh"
 
@@ -148,48 +148,92 @@ public:
         rho = coupling * per_unit;
     }
 
-    // Either way, what is dropped from the matrix is below the tolerance of each row that it belongs to.
-    DEVICE void take(const Ranked &next, int rank)
+    // Each lane has the next row, if it exists. Either way, what is dropped from the matrix is below the
+    // tolerance of each row that it belongs to.
+    DEVICE void take(const Ranked &next, int rank, bool exists)
     {
         const bool must_stay = SQUARED && next.row == coupling_row;
         const double d = !SQUARED     ? next.d * per_unit
                          : next.d < 0 ? 0
                                       : larger(next.d * per_unit, FLOOR * FLOOR);
         const double z = must_stay ? std::copysign(larger(std::fabs(next.z), FLOOR), next.z) : next.z;
-        const double gap = d - pole, total = squares + z * z;
-        const double own = tolerance(d), shared = smaller(own, tolerance(pole));
         const bool is_negligible =
-            SQUARED ? !must_stay && rho * z * z <= larger(2 * ROUNDOFF<R> * own, FLOOR * FLOOR)
-                    : rho * std::fabs(z) <= own;
-        const bool joins = gap * gap * squares * (z * z) <= shared * shared * total * total && last >= 0;
+            SQUARED ? !must_stay && rho * z * z <= larger(2 * ROUNDOFF<R> * tolerance(d), FLOOR * FLOOR)
+                    : rho * std::fabs(z) <= tolerance(d);
+        int group = Member::NONE;
 
-        if (!is_negligible) {
-            if (joins) {
-                rotate_last_out(d, z, int(next.row));
-            } else {
-                close_group();
-                pole = d;
-                squares = z * z;
-            }
-            last = int(next.row);
-        }
-        p.members[next.row] = {z, 0, 0, rank, is_negligible ? Member::NONE : groups, Member::NONE};
+        if (exists)
+            p.members[next.row] = {z, 0, 0, rank, Member::NONE, Member::NONE};
+        if (p.lanes > 1)
+            sync_warp();
+        for (uint32_t waiting = vote(exists && !is_negligible); waiting;)
+            waiting = place_up_to_a_join({d, z * z, int(next.row)}, z, waiting, group);
+        if (exists)
+            p.members[next.row].group = group;
     }
 
-    DEVICE void finish()
+    DEVICE void finish() const
     {
-        close_group();
+        if (p.lane() > 0)
+            return;
+        close(open, groups - 1);
         p.summaries[first] = {unit, groups};
     }
 
 private:
     static constexpr double FLOOR = 0x1p-80;
 
+    struct Group {
+        double pole, squares;
+        int last;
+    };
+
     const Level<R> &p;
     const int first, coupling_row;
     double unit, per_unit, rho;
-    int groups = 0, last = -1;
-    double pole = 0, squares = 0; // of the open group
+    int groups = 0;
+    Group open = {0, 0, -1};
+
+    DEVICE uint32_t vote(bool is_true) const
+    {
+        return p.lanes > 1 ? warp_vote(is_true) : is_true;
+    }
+
+    // That of the highest of some lanes, or else the open one.
+    DEVICE Group latest(Group own, uint32_t lanes) const
+    {
+        const int lane = int(biased_exponent(double(lanes | 1)) - biased_exponent(1.0));
+        const Group found =
+            p.lanes > 1 ? Group{shuffle(own.pole, lane), shuffle(own.squares, lane), shuffle(own.last, lane)}
+                        : own;
+
+        return lanes ? found : open;
+    }
+
+    // Of the waiting lanes' rows, those before the first that joins its predecessor each open a group.
+    // Returns the lanes after that one.
+    DEVICE uint32_t place_up_to_a_join(Group own, double z, uint32_t waiting, int &group)
+    {
+        const uint32_t bit = 1U << p.lane(), before = waiting & (bit - 1);
+        const Group previous = latest(own, before);
+        const double gap = own.pole - previous.pole, total = previous.squares + own.squares;
+        const double shared = smaller(tolerance(own.pole), tolerance(previous.pole));
+        const uint32_t joining =
+            vote((waiting & bit) && previous.last >= 0 &&
+                 gap * gap * previous.squares * own.squares <= shared * shared * total * total);
+        const uint32_t placed = waiting & (joining ^ (joining - 1));
+
+        if (placed & joining & bit) {
+            group = groups + lane_count(before) - 1;
+            own = rotate_last_out(previous, own, z);
+        } else if (placed & bit) {
+            group = groups + lane_count(before);
+            close(previous, group - 1);
+        }
+        groups += lane_count(placed & ~joining);
+        open = latest(own, placed);
+        return waiting & ~placed;
+    }
 
     DEVICE static double tolerance(double d)
     {
@@ -197,53 +241,49 @@ private:
     }
 
     // The two values move towards each other by the lighter one's share, and the heavier stays the pole.
-    DEVICE void rotate_last_out(double d, double z, int row)
+    DEVICE Group rotate_last_out(Group group, Group row, double z) const
     {
-        const double total = squares + z * z, inverse = inverse_root(squares * total);
-        const double shift = (d - pole) * (smaller(z * z, squares) * reciprocal(total));
-        const double low = pole + shift, high = d - shift;
+        const double total = group.squares + row.squares, inverse = inverse_root(group.squares * total);
+        const double shift =
+            (row.pole - group.pole) * (smaller(row.squares, group.squares) * reciprocal(total));
+        const double low = group.pole + shift, high = row.pole - shift;
+        const bool is_heavier = row.squares > group.squares;
 
-        p.members[last].along = z * inverse;
-        p.members[last].across = -squares * inverse;
-        p.members[last].next = row;
-        if (!SQUARED || d > 0)
-            p.values[last] = (z * z > squares ? low : high) * unit;
-        pole = z * z > squares ? high : low;
-        squares = total;
+        p.members[group.last].along = z * inverse;
+        p.members[group.last].across = -group.squares * inverse;
+        p.members[group.last].next = row.last;
+        if (!SQUARED || row.pole > 0)
+            p.values[group.last] = (is_heavier ? low : high) * unit;
+        return {is_heavier ? high : low, total, row.last};
     }
 
-    DEVICE void close_group()
+    DEVICE void close(Group group, int number) const
     {
-        if (last < 0)
+        if (number < 0)
             return;
-        p.poles[first + groups] = {pole, rho * squares};
-        p.owners[first + groups++] = last;
+        p.poles[first + number] = {group.pole, rho * group.squares};
+        p.owners[first + number] = group.last;
     }
 };
 
-// A node's first item does all of it. The loads of a few rows go ahead of the stores.
+// A node's first item does all of it. The next rows are loaded ahead of the stores.
 template <class R, bool SQUARED>
 __global__ void deflate_kernel(Level<R> p)
 {
-    constexpr int AHEAD = 8;
     const Node node = p.node(p.item());
-    if (p.item() >= p.n || p.item() != node.first || p.lane() > 0)
+    if (p.item() >= p.n || p.item() != node.first)
         return;
 
     Deflation<R, SQUARED> deflation(p, node);
-    Ranked next[AHEAD];
-    const auto load = [&](int i) { return p.ranked[smaller(i, node.end - 1)]; };
-#pragma unroll
-    for (int k = 0; k < AHEAD; k++)
-        next[k] = load(node.first + k);
-    for (int i = node.first; i < node.end; i += AHEAD)
-#pragma unroll
-        for (int k = 0; k < AHEAD; k++) {
-            const Ranked row = next[k];
-            next[k] = load(i + k + AHEAD);
-            if (i + k < node.end)
-                deflation.take(row, i + k);
-        }
+    const auto load = [&](int i) { return p.ranked[smaller(i + p.lane(), node.end - 1)]; };
+    Ranked next = load(node.first);
+
+    for (int i = node.first; i < node.end; i += p.lanes) {
+        const Ranked row = next;
+
+        next = load(i + p.lanes);
+        deflation.take(row, i + p.lane(), i + p.lane() < node.end);
+    }
     deflation.finish();
 }
 
