@@ -242,8 +242,10 @@ static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool mus
     const int64_t width = qr->t.rows, reflectors = qr->tau.rows;
     Inflow in = {.end = host.cols, largest};
 
+    /* A tall panel is factored sooner than the next one arrives. */
     if (must_upload)
-        in.arrivals = upload_in_runs(call, host, qr->a, width, TUNED(qr_arrivals));
+        in.arrivals = upload_in_runs(call, host, qr->a, width,
+                                     qr->a.rows >= TALL * reflectors ? 1 : TUNED(qr_arrivals));
     prepare_qr(call, qr);
     if (!take_columns(call, qr, &in, false))
         return false;
@@ -281,10 +283,12 @@ static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool mus
             send_panels(background, qr, host, (Range){top, host.rows}, sent, end_of(panel));
             sent = end_of(panel);
         }
-        /* Nothing hides the last panel's way back, so its rows of R above the diagonal block go ahead. */
-        if (sent == next.first && next.count > 0 && end_of(next) == reflectors) {
+        /* The last panels are too quick to hide their way back. So each time that half of the rest is done,
+         * the finished rows of R go ahead. */
+        if (sent == next.first && next.count > 0 && 2 * (next.first - top) >= reflectors - top) {
+            send_block(background, qr, host, (Range){top, next.first},
+                       (Span){next.first, reflectors - next.first});
             top = next.first;
-            send_block(background, qr, host, (Range){0, top}, next);
         }
     }
     follow(call, background);
