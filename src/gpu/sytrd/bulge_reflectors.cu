@@ -323,10 +323,10 @@ __global__ void __launch_bounds__(THREADS, 2) apply_kernel(const __grid_constant
 // That have their diamonds at once.
 constexpr int WAVEFRONTS = 2;
 
-// A pass has at least about so many segments, so that a small matrix has enough of them at once.
-int64_t segment_steps(int64_t n, int64_t band)
+// With few columns, only many short segments at once can fill the card.
+int64_t segment_steps(int64_t columns, int64_t band)
 {
-    return smaller(TUNED(diamond_steps), larger<int64_t>(divide_up(n, band) / TUNED(diamond_segments), 2));
+    return smaller(TUNED(diamond_steps), larger<int64_t>(columns / band / TUNED(diamond_segments), 2));
 }
 
 } // namespace
@@ -334,7 +334,7 @@ int64_t segment_steps(int64_t n, int64_t band)
 int64_t bulge_product_work(Type type, int64_t n)
 {
     return with_band(type, band_width(), [&]<class T, int BAND>() {
-        return round_up(divide_up(n, BAND), segment_steps(n, BAND)) * Diamonds<T, BAND>::GROUPS *
+        return (divide_up(n, BAND) + TUNED(diamond_steps)) * Diamonds<T, BAND>::GROUPS *
                Diamonds<T, BAND>::PAIRS * 2 * WAVEFRONTS;
     });
 }
@@ -346,7 +346,7 @@ void multiply_by_bulge_reflectors(Call *call, Call *second, Band band, Matrix z,
         using D = Diamonds<T, BAND>;
         static_assert(D::SWEEPS + BAND <= BULGE_PADDING);
 
-        const int64_t length = segment_steps(z.rows, BAND), passes = divide_up(z.rows, D::SWEEPS);
+        const int64_t length = segment_steps(z.cols, BAND), passes = divide_up(z.rows, D::SWEEPS);
         const int streams = second ? 2 : 1;
         const int64_t pass_blocks = divide_up(z.cols, streams * WARPS * Window<T, BAND>::COLUMNS);
         const auto head_of = [&](int64_t pass) { return (passes - 1 - pass) * D::SWEEPS; };
