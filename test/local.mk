@@ -87,6 +87,7 @@ numeric_tests_SOURCES = $(FAMILY_TESTS) \
 	test/properties/accuracy.c test/properties/accuracy.h \
 	test/properties/arguments.c \
 	test/properties/devices.c \
+	test/properties/huge.c \
 	test/properties/precise.c \
 	test/properties/precise.h \
 	test/properties/process.c \

@@ -1,6 +1,8 @@
 #include <math.h>
+#include <stdlib.h>
 
 #include "numeric/checks.h"
+#include "support/products.h"
 
 TEST(geqrf_is_right_around_every_block_width)
 {
@@ -77,6 +79,44 @@ TEST(geqrf_is_stable_on_dependent_columns)
             }
 }
 
+/* A leaf that goes by its Gram matrix would lose the square of its condition number. In the second chain, no
+ * single column shows how large that is. */
+TEST(geqrf_keeps_q_unitary_as_a_leafs_columns_near_dependence)
+{
+    EACH_VARIANT(s, GEQRF)
+        for (int chain = 0; chain < 2; chain++)
+            for (int power = 0; power < 14; power++) {
+                Call call = start_case(sized(s, 8 * sizes()->qr_leaf, sizes()->qr_leaf), 12);
+                const Dense a = view(&call, A);
+                const double weight = chain ? power / 8. : ldexp(1, power);
+                Number *const x = uniform_vector(a.m);
+
+                for (int j = a.n - 1; j > 0; j--)
+                    for (int i = 0; i < a.m; i++)
+                        set(a, i, j, get(a, i, j) - weight * get(a, i, chain ? j - 1 : 0));
+                run_and_check(&call);
+                EXPECT_AT_MOST(apply_q(a, view(&call, TAU), true, x), 60 * epsilon(s.precision));
+                free(x);
+                release_call(&call);
+            }
+}
+
+/* Its reflector is the identity, however independent it is of the others. */
+TEST(geqrf_skips_a_column_that_is_already_reduced)
+{
+    EACH_VARIANT(s, GEQRF) {
+        Call call = start_case(sized(s, 8 * sizes()->qr_leaf, sizes()->qr_leaf), 13);
+        const Dense a = view(&call, A);
+
+        multiply_by(part(a, 0, 2, a.m, 1), 0);
+        multiply_by(part(a, 2, 0, 1, 2), 0);
+        set(a, 2, 2, 3);
+        run_and_check(&call);
+        EXPECT(get(view(&call, TAU), 2, 0) == 0 && get(a, 2, 2) == 3);
+        release_call(&call);
+    }
+}
+
 TEST(geqrf_leaves_a_triangular_matrix_with_a_real_diagonal_as_it_is)
 {
     EACH_VARIANT(s, GEQRF)
@@ -102,10 +142,4 @@ TEST(geqrf_takes_twenty_million_rows)
         skip("too slow with small blocks");
     else
         check_case(sized(plain_shape(GEQRF, DOUBLE), 20000003, 3), 10);
-}
-
-/* Takes 27 GB on the host and 9 GB on the device. */
-TEST(huge_geqrf_takes_more_than_two_to_the_31_elements)
-{
-    check_case(sized(plain_shape(GEQRF, SINGLE), 1 << 22, 520), 11);
 }
