@@ -425,7 +425,6 @@ private:
         const auto in_first_row = [&](int place) {
             return conjugate(shared.first_row[place] - weight(place));
         };
-        const T own_x = in_first_row(own);
         Vector weights, u, y = {};
         R boost = 1;
 
@@ -434,6 +433,11 @@ private:
             weights[j] = weight(across + SIDE * j);
             u[j] = in_first_row(across + SIDE * j);
         }
+        // The row may be mere rounding. Computed again, with other products fused, it would be another.
+        T own_x = u[0];
+#pragma unroll
+        for (int j = 1; j < OWN; j++)
+            own_x = j == own / SIDE ? u[j] : own_x;
         const Reflector<T> g = make_reflector(in_first_row(first()), u, boost);
         keep(p.other_a, own_x, g, boost, true);
         reflect_b(h, v_down, g.beta);

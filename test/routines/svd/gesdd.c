@@ -168,6 +168,18 @@ TEST(svd_has_orthogonal_vectors_for_zero_repeated_and_graded_values)
             }
 }
 
+/* The chase then makes reflectors from mere rounding errors, which must be the same wherever they are used.
+ */
+TEST(svd_has_orthogonal_vectors_where_half_of_the_band_is_rounding)
+{
+    EACH_VARIANT(s, GESDD)
+        for (int n = 2 * two_stage_order(); n < 2 * two_stage_order() + 4 && s.jobu == 'A'; n++) {
+            Call call = start_case(sized(s, n + 3, n), 1);
+            make_degenerate(&call, GRADED);
+            check_call(call);
+        }
+}
+
 /* Zeros split it or make it singular, ones cluster its values, and the others grade it far beyond the
  * precision. */
 TEST(bdsdc_is_right_on_any_pattern_of_sizes)
