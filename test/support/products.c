@@ -34,7 +34,7 @@ double triangle_norm(Dense a)
 }
 
 /* In real arithmetic, which spares each product C's check for NaN. */
-static Number dot(const Number *x, const Number *y, Rows rows, bool conjugate)
+static Number short_dot(const Number *x, const Number *y, Rows rows, bool conjugate)
 {
     double rr = 0, ii = 0, ri = 0, ir = 0;
     for (int i = rows.first; i < rows.end; i++) {
@@ -44,6 +44,17 @@ static Number dot(const Number *x, const Number *y, Rows rows, bool conjugate)
         ii += cimag(x[i]) * cimag(y[i]);
     }
     return conjugate ? complex_number(rr + ii, ri - ir) : complex_number(rr - ii, ri + ir);
+}
+
+/* In runs. The terms of a long sum may be so alike that their rounding errors all have one sign. */
+static Number dot(const Number *x, const Number *y, Rows rows, bool conjugate)
+{
+    enum { RUN = 256 };
+    Number sum = 0;
+
+    for (int i = rows.first; i < rows.end; i += RUN)
+        sum += short_dot(x, y, (Rows){i, least(i + RUN, rows.end)}, conjugate);
+    return sum;
 }
 
 static void add_multiple(Number *y, Number factor, const Number *x, Rows rows)
