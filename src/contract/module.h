@@ -17,6 +17,8 @@ typedef struct {
     bool (*are_linked)(const Devices *devices);
     /* Once, on cards that hoist may use. The limit is for each device. */
     bool (*start)(const Devices *devices, uint64_t memory_limit, Layout *layout);
+    /* Does on the first device what a first call would have to. A failure is left for that call to find. */
+    void (*warm_up)(void);
     /* Waits for the calls in progress, and takes no more. */
     void (*stop)(void);
     /* Whether CUDA will fail in this process from now on, as it does after a kernel's fault. */
@@ -39,10 +41,10 @@ typedef struct {
 #define BATCH_MODULE_FILE "libhoist-batch.so"
 
 /* The number changes with any change to this folder, or to the order of the routines. */
-enum { PROTOCOL = 12 };
-#define BACKEND_TABLE hoist_backend_12
-#define BACKEND_TABLE_NAME "hoist_backend_12"
-#define DEVICE_BATCHES hoist_device_batches_12
-#define DEVICE_BATCHES_NAME "hoist_device_batches_12"
+enum { PROTOCOL = 13 };
+#define BACKEND_TABLE hoist_backend_13
+#define BACKEND_TABLE_NAME "hoist_backend_13"
+#define DEVICE_BATCHES hoist_device_batches_13
+#define DEVICE_BATCHES_NAME "hoist_device_batches_13"
 
 #endif

@@ -77,10 +77,13 @@ static Reception start(const char *own_path, const Charter *charter)
     choose_cards(backend, charter, &greeting);
     if (greeting.cards.usable == 0)
         return NO_CARD;
-    if (backend->start(&greeting.cards.devices, charter->memory_limit, &greeting.layout))
-        return WELCOME;
-    snprintf(greeting.trouble, sizeof greeting.trouble, "the worker cannot start a thread");
-    return CANNOT_SERVE;
+    if (!backend->start(&greeting.cards.devices, charter->memory_limit, &greeting.layout)) {
+        snprintf(greeting.trouble, sizeof greeting.trouble, "the worker cannot start a thread");
+        return CANNOT_SERVE;
+    }
+    if (charter->warms_up)
+        backend->warm_up();
+    return WELCOME;
 }
 
 /* Whatever a client sends means nothing, so only its end is watched for. */

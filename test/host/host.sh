@@ -19,6 +19,7 @@ test_offloads() {
     gomp=$(ldconfig -p | awk '$1 == "libgomp.so.1" { print $NF; exit }')
 
     works "$1: the same call has the same vectors when its route changes" repeat 200 "${@:3}" HOIST_MODE=auto HOIST_LOG=
+    works "$1: CUDA starts beside the calls that earn it" early-start 200 "${@:3}" HOIST_MODE=auto HOIST_LOG=
     works "$1: a handler may jump out of a call" time-out "${@:2}"
     works "$1: a handler may unprotect the pages of a matrix" track-writes "${@:2}"
     works "$1: the process ends with the program's last thread" last-thread "${@:2}"

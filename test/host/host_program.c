@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/residual.h"
@@ -47,6 +48,57 @@ static bool repeat(void)
         same = solve() && has_vectors_of(&first) && i < 999;
     release_call(&first);
     return same;
+}
+
+static bool has_link_thread(void)
+{
+    glob_t threads = {0};
+    bool found = false;
+
+    glob("/proc/self/task/*/comm", 0, NULL, &threads);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        char name[32] = "";
+        const int file = open(threads.gl_pathv[i], O_RDONLY);
+
+        if (file < 0)
+            continue;
+        found |= read(file, name, sizeof name - 1) > 0 && strcmp(name, "hoist-link\n") == 0;
+        close(file);
+    }
+    globfree(&threads);
+    return found;
+}
+
+static bool solve_until_offloaded(void)
+{
+    for (int i = 0; i < 1000 && solve(); i++)
+        if (last_call_logged("route=gpu"))
+            return true;
+    return false;
+}
+
+/* While CUDA starts beside it, the program takes its environment away and forks. */
+static bool go_on_during_start(void)
+{
+    char **const environment = environ;
+    int status = -1;
+
+    watch_routes();
+    if (!solve() || has_link_thread())
+        return false;
+    for (bool is_starting = false; !is_starting;) {
+        copy_arrays(&before, &call);
+        run(&call);
+        environ = MAP_FAILED;
+        usleep(2000);
+        is_starting = has_link_thread();
+        environ = environment;
+        if (!last_call_logged("route=cpu reason=startup"))
+            return false;
+    }
+    if (fork() == 0)
+        _exit(!solve_until_offloaded());
+    return wait(&status) > 0 && status == 0 && solve_until_offloaded();
 }
 
 static bool keep_lapacks_signs(void)
@@ -226,6 +278,7 @@ int main(int argc, char **argv)
         bool (*run)(void);
     } cases[] = {{"solve", solve},
                  {"repeat", repeat},
+                 {"early-start", go_on_during_start},
                  {"keep-signs", keep_lapacks_signs},
                  {"time-out", time_out},
                  {"track-writes", track_writes},

@@ -4,6 +4,7 @@
 #include "attempts.h"
 #include "base/own_threads.h"
 #include "gpu/multi/kernels.h"
+#include "gpu/runtime/lifetime.h"
 #include "gpu/runtime/sharing.h"
 
 static Context model; /* with nothing created */
@@ -38,6 +39,16 @@ static bool start(const Devices *list, uint64_t memory_limit, Layout *layout)
                        1000 * TUNED(long_poll_microseconds), 1000 * TUNED(short_poll_microseconds)};
     start_sharing(&model, list);
     return start_thread("hoist-idle", give_back_idle_memory, NULL);
+}
+
+static void warm_up(void)
+{
+    const Team team = take_turn(NULL, 1, false);
+
+    if (team.size == 0)
+        return;
+    warm_up_context(team.members[0]);
+    end_turn(&team);
 }
 
 static void stop(void)
@@ -93,5 +104,6 @@ static Result solve(Port *port, const Task *task)
     return result;
 }
 
-EXPORT const Backend BACKEND_TABLE = {platform_count,     platform_describe, platform_are_linked, start, stop,
-                                      platform_is_broken, open_port,         close_port,          solve};
+EXPORT const Backend BACKEND_TABLE = {
+    platform_count, platform_describe,  platform_are_linked, start,      warm_up,
+    stop,           platform_is_broken, open_port,           close_port, solve};

@@ -33,6 +33,27 @@ static Error create_resources(Context *context)
     return error ? error : create_events(device, context->copy_events, WIDE_SLOTS);
 }
 
+/* cuBLAS loads most of what it needs at its first product. */
+void warm_up_context(Context *context)
+{
+    enum { ORDER = 128 };
+    const size_t bytes = sizeof(double) * ORDER * ORDER;
+    char *const memory = create_resources(context) ? NULL : device_allocate(context->device, 2 * bytes);
+
+    if (!memory)
+        return;
+    Stream *const stream = context->calls[FOREGROUND].stream;
+    const Matrix a = {.data = memory, .type = REAL64, .rows = ORDER, .cols = ORDER, .ld = ORDER};
+    Product product = {PLAIN, PLAIN, {1, 0}, {0, 0}, a, a, a, .count = 1};
+
+    product.c.data += bytes;
+    device_mark(memory, 2 * bytes, true);
+    if (!stream_fill(stream, a, 0))
+        stream_gemm(stream, context->blas, &product);
+    stream_finish(stream);
+    device_free(context->device, memory);
+}
+
 static Error enlist(Context *context, const Team *team)
 {
     context->team = *team;

@@ -36,7 +36,7 @@ uint64_t circumstances(void)
                     secure_getenv("CUDA_DEVICE_ORDER"));
 }
 
-bool is_under_nvidia_tool(void)
+static bool is_under_nvidia_tool(void)
 {
     return secure_getenv("NV_SANITIZER_INJECTION_PORT_BASE") ||
            secure_getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR") || secure_getenv("CUDA_INJECTION64_PATH");
@@ -63,18 +63,30 @@ static bool is_kept(const char *entry)
     return false;
 }
 
-char **workers_environment(void)
+/* The strings follow the list. */
+static char **workers_environment(void)
 {
     char *const *const all = getauxval(AT_SECURE) ? NULL : environ;
-    size_t count = 0, kept = 0;
+    size_t count = 0, kept = 0, bytes = 1;
 
-    while (all && all[count])
-        count++;
-    char **const list = (char **)calloc(count + 1, sizeof *list);
-    for (size_t i = 0; list && i < count && all[i]; i++)
-        if (is_kept(all[i]))
-            list[kept++] = all[i];
+    for (; all && all[count]; count++)
+        bytes += is_kept(all[count]) ? strlen(all[count]) + 1 : 0;
+    char **const list = (char **)calloc((count + 1) * sizeof *list + bytes, 1);
+    if (!list)
+        return NULL;
+    char *place = (char *)(list + count + 1);
+    const char *const end = place + bytes;
+    for (size_t i = 0; i < count && all[i] && place; i++)
+        if (is_kept(all[i])) {
+            list[kept++] = place;
+            place = memccpy(place, all[i], '\0', (size_t)(end - 1 - place));
+        }
     return list;
+}
+
+Surroundings copy_surroundings(void)
+{
+    return (Surroundings){circumstances(), is_under_nvidia_tool(), workers_environment()};
 }
 
 /* So the end of one job step cannot kill the worker of another. The name itself belongs to a network
@@ -93,7 +105,7 @@ static uint64_t add_confinement(uint64_t hash)
     return add_text(hash, groups);
 }
 
-Charter charter_for(const char *path, char *const *environment, int64_t turn)
+Charter charter_for(const char *path, const Surroundings *surroundings, int64_t turn)
 {
     const Config *const settings = config();
     Charter charter = {PROTOCOL, .named = settings->devices, turn, settings->memory_limit};
@@ -102,10 +114,11 @@ Charter charter_for(const char *path, char *const *environment, int64_t turn)
     if (getauxval(AT_SECURE))
         return charter;
     /* Their order does not matter. */
-    for (; *environment; environment++)
-        variables += add_text(EMPTY_HASH, *environment);
+    for (char *const *entry = surroundings->environment; *entry; entry++)
+        variables += add_text(EMPTY_HASH, *entry);
 
-    const uint64_t facts[] = {PROTOCOL, (uint64_t)turn, charter.memory_limit, circumstances(), variables};
+    const uint64_t facts[] = {PROTOCOL, (uint64_t)turn, charter.memory_limit, surroundings->circumstances,
+                              variables};
     const uint64_t hash =
         add_bytes(add_bytes(EMPTY_HASH, facts, sizeof facts), &charter.named, sizeof charter.named);
     charter.name.sun_family = AF_UNIX;

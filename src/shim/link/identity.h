@@ -8,14 +8,17 @@
  * cards that it sees. */
 uint64_t circumstances(void);
 
-/* compute-sanitizer, Nsight Compute or Nsight Systems. */
-bool is_under_nvidia_tool(void);
+/* What the link's thread needs of the process's environment, which the program may change meanwhile. */
+typedef struct {
+    uint64_t circumstances;
+    bool is_under_tool; /* compute-sanitizer, Nsight Compute or Nsight Systems */
+    char **environment; /* the worker's, in one block that is to be freed. NULL if there is no memory. */
+} Surroundings;
 
-/* The caller frees the list, but not its strings. NULL if there is no memory. */
-char **workers_environment(void);
+Surroundings copy_surroundings(void);
 
 /* Its name is the same in all processes that may share the worker at that path. A setuid program's has none.
  */
-Charter charter_for(const char *path, char *const *environment, int64_t turn);
+Charter charter_for(const char *path, const Surroundings *surroundings, int64_t turn);
 
 #endif

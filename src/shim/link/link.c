@@ -33,6 +33,10 @@ static Greeting greeting;
 static const ChosenCards *_Atomic cards;
 static const char *given_directory;
 
+/* For the next link's thread. */
+static Surroundings surroundings;
+static bool is_early;
+
 static void enter_state(State state)
 {
     current.state = state;
@@ -98,18 +102,20 @@ static void hold_link(const Meeting *meeting, Layout layout)
 static void *run_link(void *unused)
 {
     char directory[PATH_MAX];
-    Meeting meeting = {.socket = -1};
+    Meeting meeting = {surroundings, is_early, .socket = -1};
 
     move_to_process_cpus();
-    current.circumstances = circumstances();
+    current.circumstances = meeting.surroundings.circumstances;
     /* A tool needs its own descriptors to follow the worker. */
-    if (syscall(SYS_close_range, is_under_nvidia_tool() ? ~0U : 0, ~0U, CLOSE_RANGE_UNSHARE) == 0) {
+    if (syscall(SYS_close_range, meeting.surroundings.is_under_tool ? ~0U : 0, ~0U, CLOSE_RANGE_UNSHARE) ==
+        0) {
         meet_worker(given_directory ? given_directory : own_directory(directory), &meeting, &greeting);
     } else {
         greeting.reception = CANNOT_SERVE;
         snprintf(greeting.trouble, sizeof greeting.trouble, "hoist needs close_range, from Linux 5.9: %s",
                  strerrordesc_np(errno));
     }
+    free((void *)meeting.surroundings.environment);
 
     const Reception reception = greeting.reception;
     if (reception == WELCOME) {
@@ -135,7 +141,18 @@ static void watch_forks(void)
     pthread_atfork(NULL, NULL, forget_link);
 }
 
-static void begin_linking(State from)
+static void start_link_thread(bool early)
+{
+    surroundings = copy_surroundings();
+    is_early = early;
+    if (watch_for_last_thread() && start_thread("hoist-link", run_link, NULL))
+        return;
+    free((void *)surroundings.environment);
+    greeting = (Greeting){CANNOT_SERVE, .trouble = "no thread can be started"};
+    note_failure();
+}
+
+static void begin_linking(State from, bool early)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     sigset_t all, callers;
@@ -144,11 +161,8 @@ static void begin_linking(State from)
     pthread_sigmask(SIG_SETMASK, &all, &callers);
     pthread_once(&once, watch_forks);
     current.process = getpid();
-    if (atomic_compare_exchange_strong(&current.state, &from, LINKING) &&
-        !(watch_for_last_thread() && start_thread("hoist-link", run_link, NULL))) {
-        greeting = (Greeting){CANNOT_SERVE, .trouble = "no thread can be started"};
-        note_failure();
-    }
+    if (atomic_compare_exchange_strong(&current.state, &from, LINKING))
+        start_link_thread(early);
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
 }
 
@@ -208,7 +222,7 @@ static Outcome take_lane(uintptr_t owner, int64_t bytes, Lane **taken)
         if (state == UNLINKED || state == WITHOUT_CARD) {
             if (current.failures != failures || links++ == MOST_LINKS || skips_start())
                 return DEVICE_ERROR;
-            begin_linking(state);
+            begin_linking(state, false);
         }
         *taken = state == LINKED ? take_free_lane(owner, bytes) : NULL;
         if (*taken && current.circumstances == wanted)
@@ -269,6 +283,12 @@ Outcome make_link(const ChosenCards **workers)
 
     *workers = cards;
     return outcome == SOLVED && !*workers ? NO_MEMORY : outcome;
+}
+
+void link_in_background(void)
+{
+    if (current.state == UNLINKED && current.failures == 0 && machine_has_card())
+        begin_linking(UNLINKED, true);
 }
 
 const Greeting *greet_worker(const char *directory)

@@ -1,4 +1,4 @@
-/* The process's link to its worker, which is made at the first offload. */
+/* The process's link to its worker, which is made for the first offload. */
 #ifndef HOIST_LINK_H
 #define HOIST_LINK_H
 
@@ -12,6 +12,9 @@ const ChosenCards *known_cards(void);
 
 /* Unless there is one. If it returns SOLVED, it has set the worker's cards. */
 Outcome make_link(const ChosenCards **workers);
+
+/* Begins to make it, unless that has failed before, and does not wait. */
+void link_in_background(void);
 
 /* For the command, which has one thread and does not lie beside the worker. It makes the link, and returns
  * what came of that. */

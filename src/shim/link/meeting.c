@@ -4,18 +4,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
-#include "identity.h"
 #include "shim/process/config.h"
 
 enum { NO_SOCKET = -1 };
 
 typedef struct {
     const char *path;
-    char *const *environment;
+    const Meeting *meeting;
     Greeting *greeting;
     int socket, memory;
 } Visit;
@@ -77,7 +75,8 @@ static void start_worker(Visit *v, const Charter *charter, Spawn *s)
     v->socket = ends[0];
     syscall(SYS_sendto, v->socket, charter, sizeof *charter, MSG_NOSIGNAL, NULL, 0);
     s->path = v->path;
-    s->environment = v->environment;
+    s->environment = v->meeting->surroundings.environment;
+    s->is_under_tool = v->meeting->surroundings.is_under_tool;
     s->socket = ends[1];
     spawn(s);
     close_own(&ends[1]);
@@ -93,8 +92,9 @@ static void start_worker(Visit *v, const Charter *charter, Spawn *s)
 static void visit(Visit *v, int64_t turn, Spawn *s)
 {
     enum { TRIES = 8 };
-    Charter charter = charter_for(v->path, v->environment, turn);
+    Charter charter = charter_for(v->path, &v->meeting->surroundings, turn);
 
+    charter.warms_up = v->meeting->is_early;
     for (int i = 1;; i++) {
         const Listener listener = charter.name.sun_family ? call_name(v, &charter) : NOBODY;
 
@@ -129,11 +129,10 @@ static Board *map_board(const Visit *v)
 void meet_worker(const char *directory, Meeting *meeting, Greeting *greeting)
 {
     char path[PATH_MAX + sizeof WORKER_FILE];
-    char **const environment = workers_environment();
-    Visit v = {path, environment, greeting, NO_SOCKET, NO_SOCKET};
+    Visit v = {path, meeting, greeting, NO_SOCKET, NO_SOCKET};
 
     snprintf(path, sizeof path, "%s/" WORKER_FILE, directory);
-    if (environment)
+    if (meeting->surroundings.environment)
         visit(&v, 0, &meeting->spawns[0]);
     else
         note_trouble(greeting, "cannot be started", path, ENOMEM);
@@ -150,7 +149,6 @@ void meet_worker(const char *directory, Meeting *meeting, Greeting *greeting)
     if (v.socket > 0)
         syscall(SYS_close_range, 0, v.socket - 1, 0);
     syscall(SYS_close_range, v.socket + 1, ~0U, 0);
-    free((void *)environment);
 }
 
 bool has_hung_up(const Meeting *meeting, bool waits)

@@ -5,9 +5,12 @@
 #define HOIST_MEETING_H
 
 #include "contract/greeting.h"
+#include "identity.h"
 #include "spawn.h"
 
 typedef struct {
+    Surroundings surroundings;
+    bool is_early; /* no call waits for it, so a new worker may get ready for one */
     int socket;
     Board *board;    /* NULL if it was no welcome */
     Spawn spawns[2]; /* of the worker that counts the cards, and of this rank's if that is another */

@@ -16,7 +16,6 @@
 #include <unistd.h>
 
 #include "contract/greeting.h"
-#include "identity.h"
 
 /* Sanitizers take the usual name for a fork. */
 int clone_process(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
@@ -87,7 +86,7 @@ static void spawn_unseen(Spawn *s)
 
 void spawn(Spawn *s)
 {
-    (is_under_nvidia_tool() ? spawn_openly : spawn_unseen)(s);
+    (s->is_under_tool ? spawn_openly : spawn_unseen)(s);
 }
 
 void end_spawn(Spawn *s)

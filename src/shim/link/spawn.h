@@ -13,6 +13,7 @@ typedef struct {
     const char *path;
     char *const *environment;
     int socket;
+    bool is_under_tool;
     pid_t child;      /* the go-between, the worker itself, or 0 */
     bool stays;       /* until the worker ends */
     atomic_int error; /* it is set before the socket closes */

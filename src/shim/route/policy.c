@@ -13,8 +13,10 @@
 /* Times are in nanoseconds. */
 enum {
     TRIVIAL_COST = 8000, /* no LAPACK is so slow that such a call would pay for a trip to the card */
-    CPU_OVERLAP = 4,     /* how much more the cores get done with a call each than with one call for all */
-    GPU_OVERLAP = 3,     /* how many calls' waits the card hides behind each other */
+    EARLY_START_SAVING =
+        50000000,    /* a program that would have saved less is not worth a context on the card */
+    CPU_OVERLAP = 4, /* how much more the cores get done with a call each than with one call for all */
+    GPU_OVERLAP = 3, /* how many calls' waits the card hides behind each other */
 };
 
 /* What the calls so far would have saved on the GPU. It stops growing once it pays for the start-up. */
@@ -55,12 +57,22 @@ void forget_savings(void)
     forgone = 0;
 }
 
+/* CUDA starts beside the calls that stay on the CPU. So their savings count twice for a later call: they have
+ * earned a part of the start, and as much of it is over. */
 static bool pays_for_startup(int64_t saving)
 {
     if (atomic_load(&forgone) >= STARTUP_COST)
         return true;
     saving = counted_frame ? 0 : min(saving, STARTUP_COST);
-    return atomic_fetch_add(&forgone, saving) + saving >= STARTUP_COST;
+
+    const int64_t earlier = atomic_fetch_add(&forgone, saving);
+    if (2 * earlier + saving >= STARTUP_COST) {
+        forgone = STARTUP_COST;
+        return true;
+    }
+    if (earlier + saving >= EARLY_START_SAVING)
+        link_in_background();
+    return false;
 }
 
 /* The living threads that have made a call worth offloading. They are taken to make more at the same time. */
