@@ -14,7 +14,7 @@
 //     x    U^-1  U^-1  U^-1  U^-1        y      .     .     .     .
 //         -V1^-1 U^-1  U^-1  U^-1               .     .     .     .        with G = L D L^H,
 //         -V1^-1 -V1^-1  A     A              -L^-1 -L^-1   G     G        after two steps
-//         -V1^-1 -V1^-1  A     A              -L^-1 -L^-1   G     G
+//         -V1^-1 -V1^-1  A     A              -L^-1 -L^-1   .     G
 //
 // A step's barrier publishes its row of both. All is computed in double precision.
 #pragma once
@@ -237,7 +237,7 @@ private:
         for (int k = 0; k < OWN; k++) {
             const int i = warp_index() + k * WARPS;
             x[k] = larger(i, c) < width ? fixed.x[i][c] : 0;
-            y[k] = mirrored(shared.received[place_in_triangle(smaller(i, c), larger(i, c))], i > c);
+            y[k] = i <= c ? shared.received[place_in_triangle(i, c)] : 0;
         }
 #pragma unroll
         for (int k = 0; k < OWN; k++)
@@ -252,11 +252,12 @@ private:
         return true;
     }
 
-    // Row j is number turn of its warp's.
+    // Row j is number turn of its warp's. G's column is taken from its row: if the two triangles could drift
+    // apart, each pivot would drop an imaginary part that the later ones magnify.
     DEVICE bool step(int j, int turn, W (&x)[OWN], W (&y)[OWN]) const
     {
         const int c = lane_index(), below = warp_index() + turn * WARPS - j;
-        W in_x[OWN], in_y[OWN];
+        W in_x[OWN];
 
         if (below == 0) {
             fixed.x[j][c] = x[turn];
@@ -264,10 +265,8 @@ private:
             x[turn] = double(c == j);
         }
 #pragma unroll
-        for (int k = 0; k < OWN; k++) {
+        for (int k = 0; k < OWN; k++)
             in_x[k] = shuffle(x[k], j);
-            in_y[k] = k < turn ? 0 : shuffle(y[k], j);
-        }
         sync_block();
 
         const W alpha = fixed.x[j][j];
@@ -285,7 +284,7 @@ private:
             y[k] = c == j ? 0 : y[k];
             add_product(x[k], in_x[k], is_below || c >= j ? for_x : 0);
             if (k >= turn)
-                add_product(y[k], in_y[k], for_y);
+                add_product(y[k], conjugate(fixed.y[j][warp_index() + k * WARPS]), for_y);
         }
         if (thread_index() == 0) {
             fixed.beta[j] = h.beta;

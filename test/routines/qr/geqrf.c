@@ -79,26 +79,38 @@ TEST(geqrf_is_stable_on_dependent_columns)
             }
 }
 
-/* A leaf that goes by its Gram matrix would lose the square of its condition number. In the second chain, no
- * single column shows how large that is. */
+typedef enum { ON_THE_FIRST, ON_THE_LAST_AS_GIVEN, ON_THE_LAST_TWO, DEPENDENCES } Dependence;
+
+/* The degree goes from 0 to 13. In the second kind, no single pivot shows the condition. In the third, the
+ * Cholesky factor has large multipliers. */
+static void make_dependent(Dense a, Dependence kind, int degree)
+{
+    for (int step = 1; step < a.n; step++)
+        for (int i = 0, j = kind == ON_THE_LAST_TWO ? step : a.n - step; i < a.m; i++) {
+            const Number own = get(a, i, j), last = get(a, i, j - 1);
+
+            set(a, i, j,
+                kind == ON_THE_FIRST           ? own + get(a, i, 0) * ldexp(1, degree)
+                : kind == ON_THE_LAST_AS_GIVEN ? own + last * degree / 8
+                                               : own / (1 + degree) + 2 * last - get(a, i, most(j - 2, 0)));
+        }
+}
+
+/* A leaf that goes by its Gram matrix would lose the square of its condition number. */
 TEST(geqrf_keeps_q_unitary_as_a_leafs_columns_near_dependence)
 {
     EACH_VARIANT(s, GEQRF)
-        for (int chain = 0; chain < 2; chain++)
-            for (int power = 0; power < 14; power++) {
-                Call call = start_case(sized(s, 8 * sizes()->qr_leaf, sizes()->qr_leaf), 12);
-                const Dense a = view(&call, A);
-                const double weight = chain ? power / 8. : ldexp(1, power);
-                Number *const x = uniform_vector(a.m);
+        for (int i = 0; i < 14 * DEPENDENCES; i++) {
+            Call call = start_case(sized(s, sizes()->small ? 40 : 256, sizes()->qr_leaf), 12);
+            const Dense a = view(&call, A);
+            Number *const x = uniform_vector(a.m);
 
-                for (int j = a.n - 1; j > 0; j--)
-                    for (int i = 0; i < a.m; i++)
-                        set(a, i, j, get(a, i, j) - weight * get(a, i, chain ? j - 1 : 0));
-                run_and_check(&call);
-                EXPECT_AT_MOST(apply_q(a, view(&call, TAU), true, x), 60 * epsilon(s.precision));
-                free(x);
-                release_call(&call);
-            }
+            make_dependent(a, (Dependence)(i % DEPENDENCES), i / DEPENDENCES);
+            run_and_check(&call);
+            EXPECT_AT_MOST(apply_q(a, view(&call, TAU), true, x), 60 * epsilon(s.precision));
+            free(x);
+            release_call(&call);
+        }
 }
 
 /* Its reflector is the identity, however independent it is of the others. */
