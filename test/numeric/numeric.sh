@@ -60,7 +60,7 @@ suite_numeric() {
         briefly dc run_tests 'emulator, wide windows' "${on_emulator[@]}" "$windows" "$program" large_at_the_bottom scattered_chain geevx_balances trevc3_takes
         briefly sz run_tests 'emulator, two stages' "${on_emulator[@]}" "${staged[@]}"
         briefly sc run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" with_a_mean
-        briefly dc run_tests 'emulator, wide leaves' "${on_emulator[@]}" "$wide" "$program" near_dependence already_reduced
+        briefly dc run_tests 'emulator, wide leaves' "${on_emulator[@]}" "$wide" "$program" near_dependence already_reduced random_walks
         TEST_PRECISIONS=${TEST_PRECISIONS:-d} run_tests 'emulator, wide panels' "${on_emulator[@]}" "$wide" "$program" a_wide_panel
         TEST_PRECISIONS=${TEST_PRECISIONS:-s} run_tests 'emulator, widest panels' "${on_emulator[@]}" "$wide,$widest" "$program" widest_panel
         [[ ! $full ]] || run_tests 'emulator, wide panels, every input' "${on_emulator[@]}" "$wide" TEST_EVERY_INPUT=1 \

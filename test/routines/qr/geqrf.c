@@ -113,6 +113,21 @@ TEST(geqrf_keeps_q_unitary_as_a_leafs_columns_near_dependence)
         }
 }
 
+/* Each column is nearly a combination of the last two. The phases make the Gram matrix complex. */
+TEST(geqrf_is_stable_on_a_random_walks_covariances)
+{
+    EACH_VARIANT(s, GEQRF) {
+        const Call call = start_case(sized(s, 362, 128), 14);
+        const Dense a = view(&call, A);
+
+        for (int j = 0; j < a.n; j++)
+            for (int i = 0; i < a.m; i++)
+                set(a, i, j,
+                    (a.n + least(i, j)) * (is_complex(s.precision) ? cexp(I * (double)(i * i - j * j)) : 1));
+        check_call(call);
+    }
+}
+
 /* Its reflector is the identity, however independent it is of the others. */
 TEST(geqrf_skips_a_column_that_is_already_reduced)
 {
