@@ -22,4 +22,4 @@ hoist_bench_scalapack_CPPFLAGS = $(TEST_CPPFLAGS)
 hoist_bench_scalapack_CFLAGS = $(TEST_CFLAGS)
 hoist_bench_scalapack_LDADD = -lm
 
-EXTRA_DIST += bench/chart bench/everyday.py bench/lm.R bench/refresh.py bench/report
+EXTRA_DIST += bench/chart bench/everyday.py bench/lm.R bench/refresh.py bench/report bench/routes

@@ -16,7 +16,7 @@ test_table() {
     local report=("${without_gpu[@]}" --report ./loader)
 
     gives without_a_gpu_the_report_tells_what_one_would_save 0 \
-        'hoist: the run took *.* s, and its intercepted calls *.* s'$'\n''hoist: a GPU would * about *: 1 call took *after a start of 0.600 s*' \
+        'hoist: the run took *.* s, and its intercepted calls *.* s'$'\n''hoist: a GPU would * about *: 1 call took *after a start of 0.400 s*' \
         "${report[@]}" open=./openblas16.so pretend={8,1000,8000}
     gives calls_that_would_not_earn_the_start_save_nothing 0 '*nothing was saved: 2 calls would be faster*startup=2' \
         "${report[@]}" open=./openblas16.so pretend={1000,1000}

@@ -79,8 +79,8 @@ test_profile() {
 
     write_profile 'Emulated H100' openblas
     routes a_profile_decides 'gpu small' "${tuned[@]}"
-    routes a_profile_has_both_numbers_of_threads "$(printf 'startup %.0s' {1..6})gpu*" openblas16 1000{,,,,,,,,,,,,}
-    routes a_lapacks_calls_to_itself_save_nothing_more "$(printf 'startup %.0s' {1..12})gpu*" nesting 1000{,,,,,,,,,,}
+    routes a_profile_has_both_numbers_of_threads "$(printf 'startup %.0s' {1..4})gpu*" openblas16 1000{,,,,,,,,,,,,}
+    routes a_lapacks_calls_to_itself_save_nothing_more "$(printf 'startup %.0s' {1..8})gpu*" nesting 1000{,,,,,,,,,,}
     routes a_profile_for_another_lapack 'PROFILE is for openblas, not mkl; using the defaults startup startup' \
         mkl-on-64 2000 2000
     routes flexiblas_is_not_taken_for_openblas 'PROFILE is for openblas, not flexiblas; using the defaults startup' flexiblas 1000

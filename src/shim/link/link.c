@@ -30,7 +30,8 @@ static struct {
 
 static Lane lanes[MOST_CHANNELS];
 static Greeting greeting;
-static const ChosenCards *_Atomic cards;
+/* The second are those that a call has waited for. When the first become known is up to the clock. */
+static const ChosenCards *_Atomic cards, *_Atomic awaited_cards;
 static const char *given_directory;
 
 /* For the next link's thread. */
@@ -269,19 +270,21 @@ static Result in_lane(const Task *task)
 Result solve_in_worker(Task task)
 {
     task.terms.may_poll = min(cpu_quota(), machine_cpus()) > 1;
-    return in_lane(&task);
+    const Result result = in_lane(&task);
+    awaited_cards = cards;
+    return result;
 }
 
 const ChosenCards *known_cards(void)
 {
-    return cards;
+    return awaited_cards;
 }
 
 Outcome make_link(const ChosenCards **workers)
 {
     const Outcome outcome = current.state == LINKED ? SOLVED : in_lane(NULL).outcome;
 
-    *workers = cards;
+    awaited_cards = *workers = cards;
     return outcome == SOLVED && !*workers ? NO_MEMORY : outcome;
 }
 

@@ -7,7 +7,7 @@
 /* Of arrays in host memory. It sets those of the terms that concern its threads. */
 Result solve_in_worker(Task task);
 
-/* Those of the last worker that the process has had, or NULL. They are never freed. */
+/* Those of the last worker that a call has waited for, or NULL. They are never freed. */
 const ChosenCards *known_cards(void);
 
 /* Unless there is one. If it returns SOLVED, it has set the worker's cards. */

@@ -24,7 +24,7 @@ typedef struct {
 enum { LEAST_ORDER = 16 };
 
 /* In nanoseconds: the worker, its CUDA context and the first use of cuBLAS. */
-enum { STARTUP_COST = 600000000 };
+enum { STARTUP_COST = 400000000 };
 
 /* A batch needs no problem and no library. */
 Route choose_route(Mode mode, const Problem *problem, Cost cost, Library library);
