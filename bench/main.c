@@ -17,6 +17,7 @@
 
 enum {
     SEED = 2,
+    LONG_RUN = 1000, /* milliseconds, which vary too little to be worth repeating */
     ROUNDS =
         5, /* of processes, since a threaded LAPACK's time differs by tens of percent from one to the next */
     CLEAR_LEAD = 3, /* a route that is this many times faster needs only one round */
@@ -60,6 +61,8 @@ static Measurement measure(Case *c, Times (*runner)(Call *), int warm_ups, int r
         const Times times = runner(&c->call);
         host[most(i, 0)] = times.host;
         resident[most(i, 0)] = times.resident;
+        if (i >= 0 && times.host > LONG_RUN)
+            repeats = i + 1;
     }
     return (Measurement){{median(host, repeats), median(resident, repeats)},
                          .residual = residual_of(&c->input, &c->call)};

@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Measures the tables of docs/performance.md again, and rewrites each as it is finished.
 
-A table follows comments that each hold the arguments of one run of hoist-bench. An image right after it is its plot.
+A table follows comments that each hold one run of a benchmark. An image right after it is its plot.
 """
 
 import argparse
+import os
 import re
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +15,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 PAGE = BENCH.parent / "docs" / "performance.md"
 TABLE = re.compile(
-    r"^(?:<!-- hoist-bench .* -->\n)+\n(?P<table>(?:\|.*\n)+)(?:\n!\[.*\]\((?P<plot>.*)\))?",
+    r"^(?:<!-- .*hoist-bench.* -->\n)+\n(?P<table>(?:\|.*\n)+)(?:\n!\[.*\]\((?P<plot>.*)\))?",
     re.MULTILINE,
 )
 
@@ -29,11 +31,43 @@ def output_of(command: list[str], given: str | None = None) -> str:
     return done.stdout
 
 
-def measure(program: str, section: str) -> str:
+def on_a_grid(program: str, library: str, grid: list[str], rows: list[str]) -> str:
+    """Through hoist and then without it, in the form of hoist-bench's output."""
+    ranks = str(int(grid[0]) * int(grid[1]))
+    job = ["env", "LD_PRELOAD=", "mpirun", "-n", ranks, "--bind-to", "core"]
+    job += ["env", "OPENBLAS_NUM_THREADS=1"]
+    hoist, alone = (
+        output_of([*job, setting, program, library, *grid, runs, *rows]).splitlines()
+        for setting, runs in (
+            (f"LD_PRELOAD={os.environ.get('LD_PRELOAD', '')}", "4"),
+            ("LD_PRELOAD=", "1"),
+        )
+    )
+    lines = ["| hoist | ScaLAPACK\n"]
+    for own, peer in zip(hoist, alone, strict=True):
+        row, _, *times, _, residual = own.split()
+        name, n = row.split(":")
+        time = statistics.median(map(float, times))
+        lines.append(f"{name} {n} {n} | {time} {residual} | {peer.split()[1]}\n")
+    return "".join(lines)
+
+
+def output_of_run(directory: Path, run: str) -> str:
+    """Its words are settings, a benchmark and that one's arguments."""
+    settings, _, command = run.partition("hoist-bench")
+    name, *arguments = f"hoist-bench{command}".split()
+    program = str(directory / name)
+
+    if name.endswith("scalapack"):
+        return on_a_grid(program, arguments[0], arguments[1:4], arguments[4:])
+    return output_of(["env", *settings.split(), program, *arguments])
+
+
+def measure(directory: Path, section: str) -> str:
     for match in reversed(list(TABLE.finditer(section))):
         times = "".join(
-            f"hoist-bench {run}\n" + output_of([program, *run.split()])
-            for run in re.findall(r"<!-- hoist-bench (.*) -->", match[0])
+            f"{run}\n{output_of_run(directory, run)}"
+            for run in re.findall(r"<!-- (.*) -->", match[0])
         )
         table = output_of([str(BENCH / "report"), "table"], times)
         if match["plot"]:
@@ -49,7 +83,9 @@ def measure(program: str, section: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "program", help="hoist-bench, which needs libhoist.so preloaded"
+        "directory",
+        type=Path,
+        help="of the benchmarks, which need libhoist.so preloaded",
     )
     parser.add_argument("headings", nargs="*", help="of the sections to measure (all)")
     arguments = parser.parse_args()
@@ -70,7 +106,7 @@ def main() -> None:
             )
     for heading in wanted:
         sections[places[heading]] = measure(
-            arguments.program, sections[places[heading]]
+            arguments.directory.resolve(), sections[places[heading]]
         )
         PAGE.write_text("".join(sections), "utf-8")
 
