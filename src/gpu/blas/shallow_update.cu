@@ -192,7 +192,7 @@ __global__ void __launch_bounds__(THREADS, 1) shallow_update_kernel(const __grid
     const int64_t tiles = tiles_before(int(p.c.rows + STRIP - 1) / STRIP);
     const int first = int(tiles * block_index() / block_count()),
               end = int(tiles * (block_index() + 1) / block_count());
-    int strip = larger(int(std::sqrt(float(first) / (WARPS / 2))) - 1, 0);
+    int strip = larger(int(std::sqrt(2 * float(first) / WARPS)) - 1, 0);
 
     while (tiles_before(strip + 1) <= first)
         strip++;
