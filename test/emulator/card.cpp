@@ -116,7 +116,7 @@ Stream *stream_borrow(void *, Card *card)
 
 uint64_t device_room(int device)
 {
-    constexpr int64_t LEFT_WHEN_NEARLY_FULL = 150000;
+    constexpr int64_t LEFT_WHEN_NEARLY_FULL = 220000;
     const int64_t ours = cards()[chosen.cards[device]] == 'f' ? LEFT_WHEN_NEARLY_FULL : MEMORY_BYTES;
 
     return emulator::is_crowded() ? 0 : uint64_t(ours - emulator::mapped_bytes(emulator::ALL_DEVICES));
