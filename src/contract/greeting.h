@@ -17,7 +17,7 @@ typedef struct {
     Devices named;           /* by HOIST_DEVICES */
     int64_t turn;            /* which of the usable cards it takes otherwise */
     uint64_t memory_limit;
-    bool warms_up;
+    int warms_up; /* no bool, as any bytes may arrive */
 } Charter;
 
 typedef enum {
