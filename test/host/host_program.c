@@ -50,7 +50,8 @@ static bool repeat(void)
     return same;
 }
 
-static bool has_link_thread(void)
+/* Whether one has that line for its name and, unless they are NULL, just those CPUs. */
+static bool has_thread(const char *line, const cpu_set_t *cpus)
 {
     glob_t threads = {0};
     bool found = false;
@@ -58,11 +59,14 @@ static bool has_link_thread(void)
     glob("/proc/self/task/*/comm", 0, NULL, &threads);
     for (size_t i = 0; i < threads.gl_pathc; i++) {
         char name[32] = "";
+        cpu_set_t own;
         const int file = open(threads.gl_pathv[i], O_RDONLY);
+        const pid_t thread = (pid_t)strtol(threads.gl_pathv[i] + strlen("/proc/self/task/"), NULL, 10);
 
         if (file < 0)
             continue;
-        found |= read(file, name, sizeof name - 1) > 0 && strcmp(name, "hoist-link\n") == 0;
+        found |= read(file, name, sizeof name - 1) > 0 && strcmp(name, line) == 0 &&
+                 (!cpus || (sched_getaffinity(thread, sizeof own, &own) == 0 && CPU_EQUAL(&own, cpus)));
         close(file);
     }
     globfree(&threads);
@@ -84,14 +88,14 @@ static bool go_on_during_start(void)
     int status = -1;
 
     watch_routes();
-    if (!solve() || has_link_thread())
+    if (!solve() || has_thread("hoist-link\n", NULL))
         return false;
     for (bool is_starting = false; !is_starting;) {
         copy_arrays(&before, &call);
         run(&call);
         environ = MAP_FAILED;
         usleep(2000);
-        is_starting = has_link_thread();
+        is_starting = has_thread("hoist-link\n", NULL);
         environ = environment;
         if (!last_call_logged("route=cpu reason=startup"))
             return false;
@@ -239,24 +243,11 @@ static bool break_stderr(void)
  */
 static bool bind_threads(void)
 {
-    cpu_set_t started, own, other;
-    size_t unbound = 0;
-    glob_t threads;
+    cpu_set_t started, own;
 
-    if (!solve() || sched_getaffinity(getppid(), sizeof started, &started) != 0 ||
-        sched_getaffinity(0, sizeof own, &own) != 0 || glob("/proc/self/task/*/comm", 0, NULL, &threads) != 0)
-        return false;
-    for (size_t i = 0; i < threads.gl_pathc; i++) {
-        char name[32] = "";
-        const int file = open(threads.gl_pathv[i], O_RDONLY);
-        const pid_t thread = (pid_t)strtol(threads.gl_pathv[i] + strlen("/proc/self/task/"), NULL, 10);
-        unbound += file >= 0 && read(file, name, sizeof name - 1) > 0 && strcmp(name, "hoist-copy\n") == 0 &&
-                   sched_getaffinity(thread, sizeof other, &other) == 0 && CPU_EQUAL(&other, &started);
-        if (file >= 0)
-            close(file);
-    }
-    globfree(&threads);
-    return CPU_COUNT(&own) == 1 && unbound > 0;
+    return solve() && sched_getaffinity(getppid(), sizeof started, &started) == 0 &&
+           sched_getaffinity(0, sizeof own, &own) == 0 && CPU_COUNT(&own) == 1 &&
+           has_thread("hoist-copy\n", &started);
 }
 
 /* For a program that has probed for NumPy's name. */
