@@ -8,7 +8,7 @@
 namespace
 {
 
-using Wide = Complex<double>;
+using Element = Complex<double>;
 
 template <class T>
 struct Arguments {
@@ -34,12 +34,12 @@ public:
         return columns.order;
     }
 
-    DEVICE Wide get(int i) const
+    DEVICE Element get(int i) const
     {
         return {columns.get(i).re, columns.get(i).im};
     }
 
-    DEVICE void set(int i, Wide value) const
+    DEVICE void set(int i, Element value) const
     {
         columns.set(i, {Real<T>(value.re), Real<T>(value.im)});
     }
@@ -85,7 +85,7 @@ __global__ void finish_kernel(Arguments<T> p)
     const bool is_complex = IS_COMPLEX<T> || v.order() == 2;
     int exponent = -8 * Format<double>::BIAS, own_peak = v.n;
     double squares = 0, own_largest = -1, modulus = 0, sign = 0;
-    Wide phase = 0;
+    Element phase = 0;
 
     if (has_no_vector(p))
         return;
@@ -98,7 +98,7 @@ __global__ void finish_kernel(Arguments<T> p)
     };
 
     v.each_row([&](int k) {
-        const Wide x = unbalanced(k);
+        const Element x = unbalanced(k);
         const double square = real_dot(x, x);
 
         squares += square;
@@ -109,8 +109,8 @@ __global__ void finish_kernel(Arguments<T> p)
     const int peak = v.n - largest_in_block(own_largest == largest ? v.n - own_peak : 0);
     const double norm = std::sqrt(total_in_block(squares));
     phase = own_peak == peak ? conjugate(phase) * (1 / std::sqrt(largest)) : 0;
-    const Wide factor =
-        (is_complex ? Wide(total_in_block(phase.re), total_in_block(phase.im)) : 1) * (1 / norm);
+    const Element factor =
+        (is_complex ? Element(total_in_block(phase.re), total_in_block(phase.im)) : 1) * (1 / norm);
 
     v.each_row([&](int k) {
         const int i = p.order[k];
@@ -123,7 +123,7 @@ __global__ void finish_kernel(Arguments<T> p)
     if (is_complex && own_peak == peak && peak < v.n)
         v.set(peak, modulus);
     if (!IS_COMPLEX<T> && total_in_block(sign) < 0)
-        v.each_row([&](int k) { v.set(p.order[k], Wide(0) - v.get(p.order[k])); });
+        v.each_row([&](int k) { v.set(p.order[k], Element(0) - v.get(p.order[k])); });
 }
 
 template <class T>
@@ -131,7 +131,7 @@ __global__ void cosine_kernel(Arguments<T> p)
 {
     const Vector<T> u(p.t, p.u), v(p.t, p.v);
     double of_u = 0, of_v = 0;
-    Wide product = 0;
+    Element product = 0;
 
     if (has_no_vector(p))
         return;

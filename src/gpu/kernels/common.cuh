@@ -184,14 +184,21 @@ DEVICE T block_sum(T value, T *slots)
     return fold<WARPS>(slots);
 }
 
+// For a number whose squared norm is safe as it is.
+template <class T>
+DEVICE T quick_inverse(T x)
+{
+    if constexpr (IS_COMPLEX<T>)
+        return conjugate(x) * reciprocal(real_dot(x, x));
+    else
+        return reciprocal(x);
+}
+
 // In few instructions, from a squared norm, alpha included, that is safe as it is.
 template <class T>
 DEVICE Reflector<T> quick_reflector(T alpha, Real<T> total)
 {
     const Real<T> inverse = -std::copysign(inverse_root(total), real(alpha)), beta = total * inverse;
     const T gap = alpha - beta;
-    if constexpr (IS_COMPLEX<T>)
-        return {beta, -gap * inverse, conjugate(gap) * reciprocal(real_dot(gap, gap))};
-    else
-        return {beta, -gap * inverse, reciprocal(gap)};
+    return {beta, -gap * inverse, quick_inverse(gap)};
 }

@@ -20,15 +20,6 @@ DEVICE T signed_pivot(T element)
     return element + std::copysign(Real<T>(1), real(element));
 }
 
-template <class T>
-DEVICE T inverse_of(T pivot)
-{
-    if constexpr (IS_COMPLEX<T>)
-        return conjugate(pivot) * reciprocal(real_dot(pivot, pivot));
-    else
-        return reciprocal(pivot);
-}
-
 // With the pivot at k, which is number turn of its thread's rows and columns.
 template <class T>
 DEVICE void eliminate(T (&a)[OWN][OWN], int k, int turn)
@@ -45,7 +36,7 @@ DEVICE void eliminate(T (&a)[OWN][OWN], int k, int turn)
     }
     sync_block();
 
-    const T pivot = signed_pivot(cross.row[k]), inverse = inverse_of(pivot);
+    const T pivot = signed_pivot(cross.row[k]), inverse = quick_inverse(pivot);
 #pragma unroll
     for (int i = turn; i < OWN; i++) {
         const bool is_below = i > turn || down > owner;

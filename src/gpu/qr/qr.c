@@ -12,12 +12,15 @@
 #include "gpu/runtime/arena.h"
 #include "kernels.h"
 
-/* From this many rows for each column on, the panels are most of the work. */
-enum { TALL = 8 };
+/* Then the panels are most of the work. */
+static bool is_tall(int64_t m, int64_t reflectors)
+{
+    return m >= 8 * reflectors;
+}
 
 int64_t qr_panel_width(int64_t m, int64_t reflectors)
 {
-    if (m >= TALL * reflectors)
+    if (is_tall(m, reflectors))
         return min(TUNED(qr_inner_block), reflectors);
     return min(reflectors >= TUNED(qr_wide_from) ? TUNED(qr_wide_block) : TUNED(qr_block), reflectors);
 }
@@ -28,7 +31,7 @@ int64_t qr_overlapping_width(int64_t m, int64_t reflectors)
     const int64_t least = max(divide_up(TUNED(qr_overlap_elements), m), reflectors / PANELS);
 
     return min(qr_panel_width(m, reflectors),
-               m >= TALL * reflectors ? round_up(least, 2 * TUNED(qr_tall_leaf)) : reflectors);
+               is_tall(m, reflectors) ? round_up(least, 2 * TUNED(qr_tall_leaf)) : reflectors);
 }
 
 Qr carve_qr(Call *call, QrShape s)
@@ -245,7 +248,7 @@ static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool mus
     /* A tall panel is factored sooner than the next one arrives. */
     if (must_upload)
         in.arrivals = upload_in_runs(call, host, qr->a, width,
-                                     qr->a.rows >= TALL * reflectors ? 1 : TUNED(qr_arrivals));
+                                     is_tall(qr->a.rows, reflectors) ? 1 : TUNED(qr_arrivals));
     prepare_qr(call, qr);
     if (!take_columns(call, qr, &in, false))
         return false;
