@@ -51,6 +51,34 @@ static int listen_at(const struct sockaddr_un *name)
                : NAME_IN_USE;
 }
 
+/* The module's first call reports any error. */
+static void *initialize_driver(void *address)
+{
+    int (*initialize)(unsigned flags);
+
+    *(void **)&initialize = address;
+    initialize(0);
+    return NULL;
+}
+
+/* Without a driver, loading cuBLAS would only waste time and memory. It takes half as long as the driver's
+ * start. */
+static void *load_beside_driver(const char *path)
+{
+    void *const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
+    void *const initialize = driver ? dlsym(driver, "cuInit") : NULL;
+    pthread_t thread;
+
+    if (!initialize)
+        return NULL;
+    const bool has_thread = create_thread(&thread, "hoist-driver", initialize_driver, initialize);
+    void *const module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+
+    if (has_thread)
+        pthread_join(thread, NULL);
+    return module;
+}
+
 static void open_module(const char *own_path)
 {
     const char *const stand_in = secure_getenv("HOIST_TEST_MODULE");
@@ -60,10 +88,7 @@ static void open_module(const char *own_path)
     snprintf(path, sizeof path, "%.*s%s", is_real ? (int)(basename(own_path) - own_path) : 0, own_path,
              is_real ? MODULE_FILE : stand_in);
     snprintf(greeting.module, sizeof greeting.module, "%.500s", path);
-    /* Without a driver, loading cuBLAS would only waste time and memory. */
-    void *const module = !is_real || dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL)
-                             ? dlopen(path, RTLD_NOW | RTLD_LOCAL)
-                             : NULL;
+    void *const module = is_real ? load_beside_driver(path) : dlopen(path, RTLD_NOW | RTLD_LOCAL);
     backend = module ? dlsym(module, BACKEND_TABLE_NAME) : NULL;
     if (!backend)
         snprintf(greeting.trouble, sizeof greeting.trouble, "%s", dlerror());
