@@ -24,7 +24,8 @@ typedef struct {
     int size;
     Context *members[MOST_DEVICES];
     bool is_alone;
-    bool has_company; /* other calls were running when it began */
+    bool has_company;        /* other calls were running when it began */
+    bool had_company_lately; /* that held for a call in the last second */
 } Team;
 
 typedef struct {

@@ -34,6 +34,7 @@ static Device devices[MOST_DEVICES];
 static int count, calls;
 static atomic_int contexts;
 static bool one_is_alone;
+static int64_t crowded_until;
 
 void start_sharing(const Context *model, const Devices *list)
 {
@@ -139,6 +140,9 @@ Team take_turn(Port *port, int size, bool is_alone)
     pthread_mutex_lock(&lock);
     const int first = enter(port, is_alone ? 0 : ANY_DEVICE, is_alone);
     team.has_company = calls > 1;
+    if (team.has_company)
+        crowded_until = now() + SECOND;
+    team.had_company_lately = now() < crowded_until;
     for (int i = 0; i < team.size; i++) {
         team.members[i] = unused_context(first + i);
         team.size = team.members[i] ? team.size : 0;
