@@ -43,13 +43,20 @@ static HostMatrix stored_item(const BatchArray *array)
     return host_view((Operand){.type = array->type, .rows = m, n, array->ld});
 }
 
+static int64_t bytes_of_item(const Batch *batch)
+{
+    int64_t bytes = 0;
+
+    for (const BatchArray *array = batch->arrays; array < batch->arrays + BATCH_ARRAYS; array++)
+        bytes += array->rows * array->cols * element_size(array->type);
+    return bytes;
+}
+
 static int64_t chunk_length(Call *call, const Batch *batch)
 {
-    int64_t item_bytes = workspace_on(card(call), batch) * element_size(batch->problem.type) + 1;
+    const int64_t item_bytes =
+        bytes_of_item(batch) + workspace_on(card(call), batch) * element_size(batch->problem.type) + 1;
 
-    for (int slot = 0; slot < BATCH_ARRAYS; slot++)
-        item_bytes +=
-            batch->arrays[slot].rows * batch->arrays[slot].cols * element_size(batch->arrays[slot].type);
     /* Large items still come in numbers that fill the card, if there is room. */
     const int64_t wanted = max(TUNED(batch_chunk_bytes) / item_bytes, TUNED(multiprocessors));
     const int64_t room = min(arena_limit(call) / STAGES / 2, TUNED(batch_chunk_bytes) * 8) / item_bytes;
@@ -83,7 +90,8 @@ static void transfer_chunk(Call *call, const Batch *batch, Chunk *chunk, bool up
     for (BatchSlot slot = 0; slot < BATCH_ARRAYS; slot++) {
         const BatchArray *array = &batch->arrays[slot];
         const Part part = !array->triangle ? WHOLE : batch->problem.upper != array->row_major ? UPPER : LOWER;
-        const Items items = {slot, chunk->first, chunk->batch.count, array->pointers ? -1 : array->stride};
+        const Items items = {slot, chunk->first, chunk->batch.count, array->pointers ? -1 : array->stride,
+                             chunk->batch.count * bytes_of_item(batch)};
 
         if (chunk->batch.arrays[slot].data && (up ? array->read : array->written))
             transfer_items(call, items, stored_item(array), chunk->arrays[slot], part, up);

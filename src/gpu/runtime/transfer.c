@@ -39,16 +39,23 @@ static int64_t largest_piece(const Port *port)
 
 /* Two pieces a thread even out their loads. Where transfers decide, the pieces' number counts too: its cost
  * and the wait for the first piece are least at a geometric mean. */
-static int64_t piece_bytes(const Port *port, Matrix a)
+static int64_t piece_bytes(const Port *port, int64_t bytes)
 {
-    const int64_t bytes = a.rows * a.cols * element_size(a.type), share = bytes / port->copy_threads / 2;
+    const int64_t share = bytes / port->copy_threads / 2;
     const int64_t mean =
         port->is_transfer_bound ? (int64_t)sqrt((double)bytes * (double)TUNED(piece_cost_bytes)) : 0;
 
     return min(max(max(share, mean), TUNED(least_piece_bytes)), largest_piece(port));
 }
 
-static Ticket enqueue(Transfer t)
+static int64_t bytes_of(Matrix a)
+{
+    return a.rows * a.cols * element_size(a.type);
+}
+
+/* It is cut as if it had so many bytes. Small pieces among large ones would take their slots, and leave the
+ * threads idle. */
+static Ticket enqueue_among(Transfer t, int64_t bytes)
 {
     Call *call = t.call;
     Port *port = port_of(call);
@@ -59,7 +66,7 @@ static Ticket enqueue(Transfer t)
     await(call, ticket - RING);
     check(call, event_record(call->context->due_events[ticket % RING], stream_of(call)));
 
-    t.piece_elements = piece_bytes(port, t.device) / element_size(t.device.type);
+    t.piece_elements = piece_bytes(port, bytes) / element_size(t.device.type);
     t.after = t.whole.deed == UNPACK ? port->after_uploads : 0;
     if (t.whole.is_scanned)
         port->after_uploads = ticket + 1;
@@ -71,6 +78,11 @@ static Ticket enqueue(Transfer t)
     return ticket;
 }
 
+static Ticket enqueue(Transfer t)
+{
+    return enqueue_among(t, bytes_of(t.device));
+}
+
 static bool is_whole(Part part)
 {
     return part.lowest == -UNBOUNDED && part.highest == UNBOUNDED;
@@ -78,7 +90,7 @@ static bool is_whole(Part part)
 
 static bool is_large(Matrix a)
 {
-    return a.rows * a.cols * element_size(a.type) >= TUNED(uncached_upload_bytes);
+    return bytes_of(a) >= TUNED(uncached_upload_bytes);
 }
 
 Ticket send_up(Call *call, HostMatrix from, Matrix to, Part part, bool is_scanned)
@@ -112,8 +124,7 @@ Ticket reload(Call *call, HostMatrix from, Matrix to, Part part)
 
 Ticket download(Call *call, Matrix from, HostMatrix to, Part part)
 {
-    const bool is_uncached =
-        from.rows * from.cols * element_size(from.type) >= TUNED(uncached_download_bytes);
+    const bool is_uncached = bytes_of(from) >= TUNED(uncached_download_bytes);
     return enqueue((Transfer){call, {UNPACK, to, part, .is_uncached = is_uncached}, .device = from});
 }
 
@@ -143,12 +154,13 @@ void transfer_items(Call *call, Items items, HostMatrix host, Matrix first, Part
         first = (Matrix){host.type, order.host.rows, 1, order.host.rows, first.data};
     }
     if (order.is_bulk) {
-        enqueue((Transfer){call, order, .device = first});
+        enqueue_among((Transfer){call, order, .device = first}, items.bytes);
     } else if (items.count > 1 && elements * element_size(host.type) <= largest_piece(port_of(call))) {
         order.items = items.count;
-        enqueue((Transfer){call, order, .device = as_columns});
+        enqueue_among((Transfer){call, order, .device = as_columns}, items.bytes);
     } else {
         for (int64_t i = 0; i < items.count && !failed(call); i++, order.first_item++)
-            enqueue((Transfer){call, order, .device = columns(first, i * first.cols, first.cols)});
+            enqueue_among((Transfer){call, order, .device = columns(first, i * first.cols, first.cols)},
+                          items.bytes);
     }
 }

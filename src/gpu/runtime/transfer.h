@@ -36,6 +36,7 @@ typedef struct {
     BatchSlot array;
     int64_t first, count;
     int64_t stride; /* -1 if each has a pointer */
+    int64_t bytes;  /* of all their arrays */
 } Items;
 
 /* Each item has the shape and steps of host. On the device they follow the first one without gaps. They may
