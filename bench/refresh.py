@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the tables of docs/performance.md again, and rewrites each as it is finished.
+"""Measures the tables of docs/performance.md again, and rewrites each section as it is finished.
 
 A table follows comments that each hold one run of a benchmark. An image right after it is its plot.
 """
@@ -21,14 +21,9 @@ TABLE = re.compile(
 
 
 def output_of(command: list[str], given: str | None = None) -> str:
-    done = subprocess.run(
-        command, input=given, stdout=subprocess.PIPE, encoding="utf-8", check=False
-    )
-    if done.returncode:
-        sys.exit(
-            f"{done.stdout}refresh: {' '.join(command)} failed, so its table is as it was"
-        )
-    return done.stdout
+    return subprocess.run(
+        command, input=given, stdout=subprocess.PIPE, encoding="utf-8", check=True
+    ).stdout
 
 
 def on_a_grid(program: str, library: str, grid: list[str], rows: list[str]) -> str:
@@ -80,7 +75,7 @@ def measure(directory: Path, section: str) -> str:
     return section
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "directory",
@@ -104,12 +99,21 @@ def main() -> None:
             parser.error(
                 f"no section is called {heading}; there are: {'; '.join(places)}"
             )
+    status = 0
     for heading in wanted:
-        sections[places[heading]] = measure(
-            arguments.directory.resolve(), sections[places[heading]]
-        )
+        place = places[heading]
+        print(f"refresh: measuring {heading}", flush=True)
+        try:
+            sections[place] = measure(arguments.directory.resolve(), sections[place])
+        except subprocess.CalledProcessError as error:
+            print(
+                f"{error.stdout}refresh: {' '.join(error.cmd)} failed, so its section is as it was",
+                file=sys.stderr,
+            )
+            status = 1
         PAGE.write_text("".join(sections), "utf-8")
+    return status
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
