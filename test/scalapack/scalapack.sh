@@ -202,6 +202,36 @@ test_several_cards() {
         test "$(grep -h 'pdsyevd' "$job"/log.? | grep -o 'route=...' | paste -s -d ' ')" = 'route=gpu route=gpu route=cpu route=cpu'
 }
 
+# A rank of the job has a copy thread on other CPUs than its own.
+copies_elsewhere() {
+    local rank thread
+
+    for rank in $(pgrep -f "^$tree/bin/hoist-bench-scalapack .* 32 2 syevd"); do
+        for thread in "/proc/$rank/task"/*; do
+            [[ $(<"$thread/comm") != hoist-copy ]] ||
+                [[ $(grep -h Cpus_allowed_list "$thread/status" "/proc/$rank/status" | uniq | wc -l) != 2 ]] || return 0
+        done
+    done 2>/dev/null
+    return 1
+}
+
+test_borrowed_cpus() {
+    local cpus found=1
+
+    mapfile -t cpus < <(taskset -c -p $$ | sed 's/.*: //' | grep -o '[0-9]*')
+    if ((${#cpus[@]} < 2)); then
+        skip 'borrowed CPUs' 'it needs two'
+        return
+    fi
+    start_job 2 taskset -c "0:${cpus[0]}" "1:${cpus[1]}" "$tree/bin/hoist-bench-scalapack" "libscalapack-$mpi.so.2.2" 1 2 32 2 syevd:301 &
+    while kill -0 $! 2>/dev/null && ((found)); do
+        ! copies_elsewhere || found=0
+        sleep 0.05
+    done
+    wait $!
+    expect 'a root that is bound to one CPU copies on those of the sleeping ranks' test $found = 0
+}
+
 test_beyond_the_card() {
     compare 4 HOIST_MEMORY=400K -- 2 2 260 16 d potrf getrf gemm
     expect 'a factorization beyond the card is split' all_logged pdpotrf reason=memory
@@ -266,6 +296,7 @@ test_open_mpi() {
     test_troubles
     test_failures
     test_several_cards
+    test_borrowed_cpus
     test_beyond_the_card
     test_default_routes
     test_mkl

@@ -135,8 +135,10 @@ bool gather(Gathering *g, SegmentKey key, bool may_attach, bool is_ready)
     vote(g->grid, &any, sizeof any);
     if (any.is_unready)
         return false;
-    if (g->segment)
+    if (g->segment) {
         g->segment->has_attached[own_rank(g->grid)] = true;
+        add_process_cpus(&g->segment->cpus);
+    }
     copy_own_blocks(g, true);
     vote(g->grid, &any, sizeof any);
     g->has_remote_ranks = any.is_remote;

@@ -1,5 +1,5 @@
 # A BLACS grid, and how block-cyclic matrices move between its ranks and one of them.
-# May include: base contract description shim/loader
+# May include: base contract description shim/loader shim/machine
 
 libhoist_la_SOURCES += \
 	%D%/blacs.c %D%/blacs.h \

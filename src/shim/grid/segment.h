@@ -4,7 +4,7 @@
 #define HOIST_SEGMENT_H
 
 #include "base/bell.h"
-#include "contract/types.h"
+#include "shim/machine/machine.h"
 
 /* By which other ranks find it. Each is a value for a vote. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     SegmentKey key;
     atomic_bool is_in_use; /* by the GPU */
     Bell changed;
+    Cpus cpus;           /* of the ranks that have attached it */
     bool has_attached[]; /* for each rank */
 } Segment;
 

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include "orders.h"
-#include "shim/machine/machine.h"
 
 void open_lane(Lane *lane, Board *board, Layout layout, int number)
 {
@@ -14,7 +13,7 @@ void open_lane(Lane *lane, Board *board, Layout layout, int number)
     lane->is_wide = slot_count(layout, number) == WIDE_SLOTS;
     lane->worker_has_ended = lane->is_closing = lane->has_started_copiers = false;
     lane->copiers = lane->inside = lane->faulted_in = 0;
-    lane->is_live = false;
+    lane->is_live = lane->has_guests = false;
     lane->owner = FREE_LANE;
 }
 
@@ -57,14 +56,12 @@ static void fault_in_slots(Lane *lane)
                 MADV_POPULATE_WRITE);
 }
 
-static void *run_copier(void *argument)
+static void copy_for(Lane *lane, bool is_guest)
 {
-    Lane *const lane = argument;
     Bell *const bell = &lane->channel->to_copiers;
 
-    move_to_process_cpus();
-    fault_in_slots(lane);
-    for (unsigned seen = bell->rings; !lane->is_closing; seen = bell->rings) {
+    for (unsigned seen = bell->rings; !lane->is_closing && (!is_guest || lane->has_guests);
+         seen = bell->rings) {
         lane->inside++;
         const bool has_worked = lane->is_live && do_next_order(lane);
         lane->inside--;
@@ -72,19 +69,58 @@ static void *run_copier(void *argument)
             sleep_until_ring(bell, seen, 0);
     }
     lane->copiers--;
+}
+
+static void *run_copier(void *lane)
+{
+    move_to_process_cpus();
+    fault_in_slots(lane);
+    copy_for(lane, false);
     return NULL;
 }
 
-/* The caller starts them, so they have the program's descriptors for its handler of a fault. */
-static void start_copiers(Lane *lane, int threads)
+static void *run_guest(void *lane)
 {
+    copy_for(lane, true);
+    return NULL;
+}
+
+/* Each has at least two slots' worth to copy, which takes longer than its start. */
+static int count_guests(const Lane *lane, Cpus *borrowed)
+{
+    const int64_t useful =
+        min(lane->layout.copy_threads, task_bytes(&lane->task) / (2 * lane->layout.slot_bytes));
+
+    return lane->is_wide ? (int)min(keep_further_cpus(borrowed), max(useful - copy_threads(lane), 0)) : 0;
+}
+
+/* A guest cannot move itself, since it would first need the caller's CPU. A cpuset may refuse the move. */
+static bool start_guest(Lane *lane, const Cpus *cpus)
+{
+    pthread_t thread;
+
+    if (!create_thread(&thread, "hoist-copy", run_guest, lane))
+        return false;
+    lane->copiers++;
+    const bool has_moved = pthread_setaffinity_np(thread, sizeof *cpus, cpus->sets) == 0;
+    pthread_detach(thread);
+    return has_moved;
+}
+
+/* The caller starts them, so they have the program's descriptors for its handler of a fault. */
+static void start_copiers(Lane *lane, int guests, const Cpus *borrowed)
+{
+    const int missing = lane->has_started_copiers ? 0 : copy_threads(lane) - 1;
     sigset_t all, callers;
 
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
     lane->has_started_copiers = true;
-    for (int i = 1; i < threads && start_thread("hoist-copy", run_copier, lane); i++)
+    for (int i = 0; i < missing && start_thread("hoist-copy", run_copier, lane); i++)
         lane->copiers++;
+    lane->has_guests = guests > 0;
+    for (int i = 0; i < guests && start_guest(lane, borrowed); i++)
+        continue;
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
 }
 
@@ -132,9 +168,10 @@ static Result judge(const Lane *lane, bool is_answered)
     return result;
 }
 
-Result run_task(Lane *lane, const Task *task)
+Result run_task(Lane *lane, const Task *task, const Cpus *borrowed)
 {
     Channel *const channel = lane->channel;
+    Cpus further;
 
     lane->task = *task;
     lane->has_overwritten = false;
@@ -142,7 +179,11 @@ Result run_task(Lane *lane, const Task *task)
     if (!await_answer(lane))
         return judge(lane, false);
 
-    lane->task.terms.copy_threads = copy_threads(lane);
+    if (borrowed)
+        further = *borrowed;
+    const int guests = borrowed ? count_guests(lane, &further) : 0;
+
+    lane->task.terms.copy_threads = copy_threads(lane) + guests;
     lane->taken = channel->ordered;
     lane->is_live = true;
     channel->task = lane->task;
@@ -150,8 +191,8 @@ Result run_task(Lane *lane, const Task *task)
     channel->is_abandoned = false;
     channel->asked++;
     wake_worker(lane);
-    if (lane->is_wide && !lane->has_started_copiers)
-        start_copiers(lane, lane->task.terms.copy_threads);
+    if (guests > 0 || (lane->is_wide && !lane->has_started_copiers))
+        start_copiers(lane, guests, &further);
 
     const bool is_answered = await_answer(lane);
     end_task(lane);
@@ -163,6 +204,10 @@ void end_task(Lane *lane)
     const struct timespec moment = {.tv_nsec = 20000};
 
     lane->is_live = false;
+    if (lane->has_guests) {
+        lane->has_guests = false;
+        ring(&lane->channel->to_copiers, EVERYONE);
+    }
     if (lane->channel->answered != lane->channel->asked) {
         lane->channel->is_abandoned = true;
         wake_worker(lane);

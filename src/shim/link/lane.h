@@ -4,6 +4,7 @@
 #define HOIST_LANE_H
 
 #include "contract/channel.h"
+#include "shim/machine/machine.h"
 
 enum { CLOSED_LANE = 0, FREE_LANE = 1 };
 
@@ -23,6 +24,7 @@ typedef struct {
     /* Of the call in progress. */
     Task task;
     atomic_bool is_live;
+    atomic_bool has_guests;  /* copy threads on borrowed CPUs, which end with it */
     atomic_uint taken, done; /* orders */
     atomic_int inside;       /* the copy threads that may be doing one */
     atomic_bool has_overwritten;
@@ -30,8 +32,8 @@ typedef struct {
 
 void open_lane(Lane *lane, Board *board, Layout layout, int number);
 
-/* For its owner. It has the worker solve the task, and does the orders. */
-Result run_task(Lane *lane, const Task *task);
+/* For its owner. It has the worker solve the task, and does the orders. The CPUs may be NULL. */
+Result run_task(Lane *lane, const Task *task, const Cpus *borrowed);
 
 /* After that, or after a jump out of it. No array is touched once it returns. */
 void end_task(Lane *lane);

@@ -168,6 +168,7 @@ static void begin_linking(State from, bool early)
 }
 
 static _Thread_local bool is_inside, is_waiting;
+static _Thread_local const Cpus *borrowed;
 
 static void set_waiting(bool waits)
 {
@@ -261,7 +262,7 @@ static Result in_lane(const Task *task)
     if (result.outcome == SOLVED && *greeting.complaint && !atomic_flag_test_and_set(&has_complained))
         say("%s", greeting.complaint);
     if (result.outcome == SOLVED && task)
-        result = run_task(lane, task);
+        result = run_task(lane, task, borrowed);
     give_back_own(&guard);
     remove_guard(&guard, false);
     return result;
@@ -273,6 +274,11 @@ Result solve_in_worker(Task task)
     const Result result = in_lane(&task);
     awaited_cards = cards;
     return result;
+}
+
+void borrow_cpus(const Cpus *idle)
+{
+    borrowed = idle;
 }
 
 const ChosenCards *known_cards(void)

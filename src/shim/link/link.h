@@ -3,9 +3,13 @@
 #define HOIST_LINK_H
 
 #include "contract/greeting.h"
+#include "shim/machine/machine.h"
 
 /* Of arrays in host memory. It sets those of the terms that concern its threads. */
 Result solve_in_worker(Task task);
+
+/* This thread's tasks may also copy on those, until it passes NULL. */
+void borrow_cpus(const Cpus *idle);
 
 /* Those of the last worker that a call has waited for, or NULL. They are never freed. */
 const ChosenCards *known_cards(void);

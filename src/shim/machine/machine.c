@@ -3,7 +3,7 @@
 #include <glob.h>
 #include <limits.h>
 #include <pthread.h>
-#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,10 +12,9 @@
 #include "shim/process/config.h"
 #include "small_files.h"
 
-/* The kernel refuses a set that is smaller than its own. */
-enum { SETS = 8, MOST_CPUS = SETS * CPU_SETSIZE };
+enum { MOST_CPUS = CHAR_BIT * sizeof(Cpus) };
 
-static cpu_set_t cpus[SETS];
+static Cpus cpus;
 static int64_t quota = INT32_MAX, cards, configured_cpus;
 static bool has_driver;
 
@@ -27,7 +26,7 @@ const char *machine_root(void)
 /* The shim is linked so that this comes before libgomp's constructor, which binds the main thread. */
 __attribute__((constructor)) static void note_cpus(void)
 {
-    sched_getaffinity(0, sizeof cpus, cpus);
+    sched_getaffinity(0, sizeof cpus, cpus.sets);
 }
 
 /* For a shim that was opened after that. */
@@ -47,7 +46,7 @@ static void add_openmp_places(void)
             static int numbers[MOST_CPUS];
             list(place, numbers);
             for (int k = 0; k < size(place); k++)
-                CPU_SET_S((size_t)numbers[k], sizeof cpus, cpus);
+                CPU_SET_S((size_t)numbers[k], sizeof cpus, cpus.sets);
         }
     }
     free((void *)objects.at);
@@ -124,7 +123,7 @@ int64_t machine_cpus(void)
 void move_to_process_cpus(void)
 {
     survey_once();
-    sched_setaffinity(0, sizeof cpus, cpus);
+    sched_setaffinity(0, sizeof cpus, cpus.sets);
 }
 
 int64_t cpu_quota(void)
@@ -137,5 +136,21 @@ int64_t cpu_quota(void)
 int64_t process_cpus(void)
 {
     survey_once();
-    return max(min(quota, config()->machine ? configured_cpus : CPU_COUNT_S(sizeof cpus, cpus)), 1);
+    return max(min(quota, config()->machine ? configured_cpus : CPU_COUNT_S(sizeof cpus, cpus.sets)), 1);
+}
+
+void add_process_cpus(Cpus *shared)
+{
+    survey_once();
+    for (size_t i = 0; i < sizeof cpus; i++)
+        if (((const uint8_t *)&cpus)[i])
+            atomic_fetch_or((_Atomic uint8_t *)shared + i, ((const uint8_t *)&cpus)[i]);
+}
+
+int64_t keep_further_cpus(Cpus *set)
+{
+    survey_once();
+    CPU_OR_S(sizeof cpus, set->sets, set->sets, cpus.sets);
+    CPU_XOR_S(sizeof cpus, set->sets, set->sets, cpus.sets);
+    return min(CPU_COUNT_S(sizeof cpus, set->sets), max(quota - CPU_COUNT_S(sizeof cpus, cpus.sets), 0));
 }

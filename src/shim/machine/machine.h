@@ -2,7 +2,14 @@
 #ifndef HOIST_MACHINE_H
 #define HOIST_MACHINE_H
 
+#include <sched.h>
+
 #include "contract/types.h"
+
+/* The kernel refuses a set that is smaller than its own. */
+typedef struct {
+    cpu_set_t sets[8];
+} Cpus;
 
 /* The directory that has /dev, /proc and /sys. It is empty, unless the tests have a stand-in. */
 const char *machine_root(void);
@@ -21,5 +28,11 @@ int64_t cpu_quota(void);
 
 /* The smaller of those two. */
 int64_t process_cpus(void);
+
+/* Other processes may be adding theirs to the same set. */
+void add_process_cpus(Cpus *shared);
+
+/* Takes the process's own out of the set, and returns how many of the rest the quota leaves it. */
+int64_t keep_further_cpus(Cpus *set);
 
 #endif

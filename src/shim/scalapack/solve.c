@@ -64,9 +64,11 @@ static Answer solve(const GridCall *call, const Gathering *g, Route *route)
 {
     begin_solving(g);
     make_pivots_relative(call);
+    borrow_cpus(&g->segment->cpus);
     const Result result = offload_copy(call->routine->name, g->problem, route);
     const bool is_singular = route->gpu && result.info > 0 && call->routine->number == ROUTINE_gels;
 
+    borrow_cpus(NULL);
     make_pivots_absolute(call);
     end_solving(g);
     return (Answer){route->gpu && !is_singular,
