@@ -14,8 +14,10 @@ bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpo
 {
     const int64_t from[] = {TUNED(two_stage_values_from), TUNED(two_stage_vectors_from),
                             TUNED(two_stage_sytrd_from)};
-    const int64_t percent =
-        real_type(type) == REAL32 && purpose != FOR_VALUES ? TUNED(two_stage_single_percent) : 100;
+    const int64_t percent = type == COMPLEX64 && purpose == FOR_REFLECTORS ? TUNED(two_stage_chetrd_percent)
+                            : real_type(type) == REAL32 && purpose != FOR_VALUES
+                                ? TUNED(two_stage_single_percent)
+                                : 100;
 
     /* Two stages trade reading for flops, and Q2 is applied in double precision whatever the type. */
     if (card(call)->slow_doubles && (purpose != FOR_VALUES || real_type(type) == REAL64))
