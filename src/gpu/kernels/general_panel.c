@@ -26,7 +26,6 @@ GeneralPanel carve_general_panel(Call *call, Matrix a)
 
 bool is_graded(Call *call, Matrix a, Matrix work)
 {
-    enum { MOST_GRADING = 6 };
     return grading_of(call, a, false, work) > MOST_GRADING || grading_of(call, a, true, work) > MOST_GRADING;
 }
 

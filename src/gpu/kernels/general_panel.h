@@ -22,7 +22,9 @@ typedef struct {
 
 GeneralPanel carve_general_panel(Call *call, Matrix a);
 
-/* Whether its rows or its columns differ much in size. work is two INT32s. */
+enum { MOST_GRADING = 6 };
+
+/* Whether its rows or its columns differ in size by more powers of two than that. work is two INT32s. */
 bool is_graded(Call *call, Matrix a, Matrix work);
 
 /* Of the next panel, when so many columns are left. */

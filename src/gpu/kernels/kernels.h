@@ -40,8 +40,10 @@ void raise_to_largest(Call *call, Matrix a, Matrix result);
 void raise_to_exponent(Call *call, Matrix a, Matrix result);
 
 /* Each column, or each row, that is not zero has a largest element. Of two INT32s, the first is raised to
- * their biased exponents, and the second to the complements of those. */
-void raise_to_line_exponents(Call *call, Matrix a, bool of_rows, Matrix result);
+ * their biased exponents, and the second to the complements of those. A matrix may come in runs of columns:
+ * earlier then has an INT32 for each row, zero at first. Otherwise it has no data. */
+void raise_to_column_exponents(Call *call, Matrix a, Matrix result);
+void raise_to_row_exponents(Call *call, Matrix a, Matrix earlier, Matrix result);
 
 /* From a real matrix to one of the same precision. */
 void widen(Call *call, Matrix from, Matrix to);

@@ -137,9 +137,16 @@ __global__ void column_exponent_kernel(Operands<T> p)
             p.other.data);
 }
 
+template <class T>
+struct RowSurvey {
+    View<T> a;
+    uint32_t *earlier; // may be null
+    void *result;
+};
+
 // A lane takes a row, and the warps share the columns. The barrier publishes their findings.
 template <class T>
-__global__ void row_exponent_kernel(Operands<T> p)
+__global__ void row_exponent_kernel(RowSurvey<T> p)
 {
     uint32_t *const found = reinterpret_cast<uint32_t *>(shared_memory());
     const int64_t i = int64_t(block_index()) * WARP + lane_index();
@@ -147,8 +154,13 @@ __global__ void row_exponent_kernel(Operands<T> p)
     found[thread_index()] = line_exponent(warp_index(), i < p.a.rows ? p.a.cols : 0, THREADS / WARP,
                                           [&](int64_t j) { return p.a(i, j); });
     sync_block();
-    if (warp_index() == 0)
-        note_line_exponents(fold<THREADS / WARP>(found + lane_index(), WARP, Larger{}), p.other.data);
+    if (warp_index() > 0)
+        return;
+
+    uint32_t own = fold<THREADS / WARP>(found + lane_index(), WARP, Larger{});
+    if (p.earlier && i < p.a.rows)
+        own = p.earlier[i] = larger(own, p.earlier[i]);
+    note_line_exponents(own, p.result);
 }
 
 // A warp takes a column or a row. Neighbouring warps share the sectors of their rows.
@@ -398,13 +410,21 @@ void raise_to_exponent(Call *call, Matrix a, Matrix result)
     with_scalar(a.type, [&]<class T>(T) { launch_over(call, exponent_kernel<T>, a, result); });
 }
 
-void raise_to_line_exponents(Call *call, Matrix a, bool of_rows, Matrix result)
+void raise_to_column_exponents(Call *call, Matrix a, Matrix result)
 {
     with_scalar(a.type, [&]<class T>(T) {
-        launch(call, of_rows ? row_exponent_kernel<T> : column_exponent_kernel<T>,
-               independent_blocks(of_rows ? divide_up(a.rows, WARP) : divide_up(a.cols, THREADS / WARP),
-                                  THREADS, THREADS * sizeof(uint32_t)),
+        launch(call, column_exponent_kernel<T>,
+               independent_blocks(divide_up(a.cols, THREADS / WARP), THREADS),
                {view<T>(a), view<T>(result), 0});
+    });
+}
+
+void raise_to_row_exponents(Call *call, Matrix a, Matrix earlier, Matrix result)
+{
+    with_scalar(a.type, [&]<class T>(T) {
+        launch(call, row_exponent_kernel<T>,
+               independent_blocks(divide_up(a.rows, WARP), THREADS, THREADS * sizeof(uint32_t)),
+               {view<T>(a), reinterpret_cast<uint32_t *>(earlier.data), result.data});
     });
 }
 

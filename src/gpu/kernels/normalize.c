@@ -54,12 +54,20 @@ double normalize(Call *call, const Matrix *matrices, int count, Matrix work)
     return unit;
 }
 
-int grading_of(Call *call, Matrix a, bool of_rows, Matrix work)
+int fetch_grading(Call *call, Matrix line_exponents)
 {
     int32_t exponents[2];
 
-    clear(call, work);
-    raise_to_line_exponents(call, a, of_rows, work);
-    fetch(call, work, exponents);
+    fetch(call, line_exponents, exponents);
     return exponents[1] ? exponents[0] - ~exponents[1] : 0;
+}
+
+int grading_of(Call *call, Matrix a, bool of_rows, Matrix work)
+{
+    clear(call, work);
+    if (of_rows)
+        raise_to_row_exponents(call, a, (Matrix){0}, work);
+    else
+        raise_to_column_exponents(call, a, work);
+    return fetch_grading(call, work);
 }

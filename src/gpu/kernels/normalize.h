@@ -21,6 +21,9 @@ double unit_above(Call *call, Type type, double largest);
  * is two INT32s. */
 int grading_of(Call *call, Matrix a, bool of_rows, Matrix work);
 
+/* Its last step. */
+int fetch_grading(Call *call, Matrix line_exponents);
+
 /* A factor of 1 costs nothing. */
 void rescale(Call *call, Matrix a, double factor);
 

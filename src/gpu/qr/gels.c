@@ -28,14 +28,38 @@ static void carve(Call *call, const Problem *p, void *workspace)
     };
 }
 
-static double largest_in(Call *call, const Workspace *w, Matrix a)
+static void note_largest(Call *call, Matrix run, void *workspace)
+{
+    raise_to_largest(call, run, ((const Workspace *)workspace)->largest);
+}
+
+static double fetch_largest(Call *call, const Workspace *w)
 {
     double largest;
 
-    clear(call, w->largest);
-    raise_to_largest(call, a, w->largest);
     fetch(call, w->largest, &largest);
     return largest;
+}
+
+static double largest_in(Call *call, const Workspace *w, Matrix a)
+{
+    clear(call, w->largest);
+    raise_to_largest(call, a, w->largest);
+    return fetch_largest(call, w);
+}
+
+static bool needs_no_scaling(Call *call, void *workspace)
+{
+    const Workspace *const w = workspace;
+    const double largest = fetch_largest(call, w);
+
+    return largest > 0 && factor_into_range(w->qr.a.type, largest) == 1;
+}
+
+static bool factor_if_in_range(Call *call, const System *s, Workspace *w)
+{
+    clear(call, w->largest);
+    return qr_factor_inspected(call, &w->qr, s->a, s->a, &(Inspector){note_largest, needs_no_scaling, w});
 }
 
 /* Returns the factor by which it has scaled B. */
@@ -82,7 +106,7 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
     const double b_factor = upload_b(call, &s, w, b);
 
     /* B is multiplied only once all of A has arrived. */
-    const bool is_factored = least_squares && qr_factor_if_in_range(call, &w->qr, s.a, w->largest);
+    const bool is_factored = least_squares && factor_if_in_range(call, &s, w);
     const double a_factor = is_factored ? 1 : scale_and_factor(call, &s, w, a);
     if (a_factor == 0) {
         clear(call, b);

@@ -5,7 +5,6 @@
 
 #include <assert.h>
 
-#include "contract/safe_range.h"
 #include "gpu/blas/blas.h"
 #include "gpu/kernels/arrivals.h"
 #include "gpu/kernels/normalize.h"
@@ -218,36 +217,33 @@ static void send_panels(Call *call, const Qr *qr, HostMatrix host, Range rows, i
 
 typedef struct {
     Arrivals arrivals;
-    int64_t present, end; /* the columns that have arrived, and all that do */
-    Matrix largest;       /* of their elements. It is empty if they may have any size. */
+    int64_t present, end;       /* the columns that have arrived, and all that do */
+    const Inspector *inspector; /* or NULL */
 } Inflow;
 
-/* On the stream that will change them first. False if the last columns have come, and the matrix needs
- * scaling. */
+/* On the stream that will change them first. False if the last columns have come, and the matrix is not
+ * accepted. */
 static bool take_columns(Call *call, const Qr *qr, Inflow *in, bool all)
 {
+    const Inspector *const inspector = in->inspector;
     const int64_t earlier = in->present;
-    double largest;
 
     in->present = receive(call, &in->arrivals, qr->a, all);
-    if (is_empty(in->largest) || earlier == qr->a.cols)
+    if (!inspector || earlier == qr->a.cols)
         return true;
-    raise_to_largest(call, columns(qr->a, earlier, min(in->present, in->end) - earlier), in->largest);
-    if (in->present < qr->a.cols)
-        return true;
-    fetch(call, in->largest, &largest);
-    return largest > 0 && factor_into_range(qr->a.type, largest) == 1;
+    inspector->take(call, columns(qr->a, earlier, min(in->present, in->end) - earlier), inspector->data);
+    return in->present < qr->a.cols || inspector->accept(call, inspector->data);
 }
 
-static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool must_upload, Matrix largest)
+bool qr_factor_inspected(Call *call, const Qr *qr, HostMatrix from, HostMatrix to, const Inspector *inspector)
 {
     Call *background = on_stream(call, FIRST_BACKGROUND);
     const int64_t width = qr->t.rows, reflectors = qr->tau.rows;
-    Inflow in = {.end = host.cols, largest};
+    Inflow in = {.end = from.cols, inspector};
 
     /* A tall panel is factored sooner than the next one arrives. */
-    if (must_upload)
-        in.arrivals = upload_in_runs(call, host, qr->a, width,
+    if (from.cols > 0)
+        in.arrivals = upload_in_runs(call, from, qr->a, width,
                                      is_tall(qr->a.rows, reflectors) ? 1 : TUNED(qr_arrivals));
     prepare_qr(call, qr);
     if (!take_columns(call, qr, &in, false))
@@ -277,37 +273,31 @@ static bool factor_in_panels(Call *call, const Qr *qr, HostMatrix host, bool mus
         update(background, qr, panel, end_of(next), present, &qr->background);
 
         /* Until all columns have caught up, V's ones stay in R's place. What is below them can go. */
-        if (present < qr->a.cols && is_empty(largest)) {
-            send_block(background, qr, host, (Range){end_of(panel), host.rows}, panel);
+        if (present < qr->a.cols && !inspector) {
+            send_block(background, qr, to, (Range){end_of(panel), to.rows}, panel);
             begun = end_of(panel);
         } else if (present == qr->a.cols) {
             for (; sent < begun; sent += width)
-                send_panels(background, qr, host, (Range){0, sent + width}, sent, sent + width);
-            send_panels(background, qr, host, (Range){top, host.rows}, sent, end_of(panel));
+                send_panels(background, qr, to, (Range){0, sent + width}, sent, sent + width);
+            send_panels(background, qr, to, (Range){top, to.rows}, sent, end_of(panel));
             sent = end_of(panel);
         }
         /* The last panels are too quick to hide their way back. So each time that half of the rest is done,
          * the finished rows of R go ahead. */
         if (sent == next.first && next.count > 0 && 2 * (next.first - top) >= reflectors - top) {
-            send_block(background, qr, host, (Range){top, next.first},
+            send_block(background, qr, to, (Range){top, next.first},
                        (Span){next.first, reflectors - next.first});
             top = next.first;
         }
     }
     follow(call, background);
-    send_block(call, qr, host, (Range){0, host.rows}, (Span){sent, host.cols - sent});
+    send_block(call, qr, to, (Range){0, to.rows}, (Span){sent, to.cols - sent});
     return true;
 }
 
 void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload)
 {
-    factor_in_panels(call, qr, host, must_upload, (Matrix){0});
-}
-
-bool qr_factor_if_in_range(Call *call, const Qr *qr, HostMatrix host, Matrix largest)
-{
-    clear(call, largest);
-    return factor_in_panels(call, qr, host, true, largest);
+    qr_factor_inspected(call, qr, must_upload ? host : (HostMatrix){0}, host, NULL);
 }
 
 void qr_multiply(Call *call, const Qr *qr, Matrix c)

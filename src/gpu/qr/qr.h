@@ -45,9 +45,18 @@ void qr_factor_columns(Call *call, const Qr *qr, int64_t j);
  * nothing. */
 void qr_factor(Call *call, const Qr *qr, HostMatrix host, bool must_upload);
 
-/* With must_upload, for a matrix that needs no scaling, as it turns out. Otherwise it returns false before it
- * has downloaded anything. largest is a REAL64. */
-bool qr_factor_if_in_range(Call *call, const Qr *qr, HostMatrix host, Matrix largest);
+/* It gets each run of columns that has arrived before anything changes them, and may scale them. After the
+ * last, it may end the factorization. */
+typedef struct {
+    void (*take)(Call *call, Matrix run, void *data);
+    bool (*accept)(Call *call, void *data);
+    void *data;
+} Inspector;
+
+/* The same with must_upload, but the two hosts may differ. If the matrix is not accepted, it returns false,
+ * and has downloaded nothing. */
+bool qr_factor_inspected(Call *call, const Qr *qr, HostMatrix from, HostMatrix to,
+                         const Inspector *inspector);
 
 /* Factors the first tau.rows columns of a, a block of qr->a, as one panel, and applies their Q^H to the rest.
  */

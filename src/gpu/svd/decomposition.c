@@ -4,6 +4,7 @@
 #include "gpu/kernels/normalize.h"
 #include "gpu/qr/kernels.h"
 #include "kernels.h"
+#include "qr_first.h"
 
 static bool multiplies_by_q(const SvdShape *s)
 {
@@ -63,68 +64,29 @@ void carve_decomposition(Call *call, UNUSED const Problem *p, void *workspace)
     for (Side side = LEFT; side <= RIGHT; side++)
         w->z[side] = carve_vectors(call, s, side);
     w->exponents = scratch(call, INT32, 2, 1);
-}
-
-/* Factors what the device has, with b's rows from first on in its rows from top on. */
-static void factor_rows(Call *call, const Decomposition *w, Matrix b, int64_t first, int64_t top,
-                        int64_t count)
-{
-    const int64_t n = w->shape.a.cols;
-    const Matrix beside = block(w->qr.a, top, n, count, w->shape.nrhs),
-                 own = block(b, first, 0, count, beside.cols);
-
-    copy(call, own, beside);
-    qr_factor(call, &w->qr, (HostMatrix){0}, false);
-    copy(call, beside, own);
-    clear(call, w->core.a);
-    copy_upper(call, block(w->qr.a, 0, 0, n, n), w->core.a);
-}
-
-/* Each further block of rows is factored below the R of those before it. */
-static double factor_in_blocks(Call *call, const Decomposition *w, Matrix b)
-{
-    const HostMatrix host = w->shape.a;
-    const int64_t n = host.cols;
-    const Matrix a = columns(w->qr.a, 0, n);
-    const double unit = unit_above(call, host.type, scan(call, host, WHOLE, true));
-
-    for (int64_t first = 0, top = 0; first < host.rows && !failed(call); first += a.rows - top, top = n) {
-        const int64_t count = min(a.rows - top, host.rows - first);
-
-        copy(call, rows(w->core.a, 0, top), rows(a, 0, top));
-        clear(call, corner(w->qr.a, top + count, 0));
-        await(call, reload(call, host_block(host, first, 0, count, n), rows(a, top, count), WHOLE));
-        rescale(call, rows(a, top, count), 1 / unit);
-        factor_rows(call, w, b, first, top, count);
-    }
-    copy(call, block(w->qr.a, 0, n, n, w->shape.nrhs), block(b, 0, 0, n, w->shape.nrhs));
-    return unit;
+    w->row_exponents = scratch(call, INT32, s->qr_first ? 2 + m : 0, 1);
 }
 
 bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit)
 {
     const SvdShape *const s = &w->shape;
-    const int64_t n = s->a.cols;
-    const Matrix a = s->qr_first ? columns(w->qr.a, 0, n) : w->core.a;
+    Sizes sizes;
 
-    bool graded = true; /* for all that blocks of rows can tell */
-
-    if (s->height < s->a.rows) {
-        *unit = factor_in_blocks(call, w, b);
+    if (s->qr_first) {
+        sizes = load_r(call, w, b);
     } else {
-        await(call, upload(call, s->a, a, WHOLE));
-        graded = is_graded(call, a, w->exponents);
-        if (s->in_two_stages && graded)
-            return false;
-        *unit = normalize(call, &a, 1, rows(w->exponents, 0, 1));
-        if (s->qr_first)
-            factor_rows(call, w, b, 0, 0, a.rows);
+        await(call, upload(call, s->a, w->core.a, WHOLE));
+        sizes.is_graded = is_graded(call, w->core.a, w->exponents);
+        sizes.unit = normalize(call, &w->core.a, 1, rows(w->exponents, 0, 1));
     }
+    if (s->in_two_stages && sizes.is_graded)
+        return false;
     if (s->of_adjoint) {
         transpose(call, w->core.a, w->core.a, ABOVE_DIAGONAL, CONJUGATE);
         clear_upper(call, corner(w->core.a, 0, 1));
     }
-    bidiagonalize(call, &w->core, graded);
+    bidiagonalize(call, &w->core, sizes.is_graded);
+    *unit = sizes.unit;
     return true;
 }
 
@@ -144,8 +106,10 @@ static void start_vectors(Call *call, const Decomposition *w, Side side, Range w
 
 static int64_t run_width(const Decomposition *w, int64_t columns)
 {
+    const int64_t of_core = max(w->core.q[LEFT].factored.run, w->core.q[RIGHT].factored.run);
+
     return min(TUNED(multiply_columns),
-               multiplies_by_q(&w->shape) ? divide_up(columns, TUNED(svd_tall_runs)) : columns);
+               multiplies_by_q(&w->shape) ? divide_up(columns, TUNED(svd_tall_runs)) : min(of_core, columns));
 }
 
 static Matrix run_at(Matrix z, int64_t j, int64_t width)

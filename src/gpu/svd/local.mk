@@ -8,6 +8,7 @@ libdrivers_la_SOURCES += \
 	%D%/gelsd.c \
 	%D%/gesdd.c \
 	%D%/kernels.h \
+	%D%/qr_first.c %D%/qr_first.h \
 	%D%/singular_values.c %D%/singular_values.h \
 	%D%/tuning.def
 

@@ -31,7 +31,7 @@ FirstStageQ carve_first_stage_q(Call *call, Matrix v, Matrix tau, int64_t column
                      carve_padded(call, v.type, v.rows, v.cols), carve_padded(call, v.type, v.rows, width)};
 
     /* A run is multiplied sooner than it goes back, so the first should be short. */
-    q.factored.run = min(TUNED(multiply_columns) / 2, columns);
+    q.factored.run = min(TUNED(multiply_columns) / 4, columns);
     return q;
 }
 

@@ -294,3 +294,40 @@ TEST(svd_of_a_tall_matrix_is_right_without_its_left_vectors)
         if (job_for_side(s, false) == 'N')
             check_case(sized(s, 61, 9), 8);
 }
+
+static Shape of_three_tall_panels(Shape s)
+{
+    const int n = 2 * (int)sizes()->qr_inner_block + 3;
+    return sized(s, 8 * n, n);
+}
+
+/* A tall matrix is factored while it arrives, in the unit of its first columns. */
+TEST(svd_is_right_however_small_the_first_columns_are)
+{
+    EACH_VARIANT(s, GESDD, GELSD)
+        for (int i = 0; i < 4 && (s.routine == GELSD || s.jobu == 'S'); i++) {
+            Call call = start_case(of_three_tall_panels(s), 9);
+            const Dense a = view(&call, A), first = part(a, 0, 0, a.m, (int)sizes()->qr_inner_block);
+
+            multiply_by(first, (double[]){0x1p-4, 0x1p-28, 1 / extreme(s), 0}[i]);
+            check_call(call);
+        }
+}
+
+TEST(svd_of_a_tall_matrix_changes_nothing_but_the_scale_with_a_power_of_two)
+{
+    EACH_VARIANT(s, GESDD)
+        for (int sign = -1; sign <= 1 && s.jobu == 'S'; sign += 2) {
+            const double factor = ldexp(1, sign * (real_precision(s.precision) == SINGLE ? 80 : 900));
+            Call plain = start_case(of_three_tall_panels(s), 10), scaled = copy_call(&plain);
+
+            scale_input(&scaled, factor);
+            offload(&plain);
+            offload(&scaled);
+            for (int i = 0; i < plain.shape.n; i++)
+                EXPECT(value_at(&scaled, i) == factor * value_at(&plain, i));
+            EXPECT(distance_in(view(&scaled, B), view(&plain, B), plain.arrays[B].written) == 0);
+            release_call(&plain);
+            release_call(&scaled);
+        }
+}
