@@ -73,7 +73,8 @@ bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit)
     Sizes sizes;
 
     if (s->qr_first) {
-        sizes = load_r(call, w, b);
+        sizes = load_r(
+            call, &(QrFirst){s->a, w->qr, w->core.a, w->exponents, w->row_exponents, s->in_two_stages}, b);
     } else {
         await(call, upload(call, s->a, w->core.a, WHOLE));
         sizes.is_graded = is_graded(call, w->core.a, w->exponents);

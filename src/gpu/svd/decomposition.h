@@ -29,8 +29,7 @@ typedef struct {
     SingularValues values;
     Division division;
     Matrix z[2]; /* U and V */
-    Matrix exponents;
-    Matrix row_exponents; /* two for all rows together, and one for each */
+    Matrix exponents, row_exponents;
 } Decomposition;
 
 /* For a driver's plan, once it has set the shape up to left_leads. The last takes as many rows at a time as

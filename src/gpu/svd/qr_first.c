@@ -9,28 +9,28 @@
 #include "gpu/runtime/copies.h"
 
 /* The place of so many of B's rows, from the device's row top on. */
-static Matrix beside_a(const Decomposition *w, int64_t top, int64_t count)
+static Matrix beside_a(const QrFirst *w, int64_t top, int64_t count)
 {
-    return block(w->qr.a, top, w->shape.a.cols, count, w->shape.nrhs);
+    return block(w->qr.a, top, w->a.cols, count, w->qr.a.cols - w->a.cols);
 }
 
-static Matrix rows_of_b(const Decomposition *w, Matrix b, int64_t first, int64_t count)
+static Matrix rows_of_b(const QrFirst *w, Matrix b, int64_t first, int64_t count)
 {
-    return block(b, first, 0, count, w->shape.nrhs);
+    return block(b, first, 0, count, w->qr.a.cols - w->a.cols);
 }
 
-static void copy_r(Call *call, const Decomposition *w)
+static void copy_r(Call *call, const QrFirst *w)
 {
-    const int64_t n = w->shape.a.cols;
+    const int64_t n = w->a.cols;
 
-    clear(call, w->core.a);
-    copy_upper(call, block(w->qr.a, 0, 0, n, n), w->core.a);
+    clear(call, w->r);
+    copy_upper(call, block(w->qr.a, 0, 0, n, n), w->r);
 }
 
 /* Each further block of rows is factored below the R of those before it. */
-static double factor_in_blocks(Call *call, const Decomposition *w, Matrix b)
+static double factor_in_blocks(Call *call, const QrFirst *w, Matrix b)
 {
-    const HostMatrix host = w->shape.a;
+    const HostMatrix host = w->a;
     const int64_t n = host.cols;
     const Matrix a = columns(w->qr.a, 0, n);
     const double unit = unit_above(call, host.type, scan(call, host, WHOLE, true));
@@ -38,7 +38,7 @@ static double factor_in_blocks(Call *call, const Decomposition *w, Matrix b)
     for (int64_t first = 0, top = 0; first < host.rows && !failed(call); first += a.rows - top, top = n) {
         const int64_t count = min(a.rows - top, host.rows - first);
 
-        copy(call, rows(w->core.a, 0, top), rows(a, 0, top));
+        copy(call, rows(w->r, 0, top), rows(a, 0, top));
         clear(call, corner(w->qr.a, top + count, 0));
         await(call, reload(call, host_block(host, first, 0, count, n), rows(a, top, count), WHOLE));
         rescale(call, rows(a, top, count), 1 / unit);
@@ -54,12 +54,12 @@ static double factor_in_blocks(Call *call, const Decomposition *w, Matrix b)
 /* A is factored as it arrives, so its unit is guessed from the first columns. Results still depend on A's
  * scale only in their own. */
 typedef struct {
-    const Decomposition *w;
+    const QrFirst *w;
     double guess; /* 0 before those */
     Sizes sizes;
 } Survey;
 
-static double fetch_unit(Call *call, const Decomposition *w)
+static double fetch_unit(Call *call, const QrFirst *w)
 {
     int32_t biased;
 
@@ -82,14 +82,14 @@ static void survey_and_scale(Call *call, Matrix run, void *survey)
 
 static bool is_declined(const Survey *s)
 {
-    return s->w->shape.in_two_stages && s->sizes.is_graded;
+    return s->w->stops_if_graded && s->sizes.is_graded;
 }
 
 /* The guess is never too large. If it is not much too small, sums of squares are far from overflow. */
 static bool accept_guess(Call *call, void *survey)
 {
     Survey *const s = survey;
-    const Decomposition *const w = s->w;
+    const QrFirst *const w = s->w;
 
     s->sizes =
         (Sizes){fetch_unit(call, w), max(fetch_grading(call, w->exponents),
@@ -101,17 +101,17 @@ static bool factor_arriving(Call *call, Survey *s)
 {
     clear(call, s->w->exponents);
     clear(call, s->w->row_exponents);
-    return qr_factor_inspected(call, &s->w->qr, s->w->shape.a, (HostMatrix){0},
+    return qr_factor_inspected(call, &s->w->qr, s->w->a, (HostMatrix){0},
                                &(Inspector){survey_and_scale, accept_guess, s});
 }
 
-Sizes load_r(Call *call, const Decomposition *w, Matrix b)
+Sizes load_r(Call *call, const QrFirst *w, Matrix b)
 {
-    const int64_t m = w->shape.a.rows;
+    const int64_t m = w->a.rows;
     Survey s = {.w = w};
 
     /* Blocks of rows cannot tell that it is not graded. */
-    if (w->shape.height < m)
+    if (w->qr.a.rows < m)
         return (Sizes){factor_in_blocks(call, w, b), true};
 
     /* B is multiplied only once all of A has been accepted. */
@@ -124,7 +124,7 @@ Sizes load_r(Call *call, const Decomposition *w, Matrix b)
     }
     copy(call, beside_a(w, 0, m), rows_of_b(w, b, 0, m));
     copy_r(call, w);
-    rescale(call, w->core.a, s.guess / s.sizes.unit);
-    copy_upper(call, w->core.a, block(w->qr.a, 0, 0, w->core.a.rows, w->core.a.cols));
+    rescale(call, w->r, s.guess / s.sizes.unit);
+    copy_upper(call, w->r, block(w->qr.a, 0, 0, w->r.rows, w->r.cols));
     return s.sizes;
 }
