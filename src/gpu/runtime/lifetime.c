@@ -96,7 +96,7 @@ Call *begin_call(const Team *team, Port *port, Terms given, bool is_large)
     first->written = first->never_fits = false;
     if (error)
         fail(call, error == CARD_IS_FULL ? NO_MEMORY : DEVICE_ERROR, error);
-    /* Beside other calls, no CPU is spare. Pinning further slots takes 20 ms, and holds up all the others. */
+    /* Beside other calls, no CPU is spare. Pinning further slots holds up all the others. */
     const bool has_slots = port->pinned > slots_for(1);
     prepare_port(call, is_large || !(has_slots ? team->has_company : team->had_company_lately));
     return call;

@@ -10,19 +10,22 @@ static Matrix with_bulge_padding(const Reduction *r)
     return rows(r->z, 0, r->z.rows + (r->in_two_stages ? BULGE_PADDING : 0));
 }
 
+static int64_t percent_for(Type type, Purpose purpose)
+{
+    if (type == COMPLEX64 && purpose == FOR_REFLECTORS)
+        return TUNED(two_stage_chetrd_percent);
+    return real_type(type) == REAL32 && purpose != FOR_VALUES ? TUNED(two_stage_single_percent) : 100;
+}
+
 bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpose)
 {
     const int64_t from[] = {TUNED(two_stage_values_from), TUNED(two_stage_vectors_from),
                             TUNED(two_stage_sytrd_from)};
-    const int64_t percent = type == COMPLEX64 && purpose == FOR_REFLECTORS ? TUNED(two_stage_chetrd_percent)
-                            : real_type(type) == REAL32 && purpose != FOR_VALUES
-                                ? TUNED(two_stage_single_percent)
-                                : 100;
 
     /* Two stages trade reading for flops, and Q2 is applied in double precision whatever the type. */
     if (card(call)->slow_doubles && (purpose != FOR_VALUES || real_type(type) == REAL64))
         return false;
-    return n > band_width() && n >= from[purpose] * percent / 100;
+    return n > band_width() && n >= from[purpose] * percent_for(type, purpose) / 100;
 }
 
 Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool in_two_stages)
