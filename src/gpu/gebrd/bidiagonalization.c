@@ -12,7 +12,8 @@ bool band_is_faster(const Call *call, Type type, int64_t n, bool with_vectors)
     return n > band_width() && n >= TUNED(two_stage_svd_from);
 }
 
-static Bidiagonalization carve_two(Call *call, Type type, int64_t m, int64_t n, const int64_t columns[2])
+static Bidiagonalization carve_two(Call *call, Type type, int64_t m, int64_t n, const int64_t columns[2],
+                                   bool is_sure)
 {
     const BandReduction two = carve_band_reduction(call, type, m, n);
     Bidiagonalization r = {two.a, two.d, two.e, true, .two = two};
@@ -20,13 +21,15 @@ static Bidiagonalization carve_two(Call *call, Type type, int64_t m, int64_t n, 
     for (Side side = LEFT; side <= RIGHT; side++) {
         const Qr *const qr = &two.sides[side].qr;
         const int64_t k = side == LEFT ? n : n - band_width();
+        const Matrix v = block(qr->a, 0, 0, side == LEFT ? m : k, k), tau = rows(qr->tau, 0, k);
+        const Band band = two.sides[side].band;
 
-        if (columns[side] == 0)
-            continue;
-        r.q[side] =
-            carve_first_stage_q(call, block(qr->a, 0, 0, side == LEFT ? m : k, k), rows(qr->tau, 0, k),
-                                columns[side], (columns[LEFT] > 0) + (columns[RIGHT] > 0));
-        r.diamonds[side] = scratch(call, REAL64, bulge_product_work(type, n), 1);
+        if (is_sure &&
+            is_worth_forming(call, v, band, columns[side], (columns[LEFT] > 0) + (columns[RIGHT] > 0)))
+            r.q[side] = carve_formed_q(call, v, tau, band, carve_for_q(call, type, n, n),
+                                       side == LEFT ? FIRST_BACKGROUND : STREAMS - 1);
+        else if (columns[side] > 0)
+            r.q[side] = carve_reduction_q(call, v, tau, band, columns[side]);
     }
     return r;
 }
@@ -38,17 +41,18 @@ static Bidiagonalization carve_one(Call *call, Type type, int64_t m, int64_t n, 
     Bidiagonalization r = {one.panel.a, one.results.d, one.results.e, .one = one};
 
     if (columns[LEFT] > 0)
-        r.q[LEFT] = carve_first_stage_q(call, r.a, one.results.tauq, columns[LEFT], 0);
+        r.q[LEFT] = carve_reduction_q(call, r.a, one.results.tauq, (Band){0}, columns[LEFT]);
     if (columns[RIGHT] > 0)
-        r.q[RIGHT] = carve_first_stage_q(call, carve_padded(call, type, n, n), rows(one.taups, 0, n),
-                                         columns[RIGHT], 0);
+        r.q[RIGHT] = carve_reduction_q(call, carve_padded(call, type, n, n), rows(one.taups, 0, n), (Band){0},
+                                       columns[RIGHT]);
     return r;
 }
 
 Bidiagonalization carve_bidiagonalization(Call *call, Type type, int64_t m, int64_t n,
-                                          const int64_t columns[2], bool in_two_stages)
+                                          const int64_t columns[2], bool is_sure, bool in_two_stages)
 {
-    return (in_two_stages ? carve_two : carve_one)(call, type, m, n, columns);
+    return in_two_stages ? carve_two(call, type, m, n, columns, is_sure)
+                         : carve_one(call, type, m, n, columns);
 }
 
 static void reduce_in_two_stages(Call *call, const Bidiagonalization *r)
@@ -56,17 +60,14 @@ static void reduce_in_two_stages(Call *call, const Bidiagonalization *r)
     const BandReduction *const w = &r->two;
 
     reduce_to_upper_band(call, w);
-    for (Side side = LEFT; side <= RIGHT; side++)
-        set_reflectors_aside(call, &r->q[side]);
-    chase_bulges_to_bidiagonal(call, w->sides[LEFT].band, w->sides[RIGHT].band, w->d, w->e, w->messages,
-                               w->parked);
-    for (Side side = LEFT; side <= RIGHT; side++)
-        form_beside_chase(call, &r->q[side]);
+    chase_and_form(call, NULL,
+                   &(Chase){w->sides[RIGHT].band, w->sides[LEFT].band, w->d, w->e, w->messages, w->parked},
+                   r->q, 2);
 }
 
 void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded)
 {
-    const Matrix p = r->q[RIGHT].factored.v;
+    const Matrix p = r->q[RIGHT].first.v;
 
     if (r->in_two_stages) {
         reduce_in_two_stages(call, r);
@@ -79,19 +80,4 @@ void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded)
     clear(call, columns(p, 0, 1));
     clear_padding(call, p);
     transpose(call, rows(r->a, 0, p.cols - 1), corner(p, 0, 1), EVERYWHERE, CONJUGATE);
-}
-
-/* The first stage's factors overwrite some of the chase's reflectors. */
-void begin_side(Call *call, const Bidiagonalization *r, Side side, Matrix z)
-{
-    if (r->in_two_stages && !is_empty(z))
-        multiply_by_bulge_reflectors(call, NULL, r->two.sides[side].band, rows(z, 0, r->a.cols), false,
-                                     r->diamonds[side]);
-    prepare_first_stage_q(call, &r->q[side]);
-}
-
-void finish_side(Call *call, const Bidiagonalization *r, Side side, Matrix z)
-{
-    const int64_t height = r->q[side].factored.v.rows;
-    multiply_by_first_stage_q(call, &r->q[side], rows(z, side == LEFT ? 0 : r->a.cols - height, height));
 }

@@ -68,7 +68,8 @@ void raise_to_line_sums(Call *call, Matrix a, bool of_rows, Matrix result);
 /* Makes a Hermitian, from its lower triangle. */
 void mirror_lower(Call *call, Matrix a);
 
-/* a := (a + a^H) / 2 */
+/* a := a^H, and a := (a + a^H) / 2 */
+void take_adjoint(Call *call, Matrix a);
 void average_with_adjoint(Call *call, Matrix a);
 
 /* Each reverses their order, in place. */

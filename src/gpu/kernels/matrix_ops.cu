@@ -261,10 +261,10 @@ __global__ void transpose_kernel(Transposing<T> p)
             p.to(left + j, top + i) = square(i, j);
 }
 
-// A block takes a square of the lower triangle and its image. The barriers publish the image, and then the
-// mean.
-template <class T>
-__global__ void average_kernel(View<T> a)
+// A block takes a square of the lower triangle and its image. The barriers publish the image, and then what
+// replaces it.
+template <class T, bool AVERAGES>
+__global__ void adjoint_kernel(View<T> a)
 {
     const int64_t squares = (a.rows + WARP - 1) / WARP;
     const int64_t top = block_index() % squares * WARP, left = block_index() / squares * WARP;
@@ -285,7 +285,10 @@ __global__ void average_kernel(View<T> a)
     for (int k = 0; k < WARP; k += THREADS / WARP)
         if (const int j = k + warp_index(); top + lane < a.rows && top + lane >= left + j) {
             T &own = a(top + lane, left + j);
-            own = square(lane, j) = own * Real<T>(0.5) + square(lane, j) * Real<T>(0.5);
+            const T given = own, image = square(lane, j);
+
+            own = AVERAGES ? given * Real<T>(0.5) + image * Real<T>(0.5) : image;
+            square(lane, j) = AVERAGES ? own : given;
         }
     sync_block();
     each_of_image([](T &image, T &staged) { image = conjugate(staged); });
@@ -466,9 +469,14 @@ void mirror_lower(Call *call, Matrix a)
     with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, mirror_kernel<T>, a); });
 }
 
+void take_adjoint(Call *call, Matrix a)
+{
+    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, adjoint_kernel<T, false>, a); });
+}
+
 void average_with_adjoint(Call *call, Matrix a)
 {
-    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, average_kernel<T>, a); });
+    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, adjoint_kernel<T, true>, a); });
 }
 
 void reverse_rows(Call *call, Matrix a)

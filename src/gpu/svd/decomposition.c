@@ -41,7 +41,7 @@ bool plan_row_blocks(Call *call, const Problem *p, void (*carve)(Call *, const P
 static Matrix carve_vectors(Call *call, const SvdShape *s, Side side)
 {
     const int64_t n = s->a.cols, height = side == LEFT && !s->leaves_q_out ? s->a.rows : n;
-    return rows(carve_padded(call, s->a.type, height + BULGE_PADDING, s->columns[side]), 0, height);
+    return carve_for_q(call, s->a.type, height, s->columns[side]);
 }
 
 void carve_decomposition(Call *call, UNUSED const Problem *p, void *workspace)
@@ -57,7 +57,8 @@ void carve_decomposition(Call *call, UNUSED const Problem *p, void *workspace)
                          (QrShape){type, m, n + s->nrhs, n, qr_panel_width(m, n), max(n + s->nrhs, p->nrhs)});
     if (multiplies_by_q(s))
         w->q = carve_factored_q(call, columns(w->qr.a, 0, n), w->qr.tau, s->columns[LEFT]);
-    w->core = carve_bidiagonalization(call, type, s->qr_first ? n : m, n, columns_in_core, s->in_two_stages);
+    w->core = carve_bidiagonalization(call, type, s->qr_first ? n : m, n, columns_in_core, s->is_sure,
+                                      s->in_two_stages);
     w->values = carve_singular_values(call, w->core.d, w->core.e);
     w->division = carve_bidiagonal_division(
         call, w->core.d, w->core.e, s->columns[LEFT] + s->columns[RIGHT] > 0, columns_in_core[LEFT] > 0);
@@ -95,10 +96,9 @@ bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit)
 static void start_vectors(Call *call, const Decomposition *w, Side side, Range wanted, Matrix z)
 {
     const int64_t n = w->shape.a.cols, count = min(wanted.end - wanted.first, z.cols);
-    const Matrix padded = rows(z, 0, z.rows + BULGE_PADDING);
 
-    clear(call, corner(padded, n, 0));
-    clear_padding(call, padded);
+    clear(call, corner(z, n, 0));
+    clear_below_for_q(call, z);
     clear(call, block(z, 0, count, n, z.cols - count));
     set_upper_to_identity(call, corner(z, n, count));
     form_vectors(call, &w->division, in_core(&w->shape, side) == LEFT ? LEFT_VECTORS : RIGHT_VECTORS,
@@ -107,7 +107,7 @@ static void start_vectors(Call *call, const Decomposition *w, Side side, Range w
 
 static int64_t run_width(const Decomposition *w, int64_t columns)
 {
-    const int64_t of_core = max(w->core.q[LEFT].factored.run, w->core.q[RIGHT].factored.run);
+    const int64_t of_core = max(w->core.q[LEFT].first.run, w->core.q[RIGHT].first.run);
 
     return min(TUNED(multiply_columns),
                multiplies_by_q(&w->shape) ? divide_up(columns, TUNED(svd_tall_runs)) : min(of_core, columns));
@@ -134,7 +134,7 @@ void find_vectors(Call *call, const Decomposition *w, Range wanted, const int64_
         if (counts[side] > 0) {
             start_vectors(call, w, side, wanted, z[side]);
             follow(calls[side], call);
-            begin_side(calls[side], &w->core, in_core(s, side), run_at(z[side], 0, found));
+            begin_product(calls[side], NULL, &w->core.q[in_core(s, side)], run_at(z[side], 0, found));
         }
     if (multiplies_by_q(s) && counts[LEFT] > 0)
         form_factors(calls[LEFT], &w->q);
@@ -144,7 +144,9 @@ void find_vectors(Call *call, const Decomposition *w, Range wanted, const int64_
 
         for (Side side = LEFT; side <= RIGHT; side++)
             if (!is_empty(runs[side]))
-                finish_side(calls[side], &w->core, in_core(s, side), runs[side]);
+                finish_product(
+                    calls[side], &w->core.q[in_core(s, side)],
+                    rows(runs[side], 0, in_core(s, side) == LEFT ? w->core.a.rows : w->core.a.cols));
         if (multiplies_by_q(s))
             multiply_by_q(calls[LEFT], &w->q, PLAIN, runs[LEFT]);
         follow(call, calls[LEFT]);

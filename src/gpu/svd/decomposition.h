@@ -16,6 +16,7 @@ typedef struct {
     bool of_adjoint;    /* that goes by way of R^H */
     bool leaves_q_out;  /* so U is that of R */
     bool left_leads;    /* U's signs are chosen, and V's follow */
+    bool is_sure;       /* that all those columns will be formed */
     bool in_two_stages;
     int64_t height; /* the rows on the device at a time */
 } SvdShape;
@@ -32,7 +33,7 @@ typedef struct {
     Matrix exponents, row_exponents;
 } Decomposition;
 
-/* For a driver's plan, once it has set the shape up to left_leads. The last takes as many rows at a time as
+/* For a driver's plan, once it has set the shape up to is_sure. The last takes as many rows at a time as
  * fit, unless Q is needed. */
 bool plan_two_stages(Call *call, SvdShape *shape);
 bool plan_row_blocks(Call *call, const Problem *p, void (*carve)(Call *, const Problem *, void *),

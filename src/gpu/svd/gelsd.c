@@ -113,7 +113,7 @@ static void solve_with_vectors(Call *call, const Workspace *w, Side of_x, Matrix
     divide_rows(call, coordinates, s);
     /* The rows below the solution must have the residual's norm. */
     if (from.rows > to.rows)
-        multiply_by_q(call, &w->svd.core.q[LEFT].factored, ADJOINT, w->b);
+        multiply_by_q(call, &w->svd.core.q[LEFT].first, ADJOINT, w->b);
     gemm(call, PLAIN, PLAIN, 1, to, coordinates, 0, rows(w->b, 0, to.rows));
 }
 

@@ -28,6 +28,7 @@ static bool plan(UNUSED Call *call, const Problem *p, void *workspace)
                                                      {host_of(p, LEFT).cols, short_columns(p)},
                                                      .qr_first = qr_first,
                                                      .of_adjoint = qr_first && is_wide(p),
+                                                     .is_sure = option(p, "range") != 'V',
                                                      .height = max(p->m, p->n)};
     return true;
 }

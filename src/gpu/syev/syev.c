@@ -26,25 +26,31 @@ static void carve(Call *call, const Problem *p, void *workspace)
 {
     Workspace *w = workspace;
 
-    w->reduction = carve_reduction(call, p->type, p->n, most_vectors(p), w->in_two_stages);
+    w->reduction =
+        carve_reduction(call, p->type, p->n, most_vectors(p), option(p, "range") != 'V', w->in_two_stages);
     w->spectrum = carve_spectrum(call, w->reduction.d, w->reduction.e, wants_vectors(p));
     w->l = scratch(call, p->type, p->n, option(p, "itype") ? p->n : 0);
     w->info = scratch(call, INT64, 1, 1);
     w->exponent = scratch(call, INT32, 1, 1);
 }
 
-/* From the first count eigenvectors of T to the caller's. A run goes back while the next is transformed. */
-static void send_vectors(Call *call, const Problem *p, const Workspace *w, int64_t count)
+/* A run goes back while the next is formed. */
+static void send_vectors(Call *call, const Problem *p, const Workspace *w, int64_t first, int64_t count)
 {
-    const Reduction *r = &w->reduction;
+    const ReductionQ *const q = &w->reduction.q;
+    const Division *const division = &w->spectrum.division;
     const HostMatrix z = vectors_view(p, count);
-    const Matrix wanted = columns(r->z, 0, count);
+    const Matrix wanted = columns(w->reduction.z, 0, count);
 
-    begin_back_transformation(call, r, wanted, false);
-    for (int64_t j = 0; j < count; j += run_of(&r->q.factored, wanted, j).cols) {
-        const Matrix run = run_of(&r->q.factored, wanted, j);
+    if (needs_all_columns(q))
+        form_vectors(call, division, EIGENVECTORS, first, wanted);
+    begin_product(call, on_stream(call, FIRST_BACKGROUND), q, wanted);
+    for (int64_t j = 0; j < count; j += run_of(&q->first, wanted, j).cols) {
+        const Matrix run = run_of(&q->first, wanted, j);
 
-        finish_back_transformation(call, r, run);
+        if (!needs_all_columns(q))
+            form_vectors(call, division, EIGENVECTORS, first + j, run);
+        finish_product(call, q, run);
         finish_vectors(call, p, w->l, run);
         download(call, run, host_block(z, 0, j, p->n, run.cols), WHOLE);
     }
@@ -88,11 +94,12 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
      */
     if (!wants_vectors(p))
         send_factor(call, p, w);
-    const int64_t found = solve_tridiagonal(call, &w->spectrum, p, unit, r->z);
+    const Selection selection = find_eigenvalues(call, &w->spectrum, p, unit);
+    const int64_t found = send_eigenvalues(&w->spectrum, p, selection);
     if (wants_vectors(p))
         send_factor(call, p, w);
     if (wants_vectors(p) && found > 0)
-        send_vectors(call, p, w, found);
+        send_vectors(call, p, w, selection.wanted.first, found);
     return 0;
 }
 

@@ -5,7 +5,7 @@
 // the left of it. The window stays in one block's registers, and slides down the diagonal by one row in each
 // sweep. A step gets the last reflector from window k - 1, and its new last row from window k + 1, whose
 // first row that was. If there are more windows than blocks, a block parks all its windows but one, in shared
-// memory as far as they fit.
+// memory as far as they fit. If there are not, the chase can pause after any sweep, with all windows parked.
 //
 // The threads form a square, and hold both blocks cyclically. The row that leaves makes room for the one that
 // comes, so nothing moves but that the registers turn round each time the head has passed all threads.
@@ -34,13 +34,14 @@ struct Arguments {
     Real<T> *d, *e;
     Message<T> *messages;
     T *parked;
-    int in_shared; // windows
+    int in_shared;  // windows
+    int first, end; // of the sweeps' heads
     int *expired;
 };
 
-ANYWHERE int window_count(int64_t n, int64_t band)
+int window_count(int64_t n, int64_t band, int64_t head = 1)
 {
-    return int((n - 1 + band - 1) / band);
+    return int(divide_up(n - head, band));
 }
 
 // A mailbox has a reflector, beta and a row of D. A window has two, for even and odd sweeps.
@@ -74,12 +75,16 @@ public:
 
     DEVICE void run()
     {
-        if (block_index() == 0 && thread_index() == 0)
+        const int end = smaller(p.end, n - BAND * k);
+
+        if (head == 1 && block_index() == 0 && thread_index() == 0)
             p.d[0] = real(band_element(0, 0));
-        load();
+        take_window();
         do
             step();
-        while (has_one_window ? ++head + BAND * k < n : change_windows());
+        while (has_one_window ? ++head < end : change_windows());
+        if (p.end + BAND * k < n)
+            move_window<true>();
     }
 
 private:
@@ -98,8 +103,8 @@ private:
     Waiter waiter;
     const int down = thread_index() / SIDE, across = thread_index() % SIDE;
     const int quarter = thread_index() / BAND, own = thread_index() % BAND;
-    const bool has_one_window = 1 + BAND * (block_index() + block_count()) >= n;
-    int head = 1, k = block_index();
+    const bool has_one_window = p.first + BAND * (block_index() + block_count()) >= n;
+    int head = p.first, k = block_index();
     Vector b[OWN], d[OWN];
 
     // A thread's row or column number i has the place thread + SIDE i. These are those of the window's ends.
@@ -179,6 +184,14 @@ private:
             move(p.parked + int64_t(k) * WINDOW + thread_index());
     }
 
+    DEVICE void take_window()
+    {
+        if (head == 1)
+            load();
+        else
+            move_window<false>();
+    }
+
     // A step happens at the time 2 head + k, which is just after the two that it waits for. The count of
     // blocks is odd, so every other window of a block's is due at once. False if none is left.
     DEVICE bool change_windows()
@@ -196,10 +209,7 @@ private:
             return true;
         move_window<true>();
         k = window;
-        if (head == 1)
-            load();
-        else
-            move_window<false>();
+        take_window();
         return true;
     }
 
@@ -522,9 +532,11 @@ int block_count_for(int windows)
 
 // A block takes all the shared memory. Another kernel beside it would slow down the whole chain.
 template <bool HERMITIAN>
-void chase(Call *call, Band band, Band other, Matrix d, Matrix e, Matrix messages, Matrix work)
+void launch_chase(Call *call, const Chase &c, Range heads)
 {
-    const int windows = window_count(band.a.rows, band.r.rows), blocks = block_count_for(windows);
+    const Band band = c.band;
+    const int windows = window_count(band.a.rows, band.r.rows, heads.first),
+              blocks = block_count_for(windows);
 
     with_band(band.a.type, band.r.rows, [&]<class T, int BAND>() {
         using C = Chaser<T, BAND, HERMITIAN>;
@@ -534,9 +546,9 @@ void chase(Call *call, Band band, Band other, Matrix d, Matrix e, Matrix message
 
         launch(call, chase_kernel<T, BAND, HERMITIAN>,
                cooperating_blocks(blocks, C::THREADS, size_t(card(call)->shared_bytes)),
-               {view<T>(band.a), view<T>(band.r), view<T>(other.a), view<T>(other.r), elements<Real<T>>(d),
-                elements<Real<T>>(e), elements<Message<T>>(messages), elements<T>(work), in_shared,
-                expiry_flag(call)});
+               {view<T>(band.a), view<T>(band.r), view<T>(c.other.a), view<T>(c.other.r),
+                elements<Real<T>>(c.d), elements<Real<T>>(c.e), elements<Message<T>>(c.messages),
+                elements<T>(c.work), in_shared, int(heads.first), int(heads.end), expiry_flag(call)});
     });
 }
 
@@ -554,19 +566,16 @@ int64_t chase_messages(int64_t n)
 
 int64_t chase_work(int64_t n)
 {
-    const int64_t band = band_width();
-    const int windows = window_count(n, band);
-    return block_count_for(windows) < windows ? 2 * band * band * windows : 0;
+    return 2 * band_width() * band_width() * window_count(n, band_width());
 }
 
-void chase_bulges(Call *call, Band band, Matrix d, Matrix e, Matrix messages, Matrix work)
+bool chase_can_pause(int64_t n)
 {
-    chase<true>(call, band, band, d, e, messages, work);
+    return window_count(n, band_width()) <= TUNED(multiprocessors);
 }
 
-// The kernel sees the adjoint, which is a lower band.
-void chase_bulges_to_bidiagonal(Call *call, Band left, Band right, Matrix d, Matrix e, Matrix messages,
-                                Matrix work)
+// For a bidiagonal matrix, the kernel sees the adjoint, which is a lower band.
+void chase_bulges(Call *call, const Chase *chase, Range heads)
 {
-    chase<false>(call, right, left, d, e, messages, work);
+    (is_empty(chase->other.a) ? launch_chase<true> : launch_chase<false>)(call, *chase, heads);
 }

@@ -1,5 +1,5 @@
-// Z := Q Z with the Q of bulge chasing, on the tensor cores, which compute in double precision for any scalar
-// type.
+// Z := Q Z or Q^H Z with the Q of bulge chasing, on the tensor cores, which compute in double precision for
+// any scalar type.
 //
 // The same step of 8 successive sweeps is a diamond, I + V F^T, with 8 columns and 8 rows more than the band.
 // A pass takes some groups of 8 sweeps, the last pass first. It applies their first step, the last group
@@ -8,7 +8,7 @@
 // A warp's steps wait for each other, so passes overlap, which gives each tensor core several warps. A pass
 // is cut into segments. A launch is a wavefront, in which each pass is one segment behind the one before it.
 // Half of the columns may go on a second stream, whose blocks fill the multiprocessors at the end of a
-// launch.
+// launch. For Q^H, all of this runs backwards.
 //
 // One kernel lays a wavefront's diamonds out as the tensor cores take them. In the other, a warp holds 16
 // real or 8 complex columns of Z, transposed, in a window of registers that slides down them. A complex
@@ -49,7 +49,7 @@ struct Arguments {
     int length;        // of a whole segment, in steps
     int pass_blocks;
     int stream, streams; // which take the blocks of columns in turn
-    bool is_identity;    // which leaves a pass nothing to do in the columns before its head
+    bool is_adjoint;
 };
 
 // That of one of the wavefront's passes.
@@ -85,7 +85,6 @@ __global__ void pack_kernel(Arguments<T> p)
     const int number = block_index() % (p.length * D::GROUPS),
               offset = TILE * (D::GROUPS - 1 - number % D::GROUPS);
     const int head = segment.head + offset, top = segment.top + offset + number / D::GROUPS * BAND;
-    auto *const out = reinterpret_cast<double *>(segment.diamonds + number * D::PAIRS);
 
     if (number / D::GROUPS >= segment.steps)
         return;
@@ -112,8 +111,11 @@ __global__ void pack_kernel(Arguments<T> p)
     }
     sync_block();
 
-    // f_j = -tau_j (conj(v_j) + the sum of v_j^H v_l f_l over l > j)
+    // f_j = -tau_j (conj(v_j) + the sum of v_j^H v_l f_l over l > j). The adjoint is I + conj(F) V^H.
+    const int turn = p.is_adjoint ? segment.steps * D::GROUPS - 1 - number : number;
+    auto *const out = reinterpret_cast<double *>(segment.diamonds + turn * D::PAIRS);
     for (int i = lane_index(); i < shared.HEIGHT; i += WARP) {
+        const int tile = p.is_adjoint ? D::TILES - 1 - i / TILE : i / TILE;
         W f[TILE];
 #pragma unroll
         for (int j = TILE - 1; j >= 0; j--) {
@@ -123,17 +125,18 @@ __global__ void pack_kernel(Arguments<T> p)
             for (int l = j + 1; l < TILE; l++)
                 add_product(sum, shared.gram[j][l], f[l]);
             f[j] = -shared.tau[j] * sum;
+            const W of_f = p.is_adjoint ? conjugate(v) : f[j], of_v = p.is_adjoint ? conjugate(f[j]) : v;
 #pragma unroll
             for (int part = 0; part < D::PARTS; part++) {
-                out[2 * D::place(false, i / TILE, part, 4 * j) + i % TILE] =
-                    part ? imaginary(f[j]) : real(f[j]);
-                out[2 * D::place(true, i / TILE, part, 4 * (i % TILE)) + j] = part ? imaginary(v) : real(v);
+                out[2 * D::place(false, tile, part, 4 * j) + i % TILE] = part ? imaginary(of_f) : real(of_f);
+                out[2 * D::place(true, tile, part, 4 * (i % TILE)) + j] = part ? imaginary(of_v) : real(of_v);
             }
         }
     }
 }
 
-template <class T, int BAND>
+// Its tiles count from the end that leaves it first.
+template <class T, int BAND, bool UPWARDS>
 class Window
 {
 public:
@@ -159,11 +162,11 @@ public:
         : steps(segment.steps), diamonds(segment.diamonds), shared(carve_shared<Shared>())
     {
         const int left = first_column + warp_index() * COLUMNS + lane_index() / 4;
+        const int row = segment.top + (UPWARDS ? steps * BAND + D::SWEEPS - TILE : 0);
 #pragma unroll
         for (int c = 0; c < OWN_COLUMNS; c++) {
             exists[c] = left + TILE * c < z.cols;
-            top[c] = reinterpret_cast<Pair<T> *>(&z(segment.top, exists[c] ? left + TILE * c : 0)) +
-                     lane_index() % 4;
+            top[c] = reinterpret_cast<Pair<T> *>(&z(row, exists[c] ? left + TILE * c : 0)) + lane_index() % 4;
         }
     }
 
@@ -174,7 +177,7 @@ public:
         request_chunk(1);
 #pragma unroll
         for (int i = 0; i < D::GROUPS; i++)
-            load(x[i], [&](int c) { return exists[c] ? top[c][4 * i] : Pair<T>{}; });
+            load(x[i], [&](int c) { return exists[c] ? top[c][TO_NEXT_TILE * i] : Pair<T>{}; });
         for (int step = 0; step < steps; step++) {
             apply_step(step);
             slide();
@@ -186,6 +189,7 @@ public:
 
 private:
     using Tile = Pair<double>[2];
+    static constexpr int TO_NEXT_TILE = UPWARDS ? -TILE / 2 : TILE / 2;
 
     const int steps;
     const Pair<double> *const diamonds;
@@ -212,8 +216,8 @@ private:
 #pragma unroll
         for (int c = 0; c < OWN_COLUMNS; c++)
             if (exists[c])
-                top[c][4 * i] = {from_parts<T>(R(x[i][c].first), R(x[i][1].first)),
-                                 from_parts<T>(R(x[i][c].second), R(x[i][1].second))};
+                top[c][TO_NEXT_TILE * i] = {from_parts<T>(R(x[i][c].first), R(x[i][1].first)),
+                                            from_parts<T>(R(x[i][c].second), R(x[i][1].second))};
     }
 
     DEVICE Pair<T> &next_rows(int i, int c) const
@@ -228,7 +232,7 @@ private:
         for (int i = 0; i < D::STEP * OWN_COLUMNS; i++)
             if (exists[i % OWN_COLUMNS])
                 copy_later(&next_rows(i / OWN_COLUMNS, i % OWN_COLUMNS),
-                           top[i % OWN_COLUMNS] + 4 * (first_tile + i / OWN_COLUMNS));
+                           top[i % OWN_COLUMNS] + TO_NEXT_TILE * (first_tile + i / OWN_COLUMNS));
     }
 
     DEVICE Pair<double> *in_ring(int chunk) const
@@ -305,19 +309,19 @@ private:
             x[i / 2][i % 2] = x[i / 2 + D::STEP][i % 2];
 #pragma unroll
         for (int c = 0; c < OWN_COLUMNS; c++)
-            top[c] += BAND / 2;
+            top[c] += TO_NEXT_TILE * D::STEP;
     }
 };
 
-template <class T, int BAND>
+template <class T, int BAND, bool IS_ADJOINT>
 __global__ void __launch_bounds__(THREADS, 2) apply_kernel(const __grid_constant__ Arguments<T> p)
 {
+    using W = Window<T, BAND, IS_ADJOINT>;
     const Segment<T, BAND> segment(p, block_index() / p.pass_blocks);
-    const int columns = WARPS * Window<T, BAND>::COLUMNS,
-              first = (block_index() % p.pass_blocks * p.streams + p.stream) * columns;
+    const int first = (block_index() % p.pass_blocks * p.streams + p.stream) * WARPS * W::COLUMNS;
 
-    if (first < p.z.cols && (!p.is_identity || first + columns > segment.head))
-        Window<T, BAND>(p.z, segment, first).run();
+    if (first < p.z.cols)
+        W(p.z, segment, first).run();
 }
 
 // That have their diamonds at once.
@@ -327,6 +331,58 @@ constexpr int WAVEFRONTS = 2;
 int64_t segment_steps(int64_t columns, int64_t band)
 {
     return smaller(TUNED(diamond_steps), larger<int64_t>(columns / band / TUNED(diamond_segments), 2));
+}
+
+// The wavefronts that need a sweep with one of these heads, and no later one.
+template <class T, int BAND, bool IS_ADJOINT>
+void multiply(Call *call, Call *second, Band band, Range heads, Matrix z, Matrix work)
+{
+    using D = Diamonds<T, BAND>;
+    using W = Window<T, BAND, IS_ADJOINT>;
+    static_assert(D::SWEEPS + BAND <= BULGE_PADDING);
+
+    const int64_t n = z.rows, length = segment_steps(z.cols, BAND), passes = divide_up(n, D::SWEEPS),
+                  waves = passes - 1 + divide_up(n, length * BAND);
+    const int streams = second ? 2 : 1;
+    const int64_t pass_blocks = divide_up(z.cols, streams * WARPS * W::COLUMNS);
+
+    for (int64_t done = 0; done < waves; done++) {
+        // The passes before the first have reached the last row.
+        const int64_t wave = IS_ADJOINT ? waves - 1 - done : done,
+                      beyond = (passes - 1) * D::SWEEPS + wave * length * BAND - n,
+                      first = beyond < 0 ? 0 : beyond / (D::SWEEPS + length * BAND) + 1;
+        const int64_t count = smaller(wave + 1, passes) - first, head = (passes - 1 - first) * D::SWEEPS,
+                      latest = smaller(head + D::SWEEPS, n) - 1;
+        if (latest < heads.first || latest >= heads.end)
+            continue;
+
+        const Grid grid = independent_blocks(count * pass_blocks, THREADS, bytes_for<typename W::Shared>());
+        const Matrix diamonds = corner(work, wave % WAVEFRONTS * (work.rows / WAVEFRONTS), 0);
+        Arguments<T> p = {view<T>(band.a),
+                          view<T>(z),
+                          elements<Pair<double>>(diamonds),
+                          int(head),
+                          int(wave - first),
+                          int(length),
+                          int(pass_blocks),
+                          0,
+                          streams,
+                          IS_ADJOINT};
+
+        launch(call, pack_kernel<T, BAND>,
+               independent_blocks(count * length * D::GROUPS, WARP, sizeof(PackShared<T, BAND>)), p);
+        if (second)
+            follow(second, call);
+        launch(call, apply_kernel<T, BAND, IS_ADJOINT>, grid, p);
+        // The next wavefront takes the place of the last one.
+        if (second) {
+            follow(call, second);
+            p.stream = 1;
+            launch(second, apply_kernel<T, BAND, IS_ADJOINT>, grid, p);
+        }
+    }
+    if (second)
+        follow(call, second);
 }
 
 } // namespace
@@ -339,49 +395,15 @@ int64_t bulge_product_work(Type type, int64_t n)
     });
 }
 
-void multiply_by_bulge_reflectors(Call *call, Call *second, Band band, Matrix z, bool is_identity,
-                                  Matrix work)
+void multiply_by_sweeps(Call *call, Call *second, Band band, Matrix z, Matrix work)
 {
     with_band(z.type, band.r.rows, [&]<class T, int BAND>() {
-        using D = Diamonds<T, BAND>;
-        static_assert(D::SWEEPS + BAND <= BULGE_PADDING);
-
-        const int64_t length = segment_steps(z.cols, BAND), passes = divide_up(z.rows, D::SWEEPS);
-        const int streams = second ? 2 : 1;
-        const int64_t pass_blocks = divide_up(z.cols, streams * WARPS * Window<T, BAND>::COLUMNS);
-        const auto head_of = [&](int64_t pass) { return (passes - 1 - pass) * D::SWEEPS; };
-
-        for (int64_t wave = 0, first = 0; first < passes; wave++) {
-            const int64_t count = smaller(wave + 1, passes) - first;
-            const Grid grid = independent_blocks(count * pass_blocks, THREADS,
-                                                 bytes_for<typename Window<T, BAND>::Shared>());
-            const Matrix diamonds = corner(work, wave % WAVEFRONTS * (work.rows / WAVEFRONTS), 0);
-            Arguments<T> p = {view<T>(band.a),
-                              view<T>(z),
-                              elements<Pair<double>>(diamonds),
-                              int(head_of(first)),
-                              int(wave - first),
-                              int(length),
-                              int(pass_blocks),
-                              0,
-                              streams,
-                              is_identity};
-
-            launch(call, pack_kernel<T, BAND>,
-                   independent_blocks(count * length * D::GROUPS, WARP, sizeof(PackShared<T, BAND>)), p);
-            if (second)
-                follow(second, call);
-            launch(call, apply_kernel<T, BAND>, grid, p);
-            // The next wavefront takes the place of the last one.
-            if (second) {
-                follow(call, second);
-                p.stream = 1;
-                launch(second, apply_kernel<T, BAND>, grid, p);
-            }
-            while (first < passes && head_of(first) + (wave + 1 - first) * length * BAND >= z.rows)
-                first++;
-        }
+        multiply<T, BAND, false>(call, second, band, {1, z.rows}, z, work);
     });
-    if (second)
-        follow(call, second);
+}
+
+void multiply_by_adjoint_of_sweeps(Call *call, Call *second, Band band, Range heads, Matrix z, Matrix work)
+{
+    with_band(z.type, band.r.rows,
+              [&]<class T, int BAND>() { multiply<T, BAND, true>(call, second, band, heads, z, work); });
 }

@@ -57,14 +57,20 @@ int64_t band_width(void);
 int64_t chase_messages(int64_t n);
 int64_t chase_work(int64_t n);
 
-/* Sets d and e to the real T. */
-void chase_bulges(Call *call, Band band, Matrix d, Matrix e, Matrix messages, Matrix work);
+/* It sets d and e to the real T, if other is empty.
+ *
+ * Otherwise it is for an upper band B = Q (a real bidiagonal matrix) P^H, of an order above the band's width.
+ * other.r has its diagonal blocks, which are triangles, and band.r the adjoints of those beside them. Q's
+ * reflectors go to other.a, and P's to band.a. */
+typedef struct {
+    Band band, other;
+    Matrix d, e, messages, work;
+} Chase;
 
-/* The same for an upper band B = Q (a real bidiagonal matrix) P^H, of an order above the band's width. left.r
- * has its diagonal blocks, which are triangles, and right.r the adjoints of those beside them. Q's reflectors
- * go to left.a, and P's to right.a. */
-void chase_bulges_to_bidiagonal(Call *call, Band left, Band right, Matrix d, Matrix e, Matrix messages,
-                                Matrix work);
+/* The sweeps have their heads in the rows from 1 to n. If it can pause, it may take them in successive
+ * ranges. */
+bool chase_can_pause(int64_t n);
+void chase_bulges(Call *call, const Chase *chase, Range heads);
 
 /* z needs this many rows of zeros below it, and its first row must be aligned to 16 bytes. */
 enum { BULGE_PADDING = 192 };
@@ -72,10 +78,11 @@ enum { BULGE_PADDING = 192 };
 /* The REAL64s of work. */
 int64_t bulge_product_work(Type type, int64_t n);
 
-/* z := Q z. It has less to do if it is told that z is the identity. second is another of the call's
- * streams that it may use, or NULL. */
-void multiply_by_bulge_reflectors(Call *call, Call *second, Band band, Matrix z, bool is_identity,
-                                  Matrix work);
+/* z := Q z. second is another of the call's streams that it may use, or NULL. */
+void multiply_by_sweeps(Call *call, Call *second, Band band, Matrix z, Matrix work);
+
+/* z := Q^H z, once it has been called for the chase's successive ranges. It needs no later sweeps. */
+void multiply_by_adjoint_of_sweeps(Call *call, Call *second, Band band, Range heads, Matrix z, Matrix work);
 
 /* recover_reflectors.cu */
 

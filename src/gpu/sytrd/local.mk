@@ -3,10 +3,10 @@
 
 libdrivers_la_SOURCES += \
 	%D%/band.cuh \
-	%D%/first_stage_q.c %D%/first_stage_q.h \
 	%D%/kernels.h \
 	%D%/one_stage.c %D%/one_stage.h \
 	%D%/reduction.c %D%/reduction.h \
+	%D%/reduction_q.c %D%/reduction_q.h \
 	%D%/symv.cuh \
 	%D%/sytrd.c \
 	%D%/sytrd_panel.cuh \

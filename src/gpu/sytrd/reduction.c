@@ -5,11 +5,6 @@
 #include "gpu/runtime/arena.h"
 #include "kernels.h"
 
-static Matrix with_bulge_padding(const Reduction *r)
-{
-    return rows(r->z, 0, r->z.rows + (r->in_two_stages ? BULGE_PADDING : 0));
-}
-
 static int64_t percent_for(Type type, Purpose purpose)
 {
     if (type == COMPLEX64 && purpose == FOR_REFLECTORS)
@@ -28,52 +23,82 @@ bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpo
     return n > band_width() && n >= from[purpose] * percent_for(type, purpose) / 100;
 }
 
-Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool in_two_stages)
+static Reduction carve_two(Call *call, Type type, int64_t n, int64_t z_columns)
+{
+    const TwoStages two = carve_two_stages(call, type, n);
+
+    return (Reduction){two.band.a,
+                       two.d,
+                       two.e,
+                       carve_for_q(call, type, n, z_columns),
+                       true,
+                       .two = two,
+                       .exponents = scratch(call, INT32, 2, 1)};
+}
+
+static Matrix first_stage_v(const Reduction *r)
 {
     const int64_t b = band_width();
-    Reduction r = {.in_two_stages = in_two_stages, .z = {.rows = n}};
-    Matrix v, tau;
+    return block(r->a, b, 0, r->a.rows - b, r->a.rows - b);
+}
 
-    if (r.in_two_stages) {
-        r.two = carve_two_stages(call, type, n);
-        r.a = r.two.band.a;
-        r.d = r.two.d;
-        r.e = r.two.e;
-        r.exponents = scratch(call, INT32, 2, 1);
-        v = block(r.a, b, 0, n - b, n - b);
-        tau = rows(r.two.qr.tau, 0, n - b);
-    } else {
-        /* With the identity for a first reflector, Q has all n rows, and its products are aligned. */
-        r.one = carve_one_stage(call, type, n, ALL_COLUMNS);
-        r.a = r.one.whole.a;
-        r.d = r.one.whole.d;
-        r.e = r.one.whole.e;
-        v = block(r.one.padded, 0, 0, n, n);
-        tau = r.one.taus;
-    }
-    if (z_columns > 0) {
-        r.z = rows(carve_padded(call, type, with_bulge_padding(&r).rows, z_columns), 0, n);
-        r.q = carve_first_stage_q(call, v, tau, z_columns, in_two_stages);
-        r.diamonds = scratch(call, REAL64, r.in_two_stages ? bulge_product_work(type, n) : 0, 1);
-    }
+static Matrix first_stage_tau(const Reduction *r)
+{
+    return rows(r->two.qr.tau, 0, r->a.rows - band_width());
+}
+
+static ReductionQ carve_q_in(Call *call, const Reduction *r, Matrix square)
+{
+    return carve_formed_q(call, first_stage_v(r), first_stage_tau(r), r->two.band, square, STREAMS - 1);
+}
+
+/* With the identity for a first reflector, Q has all n rows, and its products are aligned. */
+static Reduction carve_one(Call *call, Type type, int64_t n, int64_t z_columns)
+{
+    const OneStage one = carve_one_stage(call, type, n, ALL_COLUMNS);
+    Reduction r = {one.whole.a, one.whole.d, one.whole.e, carve_padded(call, type, n, z_columns), .one = one};
+
+    if (z_columns > 0)
+        r.q = carve_reduction_q(call, block(one.padded, 0, 0, n, n), one.taus, (Band){0}, z_columns);
+    return r;
+}
+
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool is_sure,
+                          bool in_two_stages)
+{
+    Reduction r = (in_two_stages ? carve_two : carve_one)(call, type, n, z_columns);
+
+    if (!in_two_stages || z_columns == 0)
+        return r;
+    if (is_sure && is_worth_forming(call, first_stage_v(&r), r.two.band, z_columns, 1))
+        r.q = carve_q_in(call, &r, carve_for_q(call, type, n, n));
+    else
+        r.q = carve_reduction_q(call, first_stage_v(&r), first_stage_tau(&r), r.two.band, z_columns);
+    return r;
+}
+
+Reduction carve_reduction_with_q(Call *call, Type type, int64_t n)
+{
+    Reduction r = carve_two(call, type, n, n);
+
+    r.q = carve_q_in(call, &r, r.z);
     return r;
 }
 
 void prepare_reduction(Call *call, const Reduction *r)
 {
-    if (r->in_two_stages)
+    if (r->in_two_stages) {
         prepare_two_stages(call, &r->two);
-    else
-        prepare_one_stage(call, &r->one);
+        clear_below_for_q(call, r->z);
+        return;
+    }
+    prepare_one_stage(call, &r->one);
     if (is_empty(r->z))
         return;
-    clear(call, corner(with_bulge_padding(r), r->z.rows, 0));
-    clear_padding(call, with_bulge_padding(r));
-    if (!r->in_two_stages) {
-        clear_padding(call, r->one.padded);
-        clear(call, columns(r->q.factored.v, 0, 1));
-        clear(call, rows(r->q.factored.tau, 0, 1));
-    }
+    clear_padding(call, r->z);
+    clear_padding(call, r->one.padded);
+    clear(call, columns(r->q.first.v, 0, 1));
+    clear(call, rows(r->q.first.tau, 0, 1));
 }
 
 /* Two stages mix each row with a whole band of others, and one stage only with the next. That shows in the
@@ -95,21 +120,6 @@ void reduce(Call *call, const Reduction *r)
         return;
     }
     reduce_to_band(call, &r->two);
-    set_reflectors_aside(call, &r->q);
-    chase_bulges(call, r->two.band, r->d, r->e, r->two.messages, r->two.parked);
-    form_beside_chase(call, &r->q);
-}
-
-/* Q1's factors overwrite some of Q2's reflectors. */
-void begin_back_transformation(Call *call, const Reduction *r, Matrix z, bool is_identity)
-{
-    if (r->in_two_stages)
-        multiply_by_bulge_reflectors(call, on_stream(call, FIRST_BACKGROUND), r->two.band, z, is_identity,
-                                     r->diamonds);
-    prepare_first_stage_q(call, &r->q);
-}
-
-void finish_back_transformation(Call *call, const Reduction *r, Matrix z)
-{
-    multiply_by_first_stage_q(call, &r->q, corner(z, z.rows - r->q.factored.v.rows, 0));
+    chase_and_form(call, on_stream(call, STREAMS - 2),
+                   &(Chase){r->two.band, .d = r->d, r->e, r->two.messages, r->two.parked}, &r->q, 1);
 }

@@ -2,8 +2,8 @@
 #ifndef HOIST_REDUCTION_H
 #define HOIST_REDUCTION_H
 
-#include "first_stage_q.h"
 #include "one_stage.h"
+#include "reduction_q.h"
 #include "two_stages.h"
 
 typedef struct {
@@ -12,15 +12,20 @@ typedef struct {
     bool in_two_stages;
     OneStage one;
     TwoStages two;
-    FirstStageQ q;
-    Matrix diamonds, exponents;
+    ReductionQ q;
+    Matrix exponents;
 } Reduction;
 
 typedef enum { FOR_VALUES, FOR_VECTORS, FOR_REFLECTORS } Purpose;
 
 bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpose);
 
-Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool in_two_stages);
+/* z has at most so many columns, and is_sure says that it will have them all. */
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool is_sure,
+                          bool in_two_stages);
+
+/* In two stages, after which z is Q. */
+Reduction carve_reduction_with_q(Call *call, Type type, int64_t n);
 
 /* Sets up all but a and z. */
 void prepare_reduction(Call *call, const Reduction *r);
@@ -30,10 +35,5 @@ bool accept_matrix(Call *call, const Reduction *r);
 
 /* From an accepted a, whose elements must be far from overflow. */
 void reduce(Call *call, const Reduction *r);
-
-/* Together these set z := Q z. The first takes all its columns, and the second any of them.
- */
-void begin_back_transformation(Call *call, const Reduction *r, Matrix z, bool is_identity);
-void finish_back_transformation(Call *call, const Reduction *r, Matrix z);
 
 #endif

@@ -46,7 +46,7 @@ static bool wants_two_stages(Call *call, const Problem *p, UNUSED void *workspac
 static void carve_two(Call *call, const Problem *p, void *workspace)
 {
     const int64_t n = p->n;
-    const Reduction r = carve_reduction(call, p->type, n, n, true);
+    const Reduction r = carve_reduction_with_q(call, p->type, n);
 
     *(Workspace *)workspace = (Workspace){
         r,
@@ -64,8 +64,6 @@ static int64_t in_two_stages(Call *call, const Problem *p, void *workspace)
     const Ticket arrival = upload(call, a, r->a, triangle_part(p));
 
     prepare_reduction(call, r);
-    clear(call, r->z);
-    set_upper_to_identity(call, r->z);
     await(call, arrival);
     if (!accept_matrix(call, r))
         return DECLINED;
@@ -75,8 +73,7 @@ static int64_t in_two_stages(Call *call, const Problem *p, void *workspace)
     reduce(call, r);
     scale(call, r->d, unit);
     scale(call, r->e, unit);
-    begin_back_transformation(call, r, r->z, true);
-    finish_back_transformation(call, r, r->z);
+    await_q(call, &r->q);
     settle_first_sign(call, &w->recovery);
     signed_lu(call, r->z, a);
     recover_reflectors(call, &w->recovery);
