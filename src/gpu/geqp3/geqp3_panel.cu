@@ -43,20 +43,16 @@ class PivotedPanel
 public:
     DEVICE explicit PivotedPanel(const Arguments<T> &arguments) : p(arguments), a(p.panel.a), s(p.panel) {}
 
-    DEVICE void step(int j)
+    DEVICE void run()
     {
-        const Line<T> column = s.column_at(j, j);
-        const int longest = choose(j), pivot = j < p.fixed ? j : longest;
+        Candidate own = best_of_thread(0);
 
-        take_column(column, pivot);
-        const Reflection<T> r = s.reflector(column, [](R) {});
-        if (pivot != j && s.own_column_from(pivot) == pivot)
-            move_records(j, pivot);
-        if (block_index() == 0 && thread_index() == 0)
-            p.tau[j] = r.h.tau;
-        s.template reflect_columns<false>(column, r);
-        sync_block();
-        finish_row(j);
+        for (int j = 0; j < p.panel.width; j++) {
+            const int longest = choose(j, own);
+
+            reflect(j, j < p.fixed ? j : longest);
+            own = finish_row(j);
+        }
     }
 
 private:
@@ -82,13 +78,18 @@ private:
         return own;
     }
 
-    DEVICE Candidate best_in_block(int j) const
+    DEVICE Candidate best_of_thread(int j) const
     {
-        auto *const slots = reinterpret_cast<Candidate *>(s.shared.words);
         Candidate best = {0, s.n};
 
-        sync_block();
         each_column_of_thread(j, [&](int64_t c) { best.consider({bits_of(p.norms(0, c)), c}); });
+        return best;
+    }
+
+    DEVICE Candidate best_in_block(Candidate best) const
+    {
+        auto *const slots = reinterpret_cast<Candidate *>(s.shared.words);
+
         best = best_in_warp(best);
         if (lane_index() == 0)
             slots[warp_index()] = best;
@@ -97,11 +98,13 @@ private:
     }
 
     // Other blocks may not have written all of the last reflector yet, but this one has it in v.
-    DEVICE void refresh(int j, int64_t c) const
+    DEVICE void refresh(int j, int64_t c)
     {
         T *const x = &a(0, c);
         R squares = 0;
 
+        if (j > 0)
+            s.drop_copy(int(c));
         for (int i = thread_index(); i < s.m && j > 0; i += PANEL_THREADS) {
             if (i < j)
                 continue;
@@ -124,12 +127,15 @@ private:
                 squares >= 0 ? std::sqrt(double(squares)) * power_of_two<T>(exponent) : HUGE_VAL;
     }
 
-    DEVICE int choose(int j)
+    DEVICE int choose(int j, Candidate own)
     {
-        Candidate best = best_in_block(j);
+        Candidate best = best_in_block(own);
 
-        for (int left = s.n; best.is_stale() && left > 0; left--, best = best_in_block(j))
+        for (int left = s.n; best.is_stale() && left > 0; left--) {
             refresh(j, best.column);
+            sync_block();
+            best = best_in_block(best_of_thread(j));
+        }
         if (thread_index() == 0)
             p.candidates[block_index()] = best;
         s.barrier.pass();
@@ -143,13 +149,12 @@ private:
     {
         const int j = column.head;
         const T factor = lane_index() < j ? p.panel.right(lane_index(), pivot) : T(0);
+        const int step = block_count() * PANEL_THREADS,
+                  top = block_index() * PANEL_THREADS + thread_index() - p.above;
+        const bool swaps = top < j && pivot != j;
+        // The first of the finished rows are loaded along with the rest.
+        const T left = swaps ? a(top, j) : T(0), right = swaps ? a(top, pivot) : T(0);
 
-        for (int i = block_index() * PANEL_THREADS + thread_index() - p.above; i < j && pivot != j;
-             i += block_count() * PANEL_THREADS) {
-            const T kept = a(i, j);
-            a(i, j) = a(i, pivot);
-            a(i, pivot) = kept;
-        }
         column.each_own(j, [&](int i) {
             const T taken = lane_index() == 0 ? a(i, pivot) : T(0),
                     displaced = lane_index() == 0 ? a(i, j) : T(0);
@@ -160,46 +165,74 @@ private:
                 a(i, pivot) = displaced;
             }
         });
+        if (!swaps)
+            return;
+        a(top, j) = right;
+        a(top, pivot) = left;
+        for (int i = top + step; i < j; i += step) {
+            const T kept = a(i, j);
+            a(i, j) = a(i, pivot);
+            a(i, pivot) = kept;
+        }
     }
 
-    DEVICE void move_records(int j, int pivot) const
+    // The pivot's place gets the records of column j. Others read its own until the reflector's barrier.
+    DEVICE void reflect(int j, int pivot)
     {
-        if (thread_index() < j)
-            p.panel.right(thread_index(), pivot) = p.panel.right(thread_index(), j);
-        if (thread_index() < 2)
-            p.norms(thread_index(), pivot) = p.norms(thread_index(), j);
-        if (thread_index() == WARP) {
+        const Line<T> column = s.column_at(j, j);
+        const bool has_pivot = pivot != j && s.own_column_from(pivot) == pivot;
+        const T due = has_pivot && thread_index() < j ? p.panel.right(thread_index(), j) : T(0);
+        const double norm = has_pivot && thread_index() < 2 ? p.norms(thread_index(), j) : 0;
+
+        take_column(column, pivot);
+        const Reflection<T> r = s.reflector(column, [](R) {});
+        if (has_pivot) {
+            if (thread_index() < j)
+                p.panel.right(thread_index(), pivot) = due;
+            if (thread_index() < 2)
+                p.norms(thread_index(), pivot) = norm;
+            s.drop_copy(pivot);
+            sync_block();
+        }
+        if (block_index() == 0 && thread_index() == 0)
+            p.tau[j] = r.h.tau;
+        s.template reflect_columns<false>(column, r);
+        sync_block();
+        // This thread seldom has a column to finish.
+        if (has_pivot && thread_index() == PANEL_THREADS - 1) {
             const int64_t kept = p.jpvt.get(j);
             p.jpvt.set(j, p.jpvt.get(pivot));
             p.jpvt.set(pivot, kept);
         }
-        sync_block();
     }
 
-    DEVICE void finish_row(int j) const
+    // Returns the thread's candidate for the next pivot.
+    DEVICE Candidate finish_row(int j) const
     {
+        Candidate best = {0, s.n};
+
         each_column_of_thread(j + 1, [&](int64_t c) {
             const T element = conjugate(p.panel.row[c]);
-            const double norm = p.norms(0, c);
+            const double computed = p.norms(1, c);
+            double norm = p.norms(0, c);
 
             a(j, c) = element;
             if (norm > 0) {
                 const double re = real(element) / norm, im = imaginary(element) / norm,
-                             rest = 1 - (re * re + im * im);
-                const double ratio = norm / p.norms(1, c);
-                p.norms(0, c) = rest * ratio * ratio > ROOT_OF_ROUNDOFF ? norm * std::sqrt(rest) : STALE;
+                             rest = 1 - (re * re + im * im), ratio = norm / computed;
+                p.norms(0, c) = norm =
+                    rest * ratio * ratio > ROOT_OF_ROUNDOFF ? norm * std::sqrt(rest) : STALE;
             }
+            best.consider({bits_of(norm), c});
         });
+        return best;
     }
 };
 
 template <class T>
 __global__ void __launch_bounds__(PANEL_THREADS, 1) geqp3_panel_kernel(const __grid_constant__ Arguments<T> p)
 {
-    PivotedPanel<T> panel(p);
-
-    for (int j = 0; j < p.panel.width; j++)
-        panel.step(j);
+    PivotedPanel<T>(p).run();
 }
 
 } // namespace

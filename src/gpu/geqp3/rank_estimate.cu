@@ -12,7 +12,7 @@
 namespace
 {
 
-constexpr int THREADS = block_size(512), WARPS = THREADS / WARP;
+constexpr int THREADS = block_size(256), WARPS = THREADS / WARP;
 
 template <class T>
 struct Arguments {
@@ -24,13 +24,16 @@ struct Arguments {
 template <class T>
 DEVICE double magnitude(T x)
 {
-    return std::hypot(double(real(x)), double(imaginary(x)));
+    return IS_COMPLEX<T> ? std::hypot(double(real(x)), double(imaginary(x))) : std::fabs(double(real(x)));
 }
 
 // With the phase of x.
 template <class T>
 DEVICE T turned(double size, T x)
 {
+    if constexpr (!IS_COMPLEX<T>)
+        return T(x < 0 ? -size : size);
+
     const double own = magnitude(x);
     return own > 0 ? from_parts<T>(Real<T>(real(x) / own * size), Real<T>(imaginary(x) / own * size))
                    : T(Real<T>(size));
@@ -56,24 +59,27 @@ DEVICE Extension<T> extend(double estimate, T alpha, T gamma, bool is_largest)
     const double cosine = 1 / std::sqrt(1 + tangent * tangent);
     const double first = excess >= 0 ? cosine : tangent * cosine,
                  second = excess >= 0 ? tangent * cosine : cosine;
+    const double smallest = smaller(estimate, magnitude(gamma)) * (larger(e, g) / largest);
 
-    if (is_largest)
-        return {largest * unit, turned(first, alpha), turned(second, gamma)};
-    return {smaller(estimate, magnitude(gamma)) * (larger(e, g) / largest), turned(-second, alpha),
-            turned(first, gamma)};
+    return {is_largest ? largest * unit : smallest, turned(is_largest ? first : -second, alpha),
+            turned(is_largest ? second : first, gamma)};
 }
 
 template <class T>
 __global__ void __launch_bounds__(THREADS) estimate_kernel(Arguments<T> p)
 {
+    constexpr int LINE = 128 / sizeof(T), AHEAD = 2;
     T *const slots = reinterpret_cast<T *>(shared_memory());
     const double first = magnitude(p.r(0, 0));
     Extension<T> ends[2] = {{first, 0, 1}, {first, 0, 1}};
     int64_t rank = first > 0;
 
     for (; rank > 0 && rank < p.x.rows; rank++) {
+        const T gamma = p.r(rank, rank);
         T sums[2] = {};
 
+        for (int64_t i = thread_index() * LINE; i < rank && rank + AHEAD < p.x.rows; i += THREADS * LINE)
+            prefetch(&p.r(i, rank + AHEAD));
         for (int64_t i = thread_index(); i < rank; i += THREADS) {
 #pragma unroll
             for (int k = 0; k < 2; k++) {
@@ -83,8 +89,15 @@ __global__ void __launch_bounds__(THREADS) estimate_kernel(Arguments<T> p)
         }
 #pragma unroll
         for (int k = 0; k < 2; k++)
-            ends[k] = extend(ends[k].estimate, block_sum<WARPS>(sums[k], slots + k * WARPS), p.r(rank, rank),
-                             k == 1);
+            sums[k] = block_sum<WARPS>(sums[k], slots + k * WARPS);
+
+        // Neighbouring lanes take an end each.
+        const bool is_odd = lane_index() % 2;
+        const Extension<T> own =
+            extend(is_odd ? ends[1].estimate : ends[0].estimate, is_odd ? sums[1] : sums[0], gamma, is_odd);
+#pragma unroll
+        for (int k = 0; k < 2; k++)
+            ends[k] = {shuffle(own.estimate, k), shuffle(own.s, k), shuffle(own.c, k)};
         if (!(ends[1].estimate * p.rcond <= ends[0].estimate))
             break;
     }

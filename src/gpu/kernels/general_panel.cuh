@@ -2,7 +2,8 @@
 //
 // Columns go to the blocks in turn, and rows in runs of one for each warp. A reflector takes one grid
 // barrier, which publishes its line and the blocks' sums over that. Each block then has the whole of a
-// column's reflector, and multiplies its own columns by it.
+// column's reflector, and multiplies its own columns by it. It has copies of the last few of those in shared
+// memory, whose rows above the reflector may be out of date.
 #pragma once
 
 #include "general_panel.h"
@@ -18,13 +19,13 @@ struct PanelArguments {
     T *column, *row;
     uint32_t *counter;
     int *expired;
-    int width, shared_vectors;
+    int width, shared_vectors, copies;
 
     PanelArguments(Call *call, const GeneralPanel &p)
         : a(view<T>(p.a)), left(view<T>(p.left)), right(view<T>(p.right)), sums(view<T>(p.sums)),
           vectors(view<T>(p.vectors)), column(elements<T>(p.column)), row(elements<T>(p.row)),
           counter(elements<uint32_t>(p.counters)), expired(expiry_flag(call)), width(int(p.width)),
-          shared_vectors(0)
+          shared_vectors(0), copies(0)
     {
     }
 };
@@ -73,6 +74,7 @@ public:
     // A round's columns have their partial sums in shared memory at once. A warp adds their pending updates.
     static constexpr int PER_WARP = 2, ROUND = PER_WARP * PANEL_WARPS;
     static_assert(ROUND % GROUP == 0);
+    static constexpr int MOST_COPIES = 32;
 
     struct Shared {
         T *parts, *dots, *dues, *tops, *vectors;
@@ -89,12 +91,19 @@ public:
     // With up to so many of the block's vectors in shared memory.
     static Grid plan(const Call *call, PanelArguments<T> &p, int vectors)
     {
+        const int64_t blocks = p.sums.cols / 2;
         const int64_t room = (card(call)->shared_bytes - int64_t(bytes_for<Shared>(2))) / int64_t(sizeof(T));
 
         p.shared_vectors =
             int(smaller<int64_t>(vectors, smaller(room, TUNED(panel_shared_elements)) / p.a.rows));
-        return cooperating_blocks(p.sums.cols / 2, PANEL_THREADS,
-                                  bytes_for<Shared>(p.shared_vectors * int(p.a.rows)));
+        if (p.shared_vectors == vectors) {
+            const int64_t fit = smaller(room, TUNED(panel_copied_bytes) / int64_t(sizeof(T))) / p.a.rows;
+            const int64_t wanted = smaller<int64_t>(divide_up(p.a.cols, blocks), MOST_COPIES);
+
+            p.copies = int(smaller(larger<int64_t>(fit - vectors, 0), wanted));
+        }
+        return cooperating_blocks(blocks, PANEL_THREADS,
+                                  bytes_for<Shared>((p.shared_vectors + p.copies) * int(p.a.rows)));
     }
 
     const PanelArguments<T> &p;
@@ -105,9 +114,23 @@ public:
 
     DEVICE explicit PanelSteps(const PanelArguments<T> &arguments)
         : p(arguments), m(int(p.a.rows)), n(int(p.a.cols)),
-          shared(carve_shared<Shared>(p.shared_vectors * m)), v(vector(0)), w(vector(1)),
+          shared(carve_shared<Shared>((p.shared_vectors + p.copies) * m)), v(vector(0)), w(vector(1)),
           barrier(p.counter, p.expired)
     {
+        for (int c = own_column_from(larger(n - p.copies * block_count(), 0)); c < n; c += block_count()) {
+            const int number = (n - 1 - c) / block_count();
+#pragma unroll 8
+            for (int i = thread_index(); i < m; i += PANEL_THREADS)
+                copy(number)[i] = p.a(i, c);
+            current_copies |= 1U << number;
+        }
+    }
+
+    // One of the block's columns has changed.
+    DEVICE void drop_copy(int c)
+    {
+        if (const int number = (n - 1 - c) / block_count(); number < MOST_COPIES)
+            current_copies &= ~(1U << number);
     }
 
     DEVICE Line<T> column_at(int j, int depth) const
@@ -226,13 +249,30 @@ private:
         bool backwards;
 
         // Beyond the end, it is the last one.
+        DEVICE int from_last(int t) const
+        {
+            return backwards ? smaller(t, count - 1) : larger(count - 1 - t, 0);
+        }
+
         DEVICE int column(int t) const
         {
-            return first + block_count() * (backwards ? larger(count - 1 - t, 0) : smaller(t, count - 1));
+            return first + block_count() * (count - 1 - from_last(t));
         }
     };
 
     int exchanges = 0;
+    uint32_t current_copies = 0;
+
+    // They count from the block's last column.
+    DEVICE T *copy(int number) const
+    {
+        return shared.vectors + (p.shared_vectors + number) * m;
+    }
+
+    DEVICE bool has_copy(int number) const
+    {
+        return number < MOST_COPIES && (current_copies >> number & 1);
+    }
 
     DEVICE T *vector(int number) const
     {
@@ -316,7 +356,7 @@ private:
     DEVICE void pass(const Group &group, T (&dots)[GROUP], const Group &previous) const
     {
         for (int top = thread_index(); top < m; top += ROWS * PANEL_THREADS) {
-            T fresh[ROWS][GROUP], old[ROWS][GROUP];
+            T fresh[ROWS][GROUP], old[ROWS][GROUP], sums[ROWS];
 
 #pragma unroll
             for (int k = 0; k < ROWS * GROUP; k++) {
@@ -324,19 +364,23 @@ private:
                 fresh[k / GROUP][k % GROUP] = DOTS ? group.columns[k % GROUP][i] : T(0);
                 old[k / GROUP][k % GROUP] = ADDS ? previous.columns[k % GROUP][i] : T(0);
             }
+            // Under a condition, these would draw the loads down to them.
+#pragma unroll
+            for (int k = 0; k < ROWS; k++) {
+                const int i = top + k * PANEL_THREADS;
+                const T element = DOTS && i < m ? conjugate(v[i]) : T(0);
+
+                sums[k] = ADDS && i < m ? w[i] : T(0);
+#pragma unroll
+                for (int q = 0; q < GROUP; q++) {
+                    add_product(dots[q], element, fresh[k][q]);
+                    add_product(sums[k], old[k][q], previous.weights[q]);
+                }
+            }
 #pragma unroll
             for (int k = 0; k < ROWS; k++)
-                if (const int i = top + k * PANEL_THREADS; i < m) {
-                    const T element = DOTS ? conjugate(v[i]) : T(0);
-                    T sum = ADDS ? w[i] : T(0);
-#pragma unroll
-                    for (int q = 0; q < GROUP; q++) {
-                        add_product(dots[q], element, fresh[k][q]);
-                        add_product(sum, old[k][q], previous.weights[q]);
-                    }
-                    if (ADDS)
-                        w[i] = sum;
-                }
+                if (ADDS && top + k * PANEL_THREADS < m)
+                    w[top + k * PANEL_THREADS] = sums[k];
         }
     }
 
@@ -376,8 +420,11 @@ private:
 
 #pragma unroll
             for (int q = 0; q < GROUP; q++) {
-                group.columns[q] = &p.a(0, sweep.column(t + q));
-                if (MULTIPLIES && exceeds_cache() && t + GROUP + q < sweep.count)
+                const int number = sweep.from_last(t + q);
+
+                group.columns[q] = has_copy(number) ? copy(number) : &p.a(0, sweep.column(t + q));
+                if (MULTIPLIES && exceeds_cache() && t + GROUP + q < sweep.count &&
+                    !has_copy(sweep.from_last(t + GROUP + q)))
                     prefetch_column(sweep.column(t + GROUP + q));
             }
             if (MULTIPLIES && t > 0)
