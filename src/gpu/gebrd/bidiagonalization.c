@@ -55,22 +55,12 @@ Bidiagonalization carve_bidiagonalization(Call *call, Type type, int64_t m, int6
                          : carve_one(call, type, m, n, columns);
 }
 
-static void reduce_in_two_stages(Call *call, const Bidiagonalization *r)
-{
-    const BandReduction *const w = &r->two;
-
-    reduce_to_upper_band(call, w);
-    chase_and_form(call, NULL,
-                   &(Chase){w->sides[RIGHT].band, w->sides[LEFT].band, w->d, w->e, w->messages, w->parked},
-                   r->q, 2);
-}
-
-void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded)
+void begin_bidiagonalization(Call *call, const Bidiagonalization *r, bool graded)
 {
     const Matrix p = r->q[RIGHT].first.v;
 
     if (r->in_two_stages) {
-        reduce_in_two_stages(call, r);
+        reduce_to_upper_band(call, &r->two);
         return;
     }
     run_gebrd(call, &r->one, graded);
@@ -80,4 +70,13 @@ void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded)
     clear(call, columns(p, 0, 1));
     clear_padding(call, p);
     transpose(call, rows(r->a, 0, p.cols - 1), corner(p, 0, 1), EVERYWHERE, CONJUGATE);
+}
+
+void finish_bidiagonalization(Call *call, const Bidiagonalization *r)
+{
+    const BandReduction *const w = &r->two;
+    const Chase chase = {w->sides[RIGHT].band, w->sides[LEFT].band, w->d, w->e, w->messages, w->parked};
+
+    if (r->in_two_stages)
+        chase_and_form(call, NULL, &chase, r->q, 2);
 }

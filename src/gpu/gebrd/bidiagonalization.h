@@ -22,7 +22,9 @@ Bidiagonalization carve_bidiagonalization(Call *call, Type type, int64_t m, int6
                                           const int64_t columns[2], bool is_sure, bool in_two_stages);
 
 /* From an a whose elements are far from overflow. Two stages mix each row and column with a whole band of
- * others, which would show in the small singular values of a graded one. */
-void bidiagonalize(Call *call, const Bidiagonalization *r, bool graded);
+ * others, which would show in the small singular values of a graded one. The second step is the chase, if
+ * there is one, which leaves room for other work. */
+void begin_bidiagonalization(Call *call, const Bidiagonalization *r, bool graded);
+void finish_bidiagonalization(Call *call, const Bidiagonalization *r);
 
 #endif

@@ -71,6 +71,7 @@ void carve_decomposition(Call *call, UNUSED const Problem *p, void *workspace)
 bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit)
 {
     const SvdShape *const s = &w->shape;
+    Call *const beside = on_stream(call, FIRST_BACKGROUND + 1);
     Sizes sizes;
 
     if (s->qr_first) {
@@ -87,7 +88,13 @@ bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit)
         transpose(call, w->core.a, w->core.a, ABOVE_DIAGONAL, CONJUGATE);
         clear_upper(call, corner(w->core.a, 0, 1));
     }
-    bidiagonalize(call, &w->core, sizes.is_graded);
+    begin_bidiagonalization(call, &w->core, sizes.is_graded);
+    if (multiplies_by_q(s) && s->is_sure) {
+        follow(beside, call);
+        form_factors(beside, &w->q);
+    }
+    finish_bidiagonalization(call, &w->core);
+    follow(call, beside);
     *unit = sizes.unit;
     return true;
 }
@@ -127,6 +134,7 @@ void find_vectors(Call *call, const Decomposition *w, Range wanted, const int64_
     const Matrix z[] = {columns(w->z[LEFT], 0, counts[LEFT]), columns(w->z[RIGHT], 0, counts[RIGHT])};
     const int64_t most = max(counts[LEFT], counts[RIGHT]), width = run_width(w, most),
                   found = wanted.end - wanted.first;
+    const int64_t heights[] = {w->core.a.rows, w->core.a.cols};
     Call *const calls[] = {on_stream(call, FIRST_BACKGROUND), call};
 
     divide_and_conquer(call, &w->division);
@@ -136,7 +144,7 @@ void find_vectors(Call *call, const Decomposition *w, Range wanted, const int64_
             follow(calls[side], call);
             begin_product(calls[side], NULL, &w->core.q[in_core(s, side)], run_at(z[side], 0, found));
         }
-    if (multiplies_by_q(s) && counts[LEFT] > 0)
+    if (multiplies_by_q(s) && !s->is_sure && counts[LEFT] > 0)
         form_factors(calls[LEFT], &w->q);
 
     for (int64_t j = 0; j < most; j += width) {
@@ -144,9 +152,8 @@ void find_vectors(Call *call, const Decomposition *w, Range wanted, const int64_
 
         for (Side side = LEFT; side <= RIGHT; side++)
             if (!is_empty(runs[side]))
-                finish_product(
-                    calls[side], &w->core.q[in_core(s, side)],
-                    rows(runs[side], 0, in_core(s, side) == LEFT ? w->core.a.rows : w->core.a.cols));
+                finish_product(calls[side], &w->core.q[in_core(s, side)],
+                               rows(runs[side], 0, heights[in_core(s, side)]));
         if (multiplies_by_q(s))
             multiply_by_q(calls[LEFT], &w->q, PLAIN, runs[LEFT]);
         follow(call, calls[LEFT]);

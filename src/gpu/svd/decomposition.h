@@ -42,7 +42,8 @@ bool plan_row_blocks(Call *call, const Problem *p, void (*carve)(Call *, const P
 void carve_decomposition(Call *call, const Problem *p, void *workspace);
 
 /* Uploads A, and reduces it to bidiagonal form after dividing it by a unit. b becomes Q^H b, if the shape has
- * one. R stays in qr.a until U is formed. False if two stages would lose digits that LAPACK keeps. */
+ * one. Unless U is sure to be formed, R stays in qr.a until then. False if two stages would lose digits that
+ * LAPACK keeps. */
 bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit);
 
 /* z := so many of the wanted vectors of each side, and beyond those any that complete U. A side goes to its
