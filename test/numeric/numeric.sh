@@ -34,8 +34,8 @@ suite_numeric() {
     local widest=qr_wide_block=512,multiply_wide_from=1
     # sytrd through two stages, and with the band that a real card has.
     local staged=(HOIST_TEST_TUNING="small,two_stage_sytrd_from=1" "$program" sytrd_)
-    local wide_band=(HOIST_TEST_TUNING="small,band=64" "$program" eigensolvers_are_right_through svd_is_right_through)
-    local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350,two_stage_chetrd_percent=160
+    local wide_band=(HOIST_TEST_TUNING="small,band=64,two_stage_sytrd_from=1" "$program" eigensolvers_are_right_through svd_is_right_through sytrd_is_right_over)
+    local early=HOIST_TEST_TUNING=two_stage_sytrd_from=350,two_stage_values_from=350,two_stage_vectors_from=350,two_stage_chetrd_percent=160,chase_pauses_from=350
     # The nonsymmetric eigenproblem with the windows and blocks that a real card has.
     local windows=HOIST_TEST_TUNING=schur_window=64,sweep_bulges=256,gehrd_block=32,balancing_block=32,substitution_block=31
     local stalled=(HOIST_TEST_TUNING="small,qr_iterations_per_row=0" "$program" without_convergence)

@@ -261,37 +261,32 @@ __global__ void transpose_kernel(Transposing<T> p)
             p.to(left + j, top + i) = square(i, j);
 }
 
-// A block takes a square of the lower triangle and its image. The barriers publish the image, and then what
-// replaces it.
+// A block takes a square of the lower triangle and its image, and its barrier publishes both.
 template <class T, bool AVERAGES>
 __global__ void adjoint_kernel(View<T> a)
 {
     const int64_t squares = (a.rows + WARP - 1) / WARP;
-    const int64_t top = block_index() % squares * WARP, left = block_index() / squares * WARP;
-    const View<T> square = {reinterpret_cast<T *>(shared_memory()), WARP, WARP, WARP + 1};
-    const int lane = lane_index();
-    const auto each_of_image = [&](auto visit) {
+    const int64_t origins[] = {block_index() % squares * WARP, block_index() / squares * WARP};
+    const View<T> staged = {reinterpret_cast<T *>(shared_memory()), WARP, 2 * WARP, WARP + 1};
+    const int i = lane_index();
+    const auto each_of_both = [&](auto visit) {
 #pragma unroll
-        for (int k = 0; k < WARP; k += THREADS / WARP)
-            if (const int i = k + warp_index(); top + i < a.rows && top + i >= left + lane)
-                visit(a(left + lane, top + i), square(i, lane));
+        for (int k = 0; k < 2 * WARP; k += THREADS / WARP) {
+            const int which = k / WARP, j = k % WARP + warp_index();
+            const int64_t row = origins[which] + i, column = origins[!which] + j;
+
+            if (row < a.rows && column < a.rows)
+                visit(a(row, column), staged(i, which * WARP + j), staged(j, !which * WARP + i));
+        }
     };
 
-    if (top < left)
+    if (origins[0] < origins[1])
         return;
-    each_of_image([](T &image, T &staged) { staged = conjugate(image); });
+    each_of_both([](const T &element, T &own, const T &) { own = element; });
     sync_block();
-#pragma unroll
-    for (int k = 0; k < WARP; k += THREADS / WARP)
-        if (const int j = k + warp_index(); top + lane < a.rows && top + lane >= left + j) {
-            T &own = a(top + lane, left + j);
-            const T given = own, image = square(lane, j);
-
-            own = AVERAGES ? given * Real<T>(0.5) + image * Real<T>(0.5) : image;
-            square(lane, j) = AVERAGES ? own : given;
-        }
-    sync_block();
-    each_of_image([](T &image, T &staged) { image = conjugate(staged); });
+    each_of_both([](T &element, const T &own, const T &image) {
+        element = AVERAGES ? own * Real<T>(0.5) + conjugate(image) * Real<T>(0.5) : conjugate(image);
+    });
 }
 
 // p.a is the first half of p.other.
@@ -351,10 +346,11 @@ void launch_over(Call *call, void (*kernel)(Operands<T>), Matrix a, Matrix other
 }
 
 template <class T>
-void launch_over_squares(Call *call, void (*kernel)(View<T>), Matrix a)
+void launch_over_squares(Call *call, void (*kernel)(View<T>), Matrix a, int staged)
 {
     const int64_t squares = divide_up(a.rows, WARP);
-    launch(call, kernel, independent_blocks(squares * squares, THREADS, sizeof(T) * WARP * (WARP + 1)),
+    launch(call, kernel,
+           independent_blocks(squares * squares, THREADS, sizeof(T) * staged * WARP * (WARP + 1)),
            view<T>(a));
 }
 
@@ -466,17 +462,17 @@ void transpose(Call *call, Matrix from, Matrix to, Area area, Transposition mann
 
 void mirror_lower(Call *call, Matrix a)
 {
-    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, mirror_kernel<T>, a); });
+    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, mirror_kernel<T>, a, 1); });
 }
 
 void take_adjoint(Call *call, Matrix a)
 {
-    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, adjoint_kernel<T, false>, a); });
+    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, adjoint_kernel<T, false>, a, 2); });
 }
 
 void average_with_adjoint(Call *call, Matrix a)
 {
-    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, adjoint_kernel<T, true>, a); });
+    with_scalar(a.type, [&]<class T>(T) { launch_over_squares(call, adjoint_kernel<T, true>, a, 2); });
 }
 
 void reverse_rows(Call *call, Matrix a)

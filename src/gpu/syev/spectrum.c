@@ -72,13 +72,3 @@ int64_t send_eigenvalues(const Spectrum *s, const Problem *p, Selection selectio
     report_found(selection.call, w.rows);
     return w.rows;
 }
-
-int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, Matrix z)
-{
-    const Selection selection = find_eigenvalues(call, s, p, unit);
-
-    if (wants_vectors(p))
-        form_vectors(call, &s->division, EIGENVECTORS, selection.wanted.first,
-                     columns(z, 0, selection.values.rows));
-    return send_eigenvalues(s, p, selection);
-}

@@ -27,7 +27,4 @@ Selection find_eigenvalues(Call *call, const Spectrum *s, const Problem *p, doub
 /* Sends them to the problem, and reports and returns how many there are. */
 int64_t send_eigenvalues(const Spectrum *s, const Problem *p, Selection selection);
 
-/* All these steps, with the vectors in the first columns of z. */
-int64_t solve_tridiagonal(Call *call, const Spectrum *s, const Problem *p, double unit, Matrix z);
-
 #endif

@@ -43,7 +43,10 @@ static int64_t solve(Call *call, const Problem *p, void *workspace)
     upload(call, host_operand(p, "e"), w->diagonals[1], WHOLE);
     upload(call, z, w->given, WHOLE);
     await_transfers(call);
-    solve_tridiagonal(call, &w->spectrum, p, normalize(call, w->diagonals, 2, w->exponent), w->vectors);
+    const Selection all =
+        find_eigenvalues(call, &w->spectrum, p, normalize(call, w->diagonals, 2, w->exponent));
+    form_vectors(call, &w->spectrum.division, EIGENVECTORS, 0, w->vectors);
+    send_eigenvalues(&w->spectrum, p, all);
     if (!updates_z(p)) {
         choose_signs(call, w->vectors, false);
         download(call, w->vectors, z, WHOLE);
