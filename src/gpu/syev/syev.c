@@ -22,12 +22,13 @@ static bool wants_two_stages(Call *call, const Problem *p, void *workspace)
     return w->in_two_stages;
 }
 
+/* A formed Q comes with short runs, which would slow down the solves with B's factor. */
 static void carve(Call *call, const Problem *p, void *workspace)
 {
     Workspace *w = workspace;
+    const bool may_form_q = option(p, "range") != 'V' && !option(p, "itype");
 
-    w->reduction =
-        carve_reduction(call, p->type, p->n, most_vectors(p), option(p, "range") != 'V', w->in_two_stages);
+    w->reduction = carve_reduction(call, p->type, p->n, most_vectors(p), may_form_q, w->in_two_stages);
     w->spectrum = carve_spectrum(call, w->reduction.d, w->reduction.e, wants_vectors(p));
     w->l = scratch(call, p->type, p->n, option(p, "itype") ? p->n : 0);
     w->info = scratch(call, INT64, 1, 1);

@@ -63,14 +63,14 @@ static Reduction carve_one(Call *call, Type type, int64_t n, int64_t z_columns)
     return r;
 }
 
-Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool is_sure,
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool may_form_q,
                           bool in_two_stages)
 {
     Reduction r = (in_two_stages ? carve_two : carve_one)(call, type, n, z_columns);
 
     if (!in_two_stages || z_columns == 0)
         return r;
-    if (is_sure && is_worth_forming(call, first_stage_v(&r), r.two.band, z_columns, 1))
+    if (may_form_q && is_worth_forming(call, first_stage_v(&r), r.two.band, z_columns, 1))
         r.q = carve_q_in(call, &r, carve_for_q(call, type, n, n));
     else
         r.q = carve_reduction_q(call, first_stage_v(&r), first_stage_tau(&r), r.two.band, z_columns);

@@ -20,8 +20,8 @@ typedef enum { FOR_VALUES, FOR_VECTORS, FOR_REFLECTORS } Purpose;
 
 bool two_stages_are_faster(const Call *call, Type type, int64_t n, Purpose purpose);
 
-/* z has at most so many columns, and is_sure says that it will have them all. */
-Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool is_sure,
+/* z has at most so many columns. Q may be formed only if it is sure to have them all. */
+Reduction carve_reduction(Call *call, Type type, int64_t n, int64_t z_columns, bool may_form_q,
                           bool in_two_stages);
 
 /* In two stages, after which z is Q. */

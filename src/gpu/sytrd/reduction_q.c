@@ -32,8 +32,8 @@ bool is_worth_forming(const Call *call, Matrix v, Band band, int64_t columns, in
     enum { ROOM_IN_MATRICES = 32 };
     const int64_t n = band.a.rows, room = min(arena_limit(call), (int64_t)card(call)->memory_bytes);
 
-    return v.rows == v.cols && 4 * columns > 3 * n &&
-           n * in_chase * (is_complex(v.type) ? 2 : 1) <= TUNED(formed_q_up_to) &&
+    return v.rows == v.cols && 4 * columns > 3 * n && n <= TUNED(formed_q_up_to) &&
+           n * in_chase * (is_complex(v.type) ? 2 : 1) <= TUNED(formed_qs_up_to) &&
            ROOM_IN_MATRICES * n * n * element_size(v.type) <= room;
 }
 
