@@ -9,7 +9,8 @@ suite_kernels() {
 
     has_emulator kernels || return 0
     run_tests emulator "${on_emulator[@]}" "$program" random_shapes smallest_matrices many_threads \
-        interval_as_open sytrf_chooses potrf_leaves getrf_is_right_at_every in_chunks stays_greedy any_pattern equal_columns geevx_balances trsen_takes
+        interval_as_open sytrf_chooses potrf_leaves getrf_is_right_at_every in_chunks stays_greedy any_pattern equal_columns geevx_balances trsen_takes \
+        with_scattered_rows
     run_tests 'emulator, on chip' "${on_emulator[@]}" "${on_chip:?}" "$program" leaf_height sytrd_is_right_around_every
     run_tests 'emulator, two stages' "${on_emulator[@]}" HOIST_TEST_TUNING=small,two_stage_sytrd_from=1 "$program" sytrd_gives
     run_tests 'emulator, wide band' "${on_emulator[@]}" HOIST_TEST_TUNING=small,band=64 "$program" svd_is_right_through

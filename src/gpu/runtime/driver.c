@@ -14,7 +14,12 @@ static int64_t try_driver(Call *call, const Driver *driver, const Problem *p)
     if (failed(call))
         return driver->next_needs_less && try_with_less_memory(call) ? DECLINED : 0;
     set_transfer_bound(call, driver->is_transfer_bound);
-    return driver->run(call, p, workspace);
+
+    /* The next driver takes the same memory. */
+    const int64_t info = driver->run(call, p, workspace);
+    if (info == DECLINED)
+        await_all_work(call);
+    return info;
 }
 
 int64_t run_driver(Call *call, const Driver *driver, const Problem *p)

@@ -106,9 +106,7 @@ Result end_call(Call *call, int64_t info)
 {
     const Context *const first = call->context;
 
-    await_transfers(call);
-    for (int i = 0; i < device_count(call); i++)
-        finish_streams(on_device(call, i));
+    await_all_work(call);
     empty_arenas(call);
 
     if (!failed(call))

@@ -26,6 +26,13 @@ void await_transfers(Call *call)
     await(call, last_transfer(call));
 }
 
+void await_all_work(Call *call)
+{
+    await_transfers(call);
+    for (int i = 0; i < device_count(call); i++)
+        finish_streams(on_device(call, i));
+}
+
 void set_transfer_bound(Call *call, bool is_transfer_bound)
 {
     await_transfers(call);

@@ -44,6 +44,10 @@ typedef struct {
 void transfer_items(Call *call, Items items, HostMatrix host, Matrix first, Part part, bool up);
 
 void await_transfers(Call *call);
+
+/* And for all streams of all its devices. */
+void await_all_work(Call *call);
+
 Ticket last_transfer(const Call *call);
 Ticket last_upload(const Call *call);
 
