@@ -18,48 +18,108 @@ constexpr int CROWDED_THREADS = block_size(512);
 // No eigenvalue reaches BOUND, and its product with MOST_WEIGHT has a normal reciprocal.
 constexpr double BOUND = 0x1p34, MOST_WEIGHT = 0x1p980, LEAST_PIVOT = 0x1p-950;
 
+// The ratio of two minors within this factor of 1 is above LEAST_PIVOT.
+constexpr double MOST_MINOR = 0x1p475;
+
 // The counts are those of W^1/2 (T - x I) W^1/2, which has the same inertia. A row's weight is the power of
 // two that brings its largest element near 1, so no square underflows beside a huge element elsewhere.
 struct Row {
     double weight, diagonal, left_squared;
 };
 
+constexpr int RUN = 8;
+
+struct alignas(16) Run {
+    Row rows[RUN];
+};
+
+// Comparisons of these keep the units for double precision free.
+DEVICE uint32_t high_word(double x)
+{
+    return uint32_t(bits_of(x) >> 32);
+}
+
+constexpr uint32_t SIGN = 1U << 31;
+
+// Of T - x I, down to some row.
+struct Pivots {
+    double x, last = 1;
+    int not_positive = 0;
+
+    DEVICE double shifted(Row row) const
+    {
+        return row.diagonal - x * row.weight;
+    }
+
+    // A tiny pivot counts as one of LEAST_PIVOT, with its sign. That is chosen beside the division, not
+    // before it.
+    DEVICE void take(Row row)
+    {
+        const double inverse = reciprocal(last), guard = last > 0 ? 1 / LEAST_PIVOT : -1 / LEAST_PIVOT;
+
+        last = shifted(row) - row.left_squared * (std::fabs(last) > LEAST_PIVOT ? inverse : guard);
+        not_positive += last <= 0;
+    }
+
+    // Pivots are ratios of leading minors, whose recurrence has no division and rounds no worse. That is
+    // refused if an underflow may have mattered, or the last pivot is extreme. An overflow lasts to the end.
+    DEVICE bool take_by_minors(const Run &run)
+    {
+        double before = 1, minor = last;
+        uint32_t least = high_word(minor) & ~SIGN, changes = 0;
+
+#pragma unroll
+        for (const Row row : run.rows) {
+            const double next = std::fma(shifted(row), minor, -row.left_squared * before);
+
+            least = smaller(least, high_word(next) & ~SIGN);
+            changes += (high_word(next) ^ high_word(minor)) / SIGN;
+            before = minor;
+            minor = next;
+        }
+        if (least < high_word(1 / MOST_MINOR) ||
+            larger(high_word(minor) & ~SIGN, high_word(before) & ~SIGN) >= high_word(MOST_MINOR))
+            return false;
+        last = minor * reciprocal(before);
+        not_positive += int(changes);
+        return true;
+    }
+};
+
 struct Rows {
     const Row *rows;
     int n;
 
-    // The pivots that are not positive.
+    // For all lanes of a warp together. Each brings a row to shared memory, and loads its next ahead of its
+    // turn. A row beyond the matrix adds a pivot of 1.
     DEVICE int count_up_to(double x) const
     {
-        double pivot = 1;
-        int count = 0;
-        const auto take = [&](Row row) {
-            // A tiny pivot counts as one of LEAST_PIVOT, with its sign. That is chosen beside the division,
-            // not before it.
-            const double inverse = reciprocal(pivot), guard = pivot > 0 ? 1 / LEAST_PIVOT : -1 / LEAST_PIVOT;
-            const double shifted = row.diagonal - x * row.weight;
-            pivot = shifted - row.left_squared * (std::fabs(pivot) > LEAST_PIVOT ? inverse : guard);
-            count += pivot <= 0;
-        };
+        static_assert(WARP % RUN == 0);
+        Run *const runs = reinterpret_cast<Run *>(shared_memory()) + warp_index() * (WARP / RUN);
+        const int lane = lane_index();
+        Pivots pivots = {x};
+        Row next = rows[smaller(lane, n - 1)];
 
-        // The loads of a few rows go ahead of their turn.
-        constexpr int AHEAD = 8;
-        Row next[AHEAD];
+        for (int i = 0; i < n; i += WARP) {
+            sync_warp();
+            runs[lane / RUN].rows[lane % RUN] = i + lane < n ? next : Row{0, 1, 0};
+            sync_warp();
+            next = rows[smaller(i + WARP + lane, n - 1)];
 #pragma unroll
-        for (int k = 0; k < AHEAD; k++)
-            next[k] = rows[smaller(k, n - 1)];
-        int i = 0;
-        for (; i + 2 * AHEAD <= n; i += AHEAD)
+            for (int k = 0; k < WARP / RUN; k++)
+                if (const Run run = runs[k]; !pivots.take_by_minors(run))
 #pragma unroll
-            for (int k = 0; k < AHEAD; k++) {
-                take(next[k]);
-                next[k] = rows[i + AHEAD + k];
-            }
-        for (; i < n; i++)
-            take(rows[i]);
-        return count;
+                    for (const Row row : run.rows)
+                        pivots.take(row);
+        }
+        return pivots.not_positive;
     }
 };
+
+Grid counting_grid(int64_t blocks, int threads)
+{
+    return independent_blocks(blocks, threads, size_t(threads) * sizeof(Row));
+}
 
 Rows rows_of(Matrix weighted)
 {
@@ -83,7 +143,7 @@ struct Search {
 };
 
 // The eigenvalue is in (low, high].
-__global__ void __launch_bounds__(CROWDED_THREADS) bisect_kernel(Search p)
+__global__ void __launch_bounds__(CROWDED_THREADS, 1) bisect_kernel(Search p)
 {
     const int item = (block_index() * thread_count() + thread_index()) / p.lanes,
               member = thread_index() % p.lanes;
@@ -112,9 +172,10 @@ struct Counting {
 
 __global__ void count_kernel(Counting p)
 {
+    const int count = p.t.count_up_to(smaller(larger(thread_index() ? p.high : p.low, -BOUND), BOUND));
+
     if (thread_index() < 2)
-        p.counts[thread_index()] =
-            p.t.count_up_to(smaller(larger(thread_index() ? p.high : p.low, -BOUND), BOUND));
+        p.counts[thread_index()] = count;
 }
 
 template <class R>
@@ -177,7 +238,7 @@ void weigh_rows(Call *call, Matrix d, Matrix e, Matrix weighted)
 
 void count_eigenvalues(Call *call, Matrix weighted, double low, double high, Matrix counts)
 {
-    launch(call, count_kernel, independent_blocks(1, WARP),
+    launch(call, count_kernel, counting_grid(1, WARP),
            {rows_of(weighted), low, high, elements<int64_t>(counts)});
 }
 
@@ -190,7 +251,7 @@ void bisect(Call *call, Matrix weighted, Type precision, int64_t first, Matrix v
 
     while (lanes > 1 && lanes * values.rows > TUNED(bisection_threads))
         lanes /= 2;
-    launch(call, bisect_kernel, independent_blocks(divide_up(lanes * values.rows, crowd), crowd),
+    launch(call, bisect_kernel, counting_grid(divide_up(lanes * values.rows, crowd), crowd),
            {rows_of(weighted), elements<double>(values), int(first), int(values.rows), lanes,
             precision == REAL32 ? uint64_t(1) << 25 : 1});
 }

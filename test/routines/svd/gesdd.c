@@ -229,6 +229,38 @@ TEST(bdsdc_finds_each_value_to_its_own_digits)
     }
 }
 
+/* Columns whose sizes fall, or are scattered, over ever more of the exponent's range. The leading minors that
+ * bisection counts by then leave that range at ever more of its points. */
+TEST(bdsdc_keeps_the_determinant_over_any_range_of_sizes)
+{
+    enum { N = 37, RANGES = 12 };
+
+    skip_if_precisions_lack("sd");
+    EACH_VARIANT(s, BDSDC)
+        for (uint64_t seed = 1; seed <= RANGES && s.jobu == 'N'; seed++) {
+            const double range = (s.precision == SINGLE ? 100.0 : 850.0) * (double)seed / RANGES;
+            Call call = start_case(sized(s, N, N), seed);
+            uint64_t state = seed;
+            double d[N], ratio = 1;
+            int exponent = 0;
+
+            for (int i = 0; i < N; i++) {
+                d[i] =
+                    ldexp(1 + i % 4 / 4.0, (int)(-range * (seed % 2 ? 1.0 * i / N : fabs(uniform(&state)))));
+                set(view(&call, D), i, 0, d[i]);
+                if (i > 0)
+                    set(view(&call, E), i - 1, 0, fmin(d[i - 1], d[i]));
+            }
+            offload(&call);
+            for (int i = 0, above, below; i < N; i++) {
+                ratio *= frexp(value_at(&call, i), &above) / frexp(d[i], &below);
+                exponent += above - below;
+            }
+            EXPECT_AT_MOST(fabs(ldexp(ratio, exponent) - 1), 4 * N * epsilon(s.precision));
+            release_call(&call);
+        }
+}
+
 /* A child that has run no handlers of fork has only the CPU. */
 static void expect_same_signs_on_cpu(Shape shape)
 {

@@ -206,6 +206,34 @@ TEST(eigensolvers_take_an_interval_as_open_below_and_closed_above)
         }
 }
 
+static double fives(int i, int n)
+{
+    (void)i;
+    (void)n;
+    return 5;
+}
+
+/* A block of ones has the eigenvalues 0 and 2, and at the interval's end of 1 its first pivot is zero. */
+TEST(eigensolvers_count_through_a_zero_pivot_in_any_row)
+{
+    enum { N = 19 };
+
+    EACH_VARIANT(s, SYEVX)
+        for (int k = 0; k + 1 < N && !wants_vectors(s); k++) {
+            Shape shape = sized(s, 0, N);
+            shape.range = 'V';
+            shape.vl = 1;
+            shape.vu = 3;
+            Call call = diagonal_case(shape, fives);
+            for (int i = 0; i < 3; i++)
+                set(view(&call, A), k + (i > 0), k + (i > 1), 1);
+            offload(&call);
+            EXPECT(call.found == 1);
+            EXPECT_AT_MOST(fabs(value(&call, 0) - 2), 8 * epsilon(s.precision));
+            release_call(&call);
+        }
+}
+
 static double powers_of_two(int i, int n)
 {
     return i == 0 ? 0 : ldexp(1, 100 * (i - n) / n);
