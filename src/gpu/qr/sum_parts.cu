@@ -12,13 +12,23 @@ struct Arguments {
     View<T> parts, t, result;
 };
 
+// Several loads are in flight, however few parts there are.
 template <class T>
 DEVICE T sum_some(const Arguments<T> &p, int64_t i, int64_t j, int first, int step)
 {
+    constexpr int AT_ONCE = 8;
+    const int64_t stride = step * p.result.cols;
     T sum = 0;
-#pragma unroll 8
-    for (int64_t column = j + first * p.result.cols; column < p.parts.cols; column += step * p.result.cols)
-        sum += p.parts(i, column);
+
+    for (int64_t column = j + first * p.result.cols; column < p.parts.cols; column += AT_ONCE * stride) {
+        T terms[AT_ONCE];
+#pragma unroll
+        for (int k = 0; k < AT_ONCE; k++)
+            terms[k] = column + k * stride < p.parts.cols ? p.parts(i, column + k * stride) : 0;
+#pragma unroll
+        for (int k = 0; k < AT_ONCE; k++)
+            sum += terms[k];
+    }
     return sum;
 }
 
