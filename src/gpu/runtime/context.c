@@ -109,6 +109,12 @@ void finish_streams(Call *call)
             check(call, stream_finish(on_stream(call, i)->stream));
 }
 
+void finish_devices(Call *call)
+{
+    for (int i = 0; i < device_count(call); i++)
+        finish_streams(on_device(call, i));
+}
+
 void await_stream(Call *call)
 {
     check(call, stream_finish(call->stream));

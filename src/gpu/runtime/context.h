@@ -67,6 +67,8 @@ static inline Context *first_context(const Call *call)
     return call->context->team.members[0];
 }
 
+/* They wait for the streams of one device, and of all that the call has. */
 void finish_streams(Call *call);
+void finish_devices(Call *call);
 
 #endif

@@ -183,8 +183,7 @@ void step_aside(Call *call)
     Context *const first = first_context(call);
 
     first->set_aside = first->multiprocessors;
-    for (int i = 0; i < device_count(call); i++)
-        finish_streams(on_device(call, i));
+    finish_devices(call);
     release_multiprocessors(on_device(call, 0));
     pthread_mutex_lock(&lock);
     leave(first->device);

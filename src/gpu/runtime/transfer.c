@@ -29,8 +29,7 @@ void await_transfers(Call *call)
 void await_all_work(Call *call)
 {
     await_transfers(call);
-    for (int i = 0; i < device_count(call); i++)
-        finish_streams(on_device(call, i));
+    finish_devices(call);
 }
 
 void set_transfer_bound(Call *call, bool is_transfer_bound)

@@ -72,6 +72,7 @@ bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit)
 {
     const SvdShape *const s = &w->shape;
     Call *const beside = on_stream(call, FIRST_BACKGROUND + 1);
+    const bool forms_beside = multiplies_by_q(s) && s->is_sure;
     Sizes sizes;
 
     if (s->qr_first) {
@@ -89,12 +90,13 @@ bool load_and_reduce(Call *call, const Decomposition *w, Matrix b, double *unit)
         clear_upper(call, corner(w->core.a, 0, 1));
     }
     begin_bidiagonalization(call, &w->core, sizes.is_graded);
-    if (multiplies_by_q(s) && s->is_sure) {
+    if (forms_beside) {
         follow(beside, call);
         form_factors(beside, &w->q);
     }
     finish_bidiagonalization(call, &w->core);
-    follow(call, beside);
+    if (forms_beside)
+        follow(call, beside);
     *unit = sizes.unit;
     return true;
 }
