@@ -65,15 +65,19 @@ write_inputs() {
     sed -E "s/^4(\s+maxnodes)/$1\1/; s/^2(\s+values of P)/${2##* }\1/; s/^2(\s+values of Q)/${3##* }\1/" "$inputs/SVD.dat" >"$job/SVD.dat"
 }
 
-# The eigensolvers' testers pass a VL that they have not set, and take it for altered if it is a NaN. grid-client checks that instead.
+# The eigensolvers' testers pass a VL and a VU that they have not set, and take a NaN for altered. grid-client checks that instead.
 failures() {
     sed '/^IL, IU, VL or VU altered/,/FAILED/d' "$job/output" |
         grep -E -e '[0-9:] +FAILED|has failed|^ *[1-9][0-9]* tests completed and failed residual' -e '^ *\| +P\w+ +[0-9]+ +[0-9]+ +[1-9]'
 }
 
 # tester RANKS PROGRAM ROUTINES [SETTING=VALUE]...: they exit with 0 whatever happens, so their output is read.
+# Their VU may be half of an address. One random address in 256 makes that a NaN, and only rank 0 would say so.
 tester() {
-    start_job "$1" "${@:4}" "$testers/$mpi-tests/$2" && grep -q -i 'end of tests' "$job/output" &&
+    local fixed_addresses=()
+
+    [[ $label != emulator* ]] || fixed_addresses=(setarch --addr-no-randomize)
+    start_job "$1" "${@:4}" "${fixed_addresses[@]}" "$testers/$mpi-tests/$2" && grep -q -i 'end of tests' "$job/output" &&
         ! failures && grep -q -E 'PASSED|Passed' "$job/output" && were_offloaded "$3"
     local status=$?
     verdict "$label: ScaLAPACK's ${2#*/} on $1 ranks ($(distributed_calls | grep -c route=gpu) offloads)" $status "$(tail -n 30 "$job/output")"
