@@ -73,10 +73,11 @@ failures() {
 
 # tester RANKS PROGRAM ROUTINES [SETTING=VALUE]...: they exit with 0 whatever happens, so their output is read.
 # Their VU may be half of an address. One random address in 256 makes that a NaN, and only rank 0 would say so.
+# A container's default seccomp profile refuses fixed addresses.
 tester() {
-    local fixed_addresses=()
+    local fixed_addresses=(setarch --addr-no-randomize)
 
-    [[ $label != emulator* ]] || fixed_addresses=(setarch --addr-no-randomize)
+    [[ $label == emulator* ]] && "${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
     start_job "$1" "${@:4}" "${fixed_addresses[@]}" "$testers/$mpi-tests/$2" && grep -q -i 'end of tests' "$job/output" &&
         ! failures && grep -q -E 'PASSED|Passed' "$job/output" && were_offloaded "$3"
     local status=$?
